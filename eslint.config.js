@@ -1,0 +1,59 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const TESTS = ['**/*.test.ts', '**/test/**', 'e2e/**'];
+
+const boundaries = (domainMayImport) => [
+  'error',
+  {
+    // The CLI loads each command's code only when that command runs.
+    checkDynamicDependenciesExceptions: ['@echelon/.*'],
+    depConstraints: [
+      {
+        sourceTag: 'domain',
+        onlyDependOnLibsWithTags: [],
+        allowedExternalImports: domainMayImport,
+      },
+      { sourceTag: 'lib', onlyDependOnLibsWithTags: ['lib', 'domain'] },
+      { sourceTag: 'service', onlyDependOnLibsWithTags: ['lib', 'domain'] },
+      { sourceTag: 'cli', onlyDependOnLibsWithTags: ['service', 'lib', 'domain'] },
+      { sourceTag: 'e2e', onlyDependOnLibsWithTags: ['lib', 'domain'] },
+    ],
+  },
+];
+
+export default defineConfig(
+  { ignores: ['dist', '.nx', 'coverage'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { '@nx': nx },
+    rules: { '@nx/enforce-module-boundaries': boundaries(['zod']), eqeqeq: 'error' },
+  },
+  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['**/*.ts'],
+    ignores: TESTS,
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: ['libs/domain/src/**/*.ts'],
+    ignores: TESTS,
+    rules: { 'no-restricted-imports': ['error', { patterns: ['node:*'] }] },
+  },
+  {
+    files: TESTS,
+    rules: { '@nx/enforce-module-boundaries': boundaries(['zod', 'fast-check', '@jest/globals']) },
+  },
+);

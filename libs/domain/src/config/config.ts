@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { MAX_USD } from '../money';
+import { LIST_PRICES, type Price, priceSchema } from './prices';
+
+/** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
+const DEFAULT_RUNGS = {
+  refine: 0,
+  planRoot: 0,
+  review: 0,
+  planChunk: 1,
+  execute: 2,
+  poc: 2,
+  preview: Infinity,
+  research: Infinity,
+} as const;
+
+export type Role = keyof typeof DEFAULT_RUNGS;
+const ROLES = Object.keys(DEFAULT_RUNGS) as [Role, ...Role[]];
+
+/** The queue suffix of steps that use no model, so no tier may take it as its label. */
+export const PLAIN = 'plain';
+
+const effortSchema = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
+export type Effort = z.infer<typeof effortSchema>;
+
+const tierSchema = z.strictObject({
+  label: z
+    .string()
+    .regex(/^[A-Za-z0-9][\w-]{0,39}$/, 'Use up to 40 letters, digits, dashes or underscores')
+    .refine((label) => label !== PLAIN, `"${PLAIN}" is reserved. Choose another label`),
+  models: z.array(z.string().min(1)).min(1, 'List at least one model'),
+  effort: effortSchema.optional(),
+});
+
+const DEFAULT_TIERS: z.infer<typeof tierSchema>[] = [
+  { label: 'fable', models: ['claude-fable-5-2', 'claude-opus-5-6', 'claude-opus-5-5'] },
+  { label: 'opus', models: ['claude-opus-5-6', 'claude-opus-5-5'] },
+  { label: 'sonnet', models: ['claude-sonnet-5-6', 'claude-sonnet-5-5'] },
+  { label: 'haiku', models: ['claude-haiku-5-5', 'claude-haiku-4-5'] },
+];
+
+const PACKAGE_REGISTRIES = [
+  'registry.npmjs.org',
+  'registry.yarnpkg.com',
+  'pypi.org',
+  'files.pythonhosted.org',
+  'proxy.golang.org',
+  'sum.golang.org',
+  'index.crates.io',
+  'static.crates.io',
+  'rubygems.org',
+  'repo.maven.apache.org',
+];
+
+const seconds = z.number().positive().max(86_400);
+const usd = z.number().positive().max(MAX_USD);
+
+const fileSchema = z.strictObject({
+  tiers: z.array(tierSchema).min(1, 'List at least one tier').default(DEFAULT_TIERS),
+  prices: z.record(z.string(), priceSchema).default({}),
+  roles: z.partialRecord(z.enum(ROLES), z.string()).default({}),
+  ceilings: z
+    .strictObject({
+      runUsd: usd.nullable().default(null),
+      runMinutes: z.number().positive().nullable().default(null),
+      dayUsd: usd.nullable().default(null),
+    })
+    .prefault({}),
+  sandbox: z
+    .strictObject({ allowedHosts: z.array(z.string().min(1)).default(PACKAGE_REGISTRIES) })
+    .prefault({}),
+  timeouts: z
+    .strictObject({
+      commandSeconds: seconds.default(600),
+      checkSeconds: seconds.default(1800),
+      streamIdleSeconds: seconds.default(120),
+      callSeconds: seconds.default(1800),
+    })
+    .prefault({}),
+});
+
+type ConfigFile = z.infer<typeof fileSchema>;
+
+export interface Model {
+  id: string;
+  price: Price;
+}
+
+export interface Tier {
+  label: string;
+  /** The failover chain, first choice first. */
+  models: Model[];
+  /** Left out, each model uses its own default. */
+  effort?: Effort;
+}
+
+/** What a run needs to know of the tiers: their labels, strongest first, and who does what. */
+export interface Ladder {
+  tiers: string[];
+  roles: Record<Role, string>;
+}
+
+export type Ceilings = ConfigFile['ceilings'];
+
+export interface Config extends Pick<ConfigFile, 'ceilings' | 'sandbox' | 'timeouts'> {
+  tiers: Tier[];
+  ladder: Ladder;
+}
+
+/** Parses the operator's config file. An empty object gives the defaults. */
+export const configSchema = fileSchema.transform((file, context): Config => {
+  const refuse = (path: PropertyKey[], message: string): never => {
+    context.addIssue({ code: 'custom', path, message });
+    return z.NEVER;
+  };
+  const labels = file.tiers.map((tier) => tier.label);
+  const prices = new Map(Object.entries({ ...LIST_PRICES, ...file.prices }));
+
+  const tiers = file.tiers.map((tier, index): Tier => {
+    if (labels.indexOf(tier.label) < index) {
+      refuse(['tiers', index, 'label'], `"${tier.label}" is used twice. Give each tier its own`);
+    }
+    const models = tier.models.map((id, position) => ({
+      id,
+      price:
+        prices.get(id) ??
+        refuse(
+          ['tiers', index, 'models', position],
+          `"${id}" has no price. Add its input, output, cacheWrite and cacheRead under "prices"`,
+        ),
+    }));
+    return { ...tier, models };
+  });
+
+  const tierOf = (role: Role): string => {
+    const label = file.roles[role] ?? labels[Math.min(DEFAULT_RUNGS[role], labels.length - 1)];
+    return label !== undefined && labels.includes(label)
+      ? label
+      : refuse(['roles', role], `"${label}" is not a tier. Use one of ${labels.join(', ')}`);
+  };
+  const roles = Object.fromEntries(ROLES.map((role) => [role, tierOf(role)])) as Ladder['roles'];
+
+  const { ceilings, sandbox, timeouts } = file;
+  return { tiers, ladder: { tiers: labels, roles }, ceilings, sandbox, timeouts };
+});
