@@ -96,4 +96,6 @@ export interface AgentOptions {
   baseUrl?: string;
   streamIdleMs: number;
   callDeadlineMs: number;
+  /** The wait before a model is tried again, doubled for its second retry. Half a second if left out. */
+  retryDelayMs?: number;
 }

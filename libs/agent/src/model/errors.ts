@@ -1,0 +1,89 @@
+import { APIError } from '@anthropic-ai/sdk';
+import { clip } from '../text';
+import type { Outcome } from './outcome';
+
+/** An error event inside a stream has a type but no status. */
+const STATUS_OF_TYPE: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+};
+
+// The API has no codes for these, only its wording.
+const OUT_OF_CREDIT = /^You have reached your specified|credit balance is too low/i;
+const TOO_LONG = /prompt is too long/i;
+const UNBOUND = /bound to a different conversation|invalid `?signature`? in `?thinking/i;
+const ABOUT_THE_MODEL = /retention|\bmodels?\b|claude-|max_tokens|effort/i;
+
+export function outcomeOfError(error: unknown, model: string, apiKey: string): Outcome {
+  const said = quote(error, apiKey);
+  if (!isApiError(error)) return { type: 'down', reason: said };
+
+  const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
+  const wording = error.apiMessage ?? '';
+
+  if (status === 401) {
+    return halted(`The API rejected the key: ${said}. Set ANTHROPIC_API_KEY to a valid key.`);
+  }
+  if (
+    status === 402 ||
+    error.errorCode?.endsWith('spend_limit_reached') ||
+    OUT_OF_CREDIT.test(wording)
+  ) {
+    return halted(
+      `The Anthropic account has hit a billing or spend limit: ${said}. ` +
+        'Add credit or raise the limit in the Anthropic Console.',
+    );
+  }
+  if (status === 429) {
+    const reason = `${model} is rate limited: ${said}. Fewer steps at once make this rarer.`;
+    return { type: 'unavailable', reason, retryAfterMs: retryAfterMs(error.headers) };
+  }
+  if (status >= 500 || status === 408 || status === 409) return { type: 'down', reason: said };
+  if (status === 413 || TOO_LONG.test(wording)) return { type: 'overflowed' };
+  if (UNBOUND.test(wording)) return { type: 'unbound' };
+
+  // A 400 with a code is about a setting of the account. Other statuses are not about the request.
+  if (status !== 400 || error.errorCode !== null || ABOUT_THE_MODEL.test(wording)) {
+    return { type: 'unusable', reason: said };
+  }
+  return {
+    type: 'failed',
+    reason: `The API rejected a request to ${model}: ${said}. Please report this as a bug in Echelon.`,
+  };
+}
+
+export function outcomeOfUnsendable(error: unknown, apiKey: string): Outcome {
+  return halted(
+    `No request could be made: ${quote(error, apiKey)}. ` +
+      'Check ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL for stray characters.',
+  );
+}
+
+export function isApiError(error: unknown): error is APIError {
+  return error instanceof APIError;
+}
+
+const halted = (reason: string): Outcome => ({ type: 'halted', reason });
+
+/** A proxy's error page can be long, and can echo the request's headers. */
+function quote(error: unknown, apiKey: string): string {
+  const message = error instanceof Error ? error.message : String(error);
+  const key = apiKey.trim();
+  const masked = key ? message.replaceAll(key, '[key]') : message;
+  return clip(masked, 600)
+    .replace(/\s+/g, ' ')
+    .replace(/[. ]+$/, '');
+}
+
+function retryAfterMs(headers: Headers | undefined): number | null {
+  const value = headers?.get('retry-after');
+  if (!value) return null;
+
+  const ms = Number.isFinite(Number(value)) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(ms) ? null : Math.max(0, Math.ceil(ms));
+}

@@ -1,0 +1,45 @@
+import type { Tool as ToolDefinition } from '@anthropic-ai/sdk/resources/messages';
+import { z } from 'zod';
+import type { AgentJob } from '../types';
+
+export const SUBMIT = 'submit';
+
+/** Not a strict tool: strict schemas cannot hold the bounds and patterns that answers have. */
+export function submitTool(schema: z.ZodType): ToolDefinition {
+  const inputSchema = { ...z.toJSONSchema(schema, { io: 'input' }) };
+  delete inputSchema.$schema;
+  if (inputSchema.type !== 'object') {
+    throw new TypeError('An answer must be an object, because it is the input of a tool.');
+  }
+  return {
+    name: SUBMIT,
+    description:
+      'Gives your final answer and ends your work. Call it alone, once you have seen the results ' +
+      'of all your other calls. Only what you submit is read: text outside it reaches no one. ' +
+      'If the answer is invalid you are told why, and can submit it again.',
+    input_schema: { ...inputSchema, type: 'object' },
+  };
+}
+
+export function validate<Answer>(
+  { schema, check }: AgentJob<Answer>['answer'],
+  input: unknown,
+): { answer: Answer } | { problems: string[] } {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map(({ path, message }) =>
+      path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+    );
+    return { problems };
+  }
+  const problems = check?.(parsed.data) ?? [];
+  return problems.length > 0 ? { problems } : { answer: parsed.data };
+}
+
+export function rejection(problems: string[]): string {
+  return [
+    'Your answer was not accepted:',
+    ...problems.map((problem) => `- ${problem}`),
+    `Fix every problem, then call ${SUBMIT} again with the whole answer.`,
+  ].join('\n');
+}
