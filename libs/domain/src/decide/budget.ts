@@ -1,0 +1,142 @@
+// The ledger keeps spend under the limit call by call. These rules warn, pause and resume.
+import { formatUsd, type Nanos, toNanos, toUsd } from '../money';
+import type { BudgetChange, Command, Refusal, RunCeilings } from '../run/input';
+import { type Budget, clocksAt, type Limit, ROOT, type Run, runStatus } from '../run/state';
+import type { Setback } from '../step/step';
+import type { Decision } from './decision';
+
+const DEFAULT_USD = 20;
+const WARNING_SHARE = 0.8;
+const MS_PER_MINUTE = 60_000;
+const LIMITS: Limit[] = ['usd', 'minutes'];
+
+/** The budget of a new run. Its defaults bend to the operator's ceilings; a request does not. */
+export function openingBudget(asked: BudgetChange, ceilings: RunCeilings): Budget | Refusal {
+  const defaults = {
+    usd: Math.min(DEFAULT_USD, ceilings.runUsd ?? Infinity),
+    minutes: ceilings.runMinutes,
+  };
+  return changedBudget(defaults, asked, ceilings);
+}
+
+export function enforceBudget(decision: Decision): void {
+  for (const limit of LIMITS) {
+    const allowed = allowance(decision.run, limit);
+    const used = limit === 'usd' ? decision.spentNanos : activeMs(decision);
+    if (used >= allowed * WARNING_SHARE) warn(decision, limit);
+    if (used >= allowed) stop(decision, limit);
+  }
+}
+
+/** When time alone will next call for a decision, if ever. */
+export function wakeAt(run: Run): number | null {
+  if (run.budget.minutes === null || runStatus(run) !== 'running') return null;
+  const thresholdMs = allowance(run, 'minutes') * (run.warned.minutes ? 1 : WARNING_SHARE);
+  return Math.ceil(run.at + thresholdMs - run.activeMs);
+}
+
+export function limitNanos({ usd }: Budget): Nanos | null {
+  return usd === null ? null : toNanos(usd);
+}
+
+export function takeOverBudget(
+  decision: Decision,
+  setback: Setback & { type: 'over-budget' },
+): void {
+  // A limit raised since the worker was refused has already answered it.
+  if (setback.cause === 'usd' && allowance(decision.run, 'usd') > setback.limitNanos) return;
+  stop(decision, setback.cause, setback.limitNanos);
+}
+
+export function changeBudget(
+  decision: Decision,
+  { change, ceilings, committedNanos }: Command & { type: 'budget' },
+): Refusal | undefined {
+  const before = decision.run.budget;
+  const budget = changedBudget(before, change, ceilings);
+  if ('refused' in budget) return budget;
+  if ((limitNanos(budget) ?? Infinity) < committedNanos) {
+    return {
+      refused: 'invalid',
+      field: 'budgetUsd',
+      message:
+        `${formatUsd(toUsd(committedNanos))} is already spent or reserved. ` +
+        'Give a higher total, or cancel the run.',
+    };
+  }
+
+  decision.emit({ type: 'budget.changed', budget });
+  const cause = decision.run.pause?.cause;
+  if (isLimit(cause) && (budget[cause] ?? Infinity) > (before[cause] ?? Infinity)) resume(decision);
+  return undefined;
+}
+
+export function resume(decision: Decision): void {
+  decision.closeAttention((item) => item.kind === 'budget');
+  decision.emit({ type: 'run.resumed' });
+}
+
+export function isLimit(cause: string | undefined): cause is Limit {
+  return LIMITS.some((limit) => limit === cause);
+}
+
+function changedBudget(before: Budget, change: BudgetChange, max: RunCeilings): Budget | Refusal {
+  const fields = [
+    ['budgetUsd', max.runUsd],
+    ['budgetMinutes', max.runMinutes],
+  ] as const;
+  for (const [field, ceiling] of fields) {
+    const asked = change[field];
+    if (asked !== undefined && (asked ?? Infinity) > (ceiling ?? Infinity)) {
+      const message = `The operator's ceiling for a run is ${ceiling}. Ask for that or less.`;
+      return { refused: 'invalid', field, message };
+    }
+  }
+  const { budgetUsd: usd = before.usd, budgetMinutes: minutes = before.minutes } = change;
+  return { usd, minutes };
+}
+
+function warn(decision: Decision, limit: Limit | 'day'): void {
+  if (limit !== 'day' && decision.run.warned[limit]) return;
+  const message =
+    limit === 'day'
+      ? "Today's spend is near the operator's ceiling."
+      : `${usage(decision, limit)}.`;
+  decision.emit({ type: 'budget.warned', limit, message });
+}
+
+function stop(decision: Decision, limit: Limit | 'day', ceilingNanos: Nanos = 0): void {
+  if (decision.run.pause) return;
+  const message =
+    limit === 'day'
+      ? `The next model call does not fit under the operator's ceiling of ` +
+        `${formatUsd(toUsd(ceilingNanos))} a day. All work is kept. Resume the run after ` +
+        'midnight UTC, or once the ceiling has been raised.'
+      : `${usage(decision, limit)}${limit === 'usd' ? ', and the next model call may not fit' : ''}. ` +
+        'All work is kept. Raise the budget to go on.';
+
+  warn(decision, limit);
+  decision.emit({ type: 'budget.exceeded', limit, message });
+  // Calls in flight have their money reserved, but not their time.
+  if (limit === 'minutes') decision.abortSteps();
+  decision.emit({ type: 'run.paused', cause: limit, message });
+  decision.raise({ kind: 'budget', nodeId: ROOT, message });
+}
+
+function usage(decision: Decision, limit: Limit): string {
+  const allowed = decision.run.budget[limit] ?? Infinity;
+  return limit === 'usd'
+    ? `The run has spent ${formatUsd(toUsd(decision.spentNanos))} of its ${formatUsd(allowed)}`
+    : `The run has used ${+(activeMs(decision) / MS_PER_MINUTE).toFixed(2)} of its ${allowed} minutes`;
+}
+
+/** In nano-dollars or milliseconds. */
+function allowance({ budget }: Run, limit: Limit): number {
+  return limit === 'usd'
+    ? (limitNanos(budget) ?? Infinity)
+    : (budget.minutes ?? Infinity) * MS_PER_MINUTE;
+}
+
+function activeMs(decision: Decision): number {
+  return clocksAt(decision.run, decision.now).activeMs;
+}

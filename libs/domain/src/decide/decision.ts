@@ -1,0 +1,71 @@
+import type { Nanos } from '../money';
+import type { Change, RunEvent } from '../run/events';
+import { apply, type Draft, draftOf } from '../run/evolve';
+import { type Attention, type Node, nodeOf, type Run } from '../run/state';
+import type { Step } from '../step/step';
+import type { Task } from '../step/task';
+
+/** What the world says at the moment of an input. */
+export interface Facts {
+  now: number;
+  /** The run's total, from the ledger. */
+  spentNanos: Nanos;
+}
+
+/** A decision in the making. Each event takes effect at once, so the next rule sees it. */
+export class Decision {
+  readonly events: RunEvent[] = [];
+  readonly tasks: Task[] = [];
+  readonly now: number;
+  readonly spentNanos: Nanos;
+  private readonly draft: Draft;
+
+  constructor(run: Run, facts: Facts) {
+    this.draft = draftOf(run);
+    // Gateways' clocks differ a little, and a run's time never goes back.
+    this.now = Math.max(facts.now, run.at);
+    this.spentNanos = facts.spentNanos;
+  }
+
+  get run(): Run {
+    return this.draft;
+  }
+
+  /** The number that the next event will have, which also makes ids unique within the run. */
+  get nextSeq(): number {
+    return this.draft.seq + 1;
+  }
+
+  node(id: string): Node {
+    return nodeOf(this.draft, id);
+  }
+
+  emit(change: Change): void {
+    const event = { seq: this.nextSeq, at: new Date(this.now).toISOString(), ...change };
+    apply(this.draft, event);
+    this.events.push(event);
+  }
+
+  abortSteps(matches: (step: Step) => boolean = () => true): void {
+    for (const { id, nodeId } of [...this.draft.steps.values()].filter(matches)) {
+      this.emit({ type: 'step.ended', nodeId, stepId: id, outcome: 'aborted', costNanos: 0 });
+    }
+  }
+
+  raise(item: Omit<Attention, 'id'>): void {
+    const attention = { id: `${item.kind}-${this.nextSeq}`, ...item };
+    this.emit({ type: 'attention.raised', nodeId: item.nodeId, attention });
+  }
+
+  closeAttention(matches: (item: Attention) => boolean = () => true): void {
+    for (const { id, nodeId } of [...this.draft.attention.values()].filter(matches)) {
+      this.emit({ type: 'attention.closed', nodeId, attentionId: id });
+    }
+  }
+
+  end(change: Change & { type: 'run.succeeded' | 'run.failed' | 'run.cancelled' }): void {
+    this.abortSteps();
+    this.closeAttention();
+    this.emit(change);
+  }
+}

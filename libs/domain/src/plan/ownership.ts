@@ -1,0 +1,32 @@
+// An owned path is a file or a folder from the repository root, and covers everything below it.
+
+export const EVERYTHING = '.';
+
+/** The one spelling of a path: no leading "./", doubled or trailing slash. */
+export function normalisePath(path: string): string {
+  const parts = path.split('/').filter((part) => part !== '' && part !== '.');
+  return parts.join('/') || EVERYTHING;
+}
+
+/** Why a planner may not name this path, or null if it may. */
+export function pathProblem(path: string): string | null {
+  const parts = path.split('/');
+  if (path.startsWith('/')) return 'is absolute. Give it from the repository root';
+  if (parts.includes('..')) return 'contains "..". Give it from the repository root';
+  if (parts.some((part) => part.toLowerCase() === '.git')) return "is git's own. Leave it out";
+  if (path.includes('*')) return 'is a glob. Name the folder, or each file';
+  return null;
+}
+
+/** The path itself, then each folder above it, up to the whole repository. */
+export function pathAndFolders(path: string): string[] {
+  if (path === EVERYTHING) return [EVERYTHING];
+  const parts = path.split('/');
+  return [...parts.map((_, cut) => parts.slice(0, parts.length - cut).join('/')), EVERYTHING];
+}
+
+/** Tells whether a path lies within these owned paths. */
+export function boundaryOf(owns: readonly string[]): (path: string) => boolean {
+  const owned = new Set(owns);
+  return (path) => pathAndFolders(path).some((candidate) => owned.has(candidate));
+}

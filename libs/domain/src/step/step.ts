@@ -1,0 +1,81 @@
+import type { Finding, Goal, Plan, Report, Review } from '../answers';
+import type { Nanos } from '../money';
+import type { ChangeId } from '../revision';
+import type { Delivery } from '../run/state';
+
+export const SERVICES = ['gateway', 'planner', 'prober', 'executor', 'gatekeeper'] as const;
+export type Service = (typeof SERVICES)[number];
+
+const SERVICE_OF = {
+  refine: 'planner',
+  plan: 'planner',
+  probe: 'prober',
+  preview: 'prober',
+  exec: 'executor',
+  check: 'gatekeeper',
+  review: 'gatekeeper',
+  deliver: 'gateway',
+} as const satisfies Record<string, Service>;
+
+export type StepKind = keyof typeof SERVICE_OF;
+
+/** One unit of queued work for one version of one node. */
+export interface Step {
+  id: string;
+  kind: StepKind;
+  nodeId: string;
+  version: number;
+  attempt: number;
+  /** Null if it uses no model. */
+  tier: string | null;
+  /** For a probe, the index of its risk. */
+  risk?: number;
+  /** Set once it has been put off: why, until when, and how many times in a row. */
+  delay?: Delay;
+}
+
+export interface Delay {
+  cause: 'unavailable' | 'errored';
+  reason: string;
+  until: number;
+  count: number;
+}
+
+export function serviceOf(kind: StepKind): Service {
+  return SERVICE_OF[kind];
+}
+
+/** How a step ended. Workers report; only `decide` draws conclusions. */
+export type Outcome = Result | Setback;
+
+export type Result =
+  | { type: 'refined'; goal: Goal }
+  | { type: 'planned'; plan: Plan }
+  | { type: 'previewed'; preview: string }
+  | { type: 'probed'; finding: Finding }
+  | Executed
+  | { type: 'checked'; commit: string; failure: string | null }
+  | { type: 'reviewed'; commit: string; review: Review }
+  | ({ type: 'delivered' } & Delivery);
+
+export interface Executed {
+  type: 'executed';
+  report: Report;
+  /** False if the agent gave no report of its own, and `report` only says why. */
+  finished: boolean;
+  /** What it changed within its owned paths. */
+  change: ChangeId | null;
+  /** What it changed outside them. */
+  outside: string[];
+}
+
+export type Setback =
+  /** It stopped at its last stored turn, because the run is paused or its worker is leaving. */
+  | { type: 'stopped' }
+  /** Its next call does not fit under `limitNanos`. */
+  | { type: 'over-budget'; cause: 'usd' | 'day'; limitNanos: Nanos }
+  | { type: 'unavailable'; reason: string; retryAfterMs: number | null; progressed: boolean }
+  | { type: 'halted'; reason: string }
+  /** A fault of the machine, which may pass. */
+  | { type: 'errored'; reason: string }
+  | { type: 'failed'; reason: string };

@@ -1,0 +1,27 @@
+// The Socket.IO messages, and the error document of the HTTP API.
+import { z } from 'zod';
+import type { RunEvent } from './run/events';
+import type { Spend } from './run/view';
+
+export const subscriptionSchema = z.object({ runId: z.string(), after: z.int().min(0).default(0) });
+
+export interface ClientMessages {
+  subscribe: (subscription: z.input<typeof subscriptionSchema>) => void;
+}
+
+export interface ServerMessages {
+  /** In order, with no gap or repeat. */
+  events: (events: RunEvent[], runId: string) => void;
+  spend: (spend: Spend, runId: string) => void;
+  problem: (problem: Problem) => void;
+}
+
+/** RFC 9457. */
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string().describe('The cause and the fix.'),
+  errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+});
+export type Problem = z.infer<typeof problemSchema>;

@@ -1,0 +1,4 @@
+export * from './paths';
+export * from './settings';
+export * from './setup-error';
+export * from './token';
