@@ -1,0 +1,1 @@
+export { startLocalPostgres, type LocalPostgres } from './local-postgres';

@@ -1,0 +1,6 @@
+export { freePort } from './free-port';
+export { startPostgres, type TestPostgres } from './postgres';
+export { describeWith, hasProgram, type Program } from './programs';
+export { startRedis, type TestRedis } from './redis';
+export { tempDir } from './temp-dir';
+export { until } from './until';

@@ -1,0 +1,52 @@
+import { spawnSync } from 'node:child_process';
+import { describe, it } from '@jest/globals';
+import which from 'which';
+import { hasDocker } from './docker';
+
+export type Program = 'redis' | 'sandbox';
+
+const onPath = (name: string): boolean => which.sync(name, { nothrow: true }) !== null;
+
+const PROGRAMS: Record<Program, { works: () => boolean; missing: string }> = {
+  redis: {
+    works: () => onPath('redis-server') || hasDocker(),
+    missing:
+      'Redis is missing: start Docker, or run `sudo apt-get install redis-server` or ' +
+      '`brew install redis`',
+  },
+  sandbox: {
+    works: () =>
+      process.platform === 'darwin' ? onPath('sandbox-exec') : onPath('socat') && bubblewrapWorks(),
+    missing:
+      'The sandbox is missing: run `sudo apt-get install bubblewrap socat ripgrep`, and on Ubuntu ' +
+      '`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`',
+  },
+};
+
+export function hasProgram(program: Program): boolean {
+  return PROGRAMS[program].works();
+}
+
+/** `describe`, for a suite that needs these programs. Without them it is skipped, or fails in CI. */
+export function describeWith(programs: Program[], name: string, body: () => void): void {
+  const missing = programs.filter((program) => !hasProgram(program));
+  if (missing.length === 0) return describe(name, body);
+
+  const reason = missing.map((program) => `${PROGRAMS[program].missing}.`).join(' ');
+  if (process.env.CI === 'true') {
+    return describe(name, () => {
+      it('has the programs it needs', () => {
+        throw new Error(reason);
+      });
+    });
+  }
+  // Jest hides the console of a file whose tests are all skipped.
+  process.stderr.write(`Skipping "${name}". ${reason}\n`);
+  describe.skip(name, body);
+}
+
+/** Being installed is not enough: many containers, and Ubuntu, withhold user namespaces. */
+function bubblewrapWorks(): boolean {
+  const args = ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true'];
+  return spawnSync('bwrap', args).status === 0;
+}

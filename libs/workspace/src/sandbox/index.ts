@@ -1,0 +1,1 @@
+export { Sandbox, type RunOptions, type SandboxOptions } from './sandbox';

@@ -1,0 +1,64 @@
+import { copyFile, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+
+/** The private folders of one command. */
+export interface Scratch {
+  dir: string;
+  home: string;
+  tmp: string;
+}
+
+/**
+ * Runs the command of the scratch folder that HOME lies in. Coming from a file, it needs no quoting
+ * and has no length limit. TMPDIR is set this late because the runtime overwrites it.
+ */
+export const RUN_COMMAND = 'export TMPDIR="${HOME%/*}/tmp"; eval "$(<"${HOME%/*}/command")"';
+
+export async function withScratch<Result>(
+  command: string,
+  use: (scratch: Scratch) => Promise<Result>,
+): Promise<Result> {
+  return withTempFolder(async (dir) => {
+    const scratch = { dir, home: join(dir, 'home'), tmp: join(dir, 'tmp') };
+    await Promise.all([
+      mkdir(scratch.home),
+      mkdir(scratch.tmp),
+      writeFile(join(dir, 'command'), command),
+    ]);
+    // asdf and mise look in HOME for the default version of each tool.
+    await copyFile(join(homedir(), '.tool-versions'), join(scratch.home, '.tool-versions')).catch(
+      () => undefined,
+    );
+    return use(scratch);
+  });
+}
+
+export async function withTempFolder<Result>(
+  use: (dir: string) => Promise<Result>,
+): Promise<Result> {
+  const dir = await makeTempFolder();
+  try {
+    return await use(dir);
+  } finally {
+    await removeTempFolder(dir);
+  }
+}
+
+/** Sockets are made in it, so its path must be short, and free of what socat would need quoted. */
+export async function makeTempFolder(): Promise<string> {
+  const preferred = await realpath(tmpdir()).catch(() => '');
+  const parent = /^[\w./-]{1,50}$/.test(preferred) ? preferred : await realpath('/tmp');
+  return mkdtemp(join(parent, 'echelon-'));
+}
+
+export async function removeTempFolder(dir: string): Promise<void> {
+  const remove = (): Promise<void> => rm(dir, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(async () => {
+    // Some tools, such as Go, leave read-only folders.
+    await execa('chmod', ['-R', 'u+rwX', dir], { reject: false });
+    // What still resists is not worth a command's result.
+    await remove().catch(() => undefined);
+  });
+}

@@ -1,0 +1,92 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { CommandResult } from '../types';
+import { CappedOutput } from './output';
+
+export interface Limits {
+  timeoutMs: number;
+  maxOutputBytes: number;
+  signal: AbortSignal;
+}
+
+/** How long output may trail the shell's exit. Only a leftover child makes it take that long. */
+const DRAIN_MS = 500;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * Leads the command's process group. Descriptor 3 reaches its end only when this process has died,
+ * and then the first line clears up in its place. `cat` gives the command a real pipe, because
+ * Node's are sockets, on which `> /dev/stderr` fails.
+ */
+const SUPERVISOR = `
+  (trap '' TERM; read -r <&3; kill -TERM 0; rm -rf "$2"; kill -KILL 0) >/dev/null 2>&1 &
+  exec 3<&- 4> >(cat)
+  bash -c "$1" >&4 2>&4 4>&-
+  exit $?`;
+
+/** Runs a bash script within its limits, and kills its process group however it ends. */
+export async function supervise(
+  script: string,
+  options: Limits & { dir: string; env: Record<string, string>; scratchDir: string },
+): Promise<CommandResult> {
+  const { signal } = options;
+  signal.throwIfAborted();
+  const startedAt = performance.now();
+  const child = spawn('bash', ['-c', SUPERVISOR, 'bash', script, options.scratchDir], {
+    cwd: options.dir,
+    env: options.env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
+  });
+  await once(child, 'spawn').catch((cause: Error) => {
+    throw new Error(`Cannot start bash in ${options.dir}: ${cause.message}`, { cause });
+  });
+
+  const output = new CappedOutput(options.maxOutputBytes);
+  const drained = new Promise<void>((resolve) => {
+    child.stdout?.on('data', (chunk: Buffer) => output.add(chunk)).on('close', resolve);
+  });
+  const kill = (): void => killGroup(child.pid);
+  let expired = false;
+  const timer = setTimeout(
+    () => {
+      expired = true;
+      kill();
+    },
+    Math.min(options.timeoutMs, LONGEST_TIMER_MS),
+  );
+  signal.addEventListener('abort', kill);
+
+  try {
+    await once(child, 'exit');
+    const durationMs = Math.round(performance.now() - startedAt);
+    clearTimeout(timer);
+    await within(DRAIN_MS, drained);
+    // If the event loop was held up, output may be waiting behind that timer.
+    await nextTurn();
+    signal.throwIfAborted();
+    const { exitCode } = child;
+    return { exitCode, timedOut: expired && exitCode === null, output: output.text(), durationMs };
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', kill);
+    kill();
+    for (const stream of child.stdio) stream?.destroy();
+  }
+}
+
+export function killGroup(leader: number | undefined): void {
+  try {
+    if (leader !== undefined) process.kill(-leader, 'SIGKILL');
+  } catch {
+    // Nothing is left of it.
+  }
+}
+
+async function within(limitMs: number, work: Promise<void>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, limitMs)))]);
+  clearTimeout(timer);
+}

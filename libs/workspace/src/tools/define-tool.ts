@@ -1,0 +1,78 @@
+import { realpath } from 'node:fs/promises';
+import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
+import type { Tool } from '@echelon/agent';
+import { z } from 'zod';
+
+export const MAX_RESULT_BYTES = 30_000;
+
+export type OpenWorkspace = () => Promise<{ dir: string; readable: string[] }>;
+
+export interface Call {
+  /** The workspace's real path. */
+  workdir: string;
+  readable: string[];
+  signal: AbortSignal;
+}
+
+interface Definition<Input> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  writes: boolean;
+  /** Throws a ToolError for what the model can put right. */
+  run(input: Input, call: Call): Promise<string>;
+}
+
+export function defineTool<Input>(workspace: OpenWorkspace, definition: Definition<Input>): Tool {
+  const { name, description, writes } = definition;
+  const inputSchema: Record<string, unknown> = { ...z.toJSONSchema(definition.input) };
+  delete inputSchema.$schema;
+  return {
+    name,
+    description,
+    inputSchema,
+    writes,
+    async run(input, signal) {
+      signal.throwIfAborted();
+      const parsed = definition.input.safeParse(input);
+      if (!parsed.success) {
+        return failure(`Invalid input for ${name}:\n${z.prettifyError(parsed.error)}`);
+      }
+      const { dir, readable } = await workspace();
+      const workdir = await realpath(dir);
+      try {
+        const text = await definition.run(parsed.data, { workdir, readable, signal });
+        return { text, isError: false };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!(error instanceof ToolError)) throw error;
+        return failure(withoutWorkdir(error.message, workdir));
+      }
+    },
+  };
+}
+
+/** A conversation may resume in another folder, where a remembered absolute path would be wrong. */
+export function withoutWorkdir(text: string, workdir: string): string {
+  const literal = workdir.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return text.replace(new RegExp(`${literal}(?![\\w-]|\\.\\w)`, 'g'), '.');
+}
+
+/** The leading lines that fit in a result. Of a first line that is too long, its start. */
+export function fitLines(lines: string[]): string[] {
+  let bytes = 0;
+  const over = lines.findIndex((line) => (bytes += Buffer.byteLength(line) + 1) > MAX_RESULT_BYTES);
+  if (over === -1) return lines;
+  return over > 0 ? lines.slice(0, over) : [clip(lines[0] ?? '', MAX_RESULT_BYTES)];
+}
+
+export function clip(text: string, maxBytes: number): string {
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes));
+  return `${text.slice(0, read)} [cut]`;
+}
+
+/** An error can quote the model's input, which has no bound. */
+function failure(text: string): { text: string; isError: boolean } {
+  return { text: clip(text, MAX_RESULT_BYTES + 1000), isError: true };
+}

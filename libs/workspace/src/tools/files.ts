@@ -1,0 +1,124 @@
+/**
+ * The SDK's file tools do the work: they follow no link out of the workspace, and open nothing but
+ * regular files. This adds paging, and keeps them out of `.git`.
+ */
+import { relative } from 'node:path';
+import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
+import {
+  betaEditTool,
+  betaReadTool,
+  betaWriteTool,
+  resolvePath,
+} from '@anthropic-ai/sdk/tools/agent-toolset/node';
+import type { Tool } from '@echelon/agent';
+import { z } from 'zod';
+import { defineTool, fitLines, type OpenWorkspace } from './define-tool';
+
+/** The most that is loaded into memory. */
+const maxFileBytes = 8 * 1024 * 1024;
+
+const filePath = z.string().min(1).describe('Relative to the repository root.');
+
+export function readTool(workspace: OpenWorkspace): Tool {
+  return defineTool(workspace, {
+    name: 'read',
+    description:
+      'Read a UTF-8 text file of the repository, exactly as it is, without line numbers. Returns ' +
+      'up to 30 KB and says where to continue. For a large file, grep first and read only the ' +
+      'lines you need.',
+    input: z.strictObject({
+      file_path: filePath,
+      view_range: z
+        .array(z.number().multipleOf(1))
+        .length(2)
+        .optional()
+        .describe('[first line, last line], counted from 1. A last line of -1 means the end.'),
+    }),
+    writes: false,
+    async run(input, { workdir }) {
+      const text = await betaReadTool({ workdir, maxFileBytes }).run(input);
+      if (typeof text !== 'string') {
+        throw new ToolError(
+          `read: ${input.file_path} is an image or a PDF. Only text can be read.`,
+        );
+      }
+      if (text === '') return input.view_range ? '(no text in that range)' : '(empty file)';
+
+      const lines = text.split('\n');
+      const shown = fitLines(lines);
+      if (shown.length === lines.length) return shown.join('\n');
+      const [first = 1, last = -1] = input.view_range ?? [];
+      const next = Math.max(first, 1) + shown.length;
+      return `${shown.join('\n')}\n[Cut at 30 KB. Continue with view_range [${next}, ${last}].]`;
+    },
+  });
+}
+
+export function writeTool(workspace: OpenWorkspace): Tool {
+  return defineTool(workspace, {
+    name: 'write',
+    description:
+      'Create a text file, or replace all of one. Missing folders are created, and an existing ' +
+      'file keeps its mode. To change part of a file, use edit. To delete, move or chmod, use bash.',
+    input: z.strictObject({ file_path: filePath, content: z.string() }),
+    writes: true,
+    async run({ file_path, content }, { workdir }) {
+      const path = await writablePath(workdir, file_path);
+      await betaWriteTool({ workdir }).run({ file_path: path, content });
+      return `Wrote ${Buffer.byteLength(content)} bytes to ${path}.`;
+    },
+  });
+}
+
+export function editTool(workspace: OpenWorkspace): Tool {
+  return defineTool(workspace, {
+    name: 'edit',
+    description:
+      'Replace text in a file. old_string must match exactly, whitespace included, and only ' +
+      'once unless replace_all is set. Quote just enough to make it unique. A successful edit ' +
+      'needs no reading back.',
+    input: z.strictObject({
+      file_path: filePath,
+      old_string: z.string().min(1),
+      new_string: z.string(),
+      replace_all: z.boolean().optional(),
+    }),
+    writes: true,
+    async run(input, { workdir }) {
+      const file_path = await writablePath(workdir, input.file_path);
+      try {
+        const report = await betaEditTool({ workdir, maxFileBytes }).run({ ...input, file_path });
+        return z.string().parse(report);
+      } catch (error) {
+        throw error instanceof ToolError ? new ToolError(withAdvice(error.message)) : error;
+      }
+    },
+  });
+}
+
+function withAdvice(message: string): string {
+  if (message.includes('old_string not found')) {
+    return `${message}. Read that part again and copy it exactly, with its whitespace.`;
+  }
+  if (message.includes('must be unique')) {
+    return `${message}. Quote more of the surrounding lines, or set replace_all.`;
+  }
+  return message;
+}
+
+/** Where the path really leads, from the repository root. */
+async function writablePath(workdir: string, path: string): Promise<string> {
+  const real = relative(workdir, await resolveInside(workdir, path));
+  if (/(^|\/)\.git(\/|$)/i.test(real)) {
+    throw new ToolError(`${path} belongs to git, which is read-only. Change working files only.`);
+  }
+  return real || '.';
+}
+
+export async function resolveInside(workdir: string, path: string): Promise<string> {
+  return resolvePath({ workdir }, path).catch((error: unknown) => {
+    if (!(error instanceof ToolError)) throw error;
+    const reason = error.message.replace('resolvePath: ', '');
+    throw new ToolError(`${reason}. Give a path inside the repository, relative to its root.`);
+  });
+}

@@ -1,0 +1,1 @@
+export { workspaceTools, type WorkspaceToolsOptions } from './workspace-tools';
