@@ -1,0 +1,51 @@
+import { lstat } from 'node:fs/promises';
+import { changedPaths } from './changed-paths';
+import type { Checkout } from './checkout';
+import { errorCode } from './errors';
+import { type Edit, isSameVersion, MODES } from './file-tree';
+import { unlockFolder } from './folders';
+import type { Git } from './git';
+import { objectFormatOf } from './git-dir';
+import { displayPath, isRefusedByGit, type RawPath } from './paths';
+import type { Snapshot } from './replay';
+import { versionOnDisk } from './work-files';
+
+/** How a checkout differs from its commit. What is kept always applies, and can be checked out. */
+export async function findEdits(
+  git: Git,
+  checkout: Checkout,
+  head: Snapshot,
+  keep: (path: string) => boolean,
+): Promise<{ edits: Edit[]; dropped: RawPath[] }> {
+  const { dir } = checkout;
+  if (!(await lstat(dir)).isDirectory()) throw new Error(`${dir} is no longer a folder.`);
+  const format = objectFormatOf(head.commit);
+  const read = (path: RawPath): Promise<Edit['new']> =>
+    versionOnDisk(dir, path, format).catch(async (error: unknown) => {
+      if (errorCode(error) !== 'EACCES') throw error;
+      await unlockFolder(dir);
+      return versionOnDisk(dir, path, format);
+    });
+
+  const wanted: Edit[] = [];
+  const dropped: RawPath[] = [];
+  const changed = await changedPaths(git, checkout, head.commit);
+  for (const path of [...changed.keys()].sort()) {
+    const old = head.tree.get(path);
+    if (old?.mode === MODES.gitlink || !keep(displayPath(path))) {
+      dropped.push(path);
+      continue;
+    }
+    const version = changed.get(path) ? await read(path) : null;
+    if (isSameVersion(old, version)) continue;
+    if (isRefusedByGit(path, version?.mode === MODES.symlink)) dropped.push(path);
+    else wanted.push({ path, old, new: version });
+  }
+
+  // A file cannot come in if the deletion that made room for it was turned down.
+  const misfits = new Set(head.tree.fork().apply(wanted));
+  return {
+    edits: wanted.filter((edit) => !misfits.has(edit)),
+    dropped: [...dropped, ...[...misfits].map(({ path }) => path)].sort(),
+  };
+}

@@ -1,0 +1,28 @@
+import { execFile } from 'node:child_process';
+import { rm } from 'node:fs/promises';
+import { promisify } from 'node:util';
+
+/**
+ * Gives the owner back their access to everything in a folder. `chmod -R` would touch every file,
+ * and git would then take them all for changed.
+ */
+export async function unlockFolder(dir: string): Promise<void> {
+  // A folder has to be opened up before `find` enters it; files can wait and go in batches.
+  const folders = '-type d ! -perm -700 -exec chmod u+rwx {} ;';
+  const files = '-type f ! -perm -600 -exec chmod u+rw {} +';
+  await promisify(execFile)('find', [dir, ...`${folders} -o ${files}`.split(' ')], {
+    env: { PATH: process.env.PATH },
+  });
+}
+
+/** Removes a folder even if parts of it are read-only, as Go's module cache is. */
+export async function removeFolder(dir: string): Promise<void> {
+  const remove = (): Promise<void> => rm(dir, { recursive: true, force: true, maxRetries: 2 });
+  try {
+    await remove();
+  } catch {
+    // `find` complains of files that vanish under it. The second removal is the real test.
+    await unlockFolder(dir).catch(() => undefined);
+    await remove();
+  }
+}

@@ -1,0 +1,130 @@
+// Every step runs several short git processes, so this uses child_process itself: execa spends
+// about three times as long on the event loop for each.
+import { spawn } from 'node:child_process';
+import { pipeline } from 'node:stream/promises';
+import { GitError } from './errors';
+
+export interface GitContext {
+  /** The whole environment: nothing is inherited. */
+  env: NodeJS.ProcessEnv;
+  user?: { uid: number; gid: number };
+}
+
+interface CallOptions {
+  input?: string | Buffer | AsyncIterable<Buffer>;
+  timeoutMs?: number;
+}
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+const MAX_REASON_CHARS = 2000;
+
+/** Runs git in one fixed environment. */
+export class Git {
+  constructor(private readonly context: GitContext) {}
+
+  with(env: NodeJS.ProcessEnv): Git {
+    return new Git({ ...this.context, env: { ...this.context.env, ...env } });
+  }
+
+  /** Settings go by the environment, where they outrank every file and need no quoting. */
+  withConfig(settings: [key: string, value: string][]): Git {
+    let count = Number(this.context.env.GIT_CONFIG_COUNT ?? 0);
+    const env: NodeJS.ProcessEnv = {};
+    for (const [key, value] of settings) {
+      env[`GIT_CONFIG_KEY_${count}`] = key;
+      env[`GIT_CONFIG_VALUE_${count++}`] = value;
+    }
+    return this.with({ ...env, GIT_CONFIG_COUNT: String(count) });
+  }
+
+  as(user: GitContext['user']): Git {
+    return new Git({ ...this.context, user });
+  }
+
+  async bytes(args: string[], options?: CallOptions): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of this.stream(args, options)) chunks.push(chunk);
+    return Buffer.concat(chunks);
+  }
+
+  async lines(args: string[], options?: CallOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString().split('\n').filter(Boolean);
+  }
+
+  async line(args: string[], options?: CallOptions): Promise<string> {
+    return (await this.lines(args, options))[0] ?? '';
+  }
+
+  /** The output of a command run with `-z`, one character for each byte, as in a RawPath. */
+  async records(args: string[]): Promise<string[]> {
+    return (await this.bytes(args)).toString('latin1').split('\0').filter(Boolean);
+  }
+
+  /** Starts on the first read, throws at the end if git failed, and ends git if left early. */
+  async *stream(args: string[], options: CallOptions = {}): AsyncGenerator<Buffer> {
+    const { input = '', timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+    const command = args[0] === '-C' ? args[2] : args[0];
+    const { env, user } = this.context;
+    // In a session of its own, nothing that git starts can reach a terminal to prompt on.
+    const child = spawn('git', args, { env, ...user, cwd: '/', detached: true });
+
+    let failure: Error | undefined;
+    let stderr = '';
+    let hasEnded = false;
+    const stop = (cause?: Error): void => {
+      failure ??= cause;
+      if (!hasEnded && child.pid !== undefined) killGroup(child.pid);
+    };
+    const ended = new Promise<number | null>((resolve) => {
+      child.on('error', (cause) => {
+        failure ??= new Error(`Cannot run git (${cause.message}). Install git 2.39 or later.`);
+      });
+      child.on('close', (code) => {
+        hasEnded = true;
+        resolve(code);
+      });
+    });
+    const timer = setTimeout(
+      () => stop(new GitError(`${command}`, `no answer within ${timeoutMs / 1000} s`)),
+      timeoutMs,
+    );
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      stderr = (stderr + text).slice(-MAX_REASON_CHARS);
+    });
+
+    // A broken pipe only means that git has ended, and its exit code says how.
+    child.stdin.on('error', () => undefined);
+    if (typeof input === 'string' || Buffer.isBuffer(input)) child.stdin.end(input);
+    else pipeline(reportingFailure(input, stop), child.stdin).catch(() => undefined);
+
+    try {
+      yield* child.stdout as AsyncIterable<Buffer>;
+      const code = await ended;
+      if (failure) throw failure;
+      if (code !== 0) throw new GitError(`${command}`, stderr.trim() || `exit code ${code}`);
+    } finally {
+      clearTimeout(timer);
+      stop();
+      await ended;
+    }
+  }
+}
+
+async function* reportingFailure(
+  input: AsyncIterable<Buffer>,
+  report: (cause: Error) => void,
+): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of input) yield chunk;
+  } catch (cause) {
+    report(cause as Error);
+  }
+}
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It ended by itself in the meantime.
+  }
+}

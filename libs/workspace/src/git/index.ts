@@ -1,0 +1,4 @@
+export { ChangeConflictError, RepositoryError } from './errors';
+export { Repositories } from './repositories';
+export type { Workspace } from './workspace';
+export { Workspaces } from './workspaces';

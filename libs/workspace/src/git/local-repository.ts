@@ -1,0 +1,109 @@
+import { realpath, stat } from 'node:fs/promises';
+import { isolatedGit, operatorGit } from './environment';
+import { GitError, nullIfRefused, RepositoryError } from './errors';
+import type { Git } from './git';
+import { isObjectId, type ObjectFormat } from './git-dir';
+
+/** Delivered branches are named `echelon/…`, which git cannot hold beside a branch of this name. */
+export const BRANCH_FOLDER = 'echelon';
+
+const HEADS = 'refs/heads/';
+const STATUS_TIMEOUT_MS = 30_000;
+
+/** A user's repository on this machine. Nothing here writes to it or runs its programs. */
+export class LocalRepository {
+  private constructor(
+    readonly git: Git,
+    /** The top of the work tree, or the git dir where there is none. */
+    readonly top: string,
+    readonly isSubfolder: boolean,
+    readonly format: ObjectFormat,
+    private readonly hasWorkTree: boolean,
+  ) {}
+
+  static async find(given: string): Promise<LocalRepository> {
+    const path = await realpath(given).catch(() => {
+      throw new RepositoryError(
+        'repo',
+        `There is no repository at ${given}: the folder is missing or cannot be read. Check the path.`,
+      );
+    });
+    // Root goes on to act as the owner, which is the protection that git's own check stands for.
+    const finder = isRoot() ? operatorGit().withConfig([['safe.directory', '*']]) : operatorGit();
+    const ask = (...questions: string[]): Promise<string[]> =>
+      finder.lines(['-C', path, 'rev-parse', ...questions]).catch((error: unknown) => {
+        if (!(error instanceof GitError)) throw error;
+        throw new RepositoryError(
+          'repo',
+          `${given} cannot be opened as a git repository. Check the path, or run "git init" there ` +
+            `and commit your files. Git said: ${error.reason}`,
+        );
+      });
+
+    const [gitDir = '', isInside, format] = await ask(
+      '--absolute-git-dir',
+      '--is-inside-work-tree',
+      '--show-object-format',
+    );
+    const hasWorkTree = isInside === 'true';
+    const [top = gitDir] = hasWorkTree ? await ask('--show-toplevel') : [];
+    const git = (await gitAsOwner(gitDir)).with(hasWorkTree ? { GIT_WORK_TREE: top } : {});
+    const objectFormat = format === 'sha256' ? format : 'sha1';
+    return new LocalRepository(git, top, top !== path, objectFormat, hasWorkTree);
+  }
+
+  async commitAt(ref: string): Promise<string | null> {
+    const commit = await this.git
+      .line(['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])
+      .catch(nullIfRefused);
+    return commit !== null && isObjectId(commit) ? commit : null;
+  }
+
+  /** Null on a detached HEAD. */
+  async currentBranch(): Promise<string | null> {
+    const ref = await this.git.line(['symbolic-ref', 'HEAD']).catch(nullIfRefused);
+    return ref?.replace(HEADS, '') ?? null;
+  }
+
+  /** Each branch with its commit. */
+  async branches(): Promise<Map<string, string>> {
+    const format = '--format=%(refname:lstrip=2) %(objectname)';
+    const lines = await this.git.lines(['for-each-ref', format, HEADS]);
+    return new Map(lines.map((line) => line.split(' ') as [string, string]));
+  }
+
+  /** Null if git could not tell in time. */
+  async hasUncommittedEdits(): Promise<boolean | null> {
+    if (!this.hasWorkTree) return false;
+    // To compare a file, git would run the repository's filters on it.
+    const keys = await this.git.lines(['config', '--list', '--name-only']);
+    const filters = keys.filter((key) => key.startsWith('filter.'));
+    const status = [
+      'status',
+      '--porcelain',
+      '--no-renames',
+      '-unormal',
+      '--ignore-submodules=dirty',
+    ];
+    const edits = await this.git
+      .withConfig(filters.map((key) => [key, '']))
+      .bytes(['-C', this.top, ...status], { timeoutMs: STATUS_TIMEOUT_MS })
+      .catch(nullIfRefused);
+    return edits && edits.length > 0;
+  }
+}
+
+function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+/** Root acts as the repository's owner, so that whatever it adds is theirs from the first byte. */
+async function gitAsOwner(gitDir: string): Promise<Git> {
+  const { uid, gid } = await stat(gitDir);
+  if (isRoot() && uid !== 0) {
+    const owner = isolatedGit().with({ GIT_DIR: gitDir }).as({ uid, gid });
+    // An unpacked archive under /root can have an owner who has no way in.
+    if (await owner.line(['rev-parse', '--git-dir']).catch(nullIfRefused)) return owner;
+  }
+  return operatorGit().with({ GIT_DIR: gitDir });
+}

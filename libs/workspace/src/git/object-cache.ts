@@ -1,0 +1,95 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { BaseRecord, Bases } from './bases';
+import type { Changes } from './changes';
+import { FileTree } from './file-tree';
+import { removeFolder } from './folders';
+import type { Git } from './git';
+import { objectFormatOf, writeGitDir } from './git-dir';
+import { Replay } from './replay';
+
+/** A bare repository with one base, and the commits that this process has built on it. */
+export interface ObjectCache extends BaseRecord {
+  base: string;
+  dir: string;
+  git: Git;
+  tree: FileTree;
+  replay: Replay;
+}
+
+export interface Lease {
+  cache: ObjectCache;
+  release(): Promise<void>;
+}
+
+interface Entry {
+  loading: Promise<ObjectCache>;
+  users: number;
+}
+
+const MAX_IDLE_CACHES = 8;
+const MAX_GROWTH_BYTES = 1024 ** 3;
+
+/** Loads caches on demand, and removes only those that nothing is using. */
+export class ObjectCaches {
+  /** Least recently leased first. */
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(
+    private readonly dir: string,
+    private readonly bases: Bases,
+    private readonly changes: Changes,
+  ) {}
+
+  async lease(base: string): Promise<Lease> {
+    const entry = this.entries.get(base) ?? { loading: this.load(base), users: 0 };
+    this.entries.delete(base);
+    this.entries.set(base, entry);
+    entry.users++;
+
+    const cache = await entry.loading.catch((error: unknown) => {
+      this.forget(base, entry);
+      throw error;
+    });
+    const release = async (): Promise<void> => {
+      entry.users--;
+      // An overgrown cache takes no new users, and goes with the last of its present ones.
+      if (cache.replay.writtenBytes > MAX_GROWTH_BYTES) this.forget(base, entry);
+      const isForgotten = this.entries.get(base) !== entry;
+      if (isForgotten && entry.users === 0) await removeFolder(cache.dir);
+      await this.trim();
+    };
+    return { cache, release };
+  }
+
+  private async trim(): Promise<void> {
+    const idle = [...this.entries].filter(([, { users }]) => users === 0);
+    await Promise.all(
+      idle.slice(0, -MAX_IDLE_CACHES).map(async ([base, entry]) => {
+        this.forget(base, entry);
+        await removeFolder((await entry.loading).dir);
+      }),
+    );
+  }
+
+  private forget(base: string, entry: Entry): void {
+    if (this.entries.get(base) === entry) this.entries.delete(base);
+  }
+
+  private async load(base: string): Promise<ObjectCache> {
+    const record = await this.bases.find(base);
+    if (!record) throw new Error(`Commit ${base} is not in the store: it was never imported.`);
+
+    const dir = await mkdtemp(join(this.dir, 'cache-'));
+    try {
+      const git = await writeGitDir(dir, { format: objectFormatOf(base), shallow: record.shallow });
+      await git.bytes(['index-pack', '--stdin'], { input: this.bases.pack(base) });
+      const tree = await FileTree.read(git, base);
+      const replay = new Replay(git, { commit: base, tree }, this.changes);
+      return { ...record, base, dir, git, tree, replay };
+    } catch (error) {
+      await removeFolder(dir);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import type { ChangeId } from '@echelon/domain';
+import { Mutex } from 'async-mutex';
+import type { Capture } from '../types';
+import { findEdits } from './capture';
+import type { Changes } from './changes';
+import type { Lease } from './object-cache';
+import { displayPath } from './paths';
+import type { CheckoutPool } from './pool';
+import { newBlobs } from './work-files';
+
+export interface Workspace {
+  dir: string;
+  commit: string;
+  /** The folders outside `dir` that read-only git needs. */
+  readable: string[];
+  /** Makes the files exactly the commit plus this change, uncommitted. Ignored files go too. */
+  restore(change: ChangeId): Promise<void>;
+  /** Stores how the files differ from the commit: tracked and untracked, but not ignored. */
+  capture(options: { message: string; keep?: (path: string) => boolean }): Promise<Capture>;
+  release(): Promise<void>;
+}
+
+/** Once it is open, the workspace holds the lease until it is released. */
+export async function openWorkspace(
+  lease: Lease,
+  applied: ChangeId[],
+  { pool, changes }: { pool: CheckoutPool; changes: Changes },
+): Promise<Workspace> {
+  const { cache } = lease;
+  const head = await cache.replay.snapshot(applied);
+  const checkout = await pool.take(cache.base);
+  const git = await checkout.reset(cache, head).catch(async (error: unknown) => {
+    await checkout.remove();
+    throw error;
+  });
+
+  const mutex = new Mutex();
+  let isReleased = false;
+  const whileHeld = <T>(work: () => Promise<T>): Promise<T> =>
+    mutex.runExclusive(() => {
+      if (isReleased) throw new Error('This workspace was released, and may be in other hands.');
+      return work();
+    });
+
+  return {
+    dir: checkout.dir,
+    commit: head.commit,
+    readable: [checkout.viewDir, join(cache.dir, 'objects')],
+
+    restore: (change) =>
+      whileHeld(async () => {
+        const { commit } = await cache.replay.snapshot([...applied, change]);
+        await checkout.reset(cache, head, commit);
+      }),
+
+    capture: ({ message, keep = () => true }) =>
+      whileHeld(async () => {
+        const { edits, dropped } = await findEdits(git, checkout, head, keep);
+        return {
+          id: await changes.add(message, edits, newBlobs(checkout.dir, edits)),
+          paths: edits.map(({ path }) => displayPath(path)),
+          dropped: dropped.map(displayPath),
+        };
+      }),
+
+    release: () =>
+      mutex.runExclusive(async () => {
+        if (isReleased) return;
+        isReleased = true;
+        await Promise.all([pool.give(checkout), lease.release()]);
+      }),
+  };
+}

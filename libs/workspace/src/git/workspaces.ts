@@ -1,0 +1,141 @@
+import { Readable } from 'node:stream';
+import type { Revision } from '@echelon/domain';
+import { LRUCache } from 'lru-cache';
+import type { ObjectStore } from '../types';
+import { Bases } from './bases';
+import { Changes } from './changes';
+import { bundleOf, checkBranch, deliverCommit } from './delivery';
+import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
+import { displayPath } from './paths';
+import { CheckoutPool } from './pool';
+import { claimProcessFolder, type ProcessFolder } from './process-folder';
+import { type Diff, diffCommits, readFileAt } from './reading';
+import { openWorkspace, type Workspace } from './workspace';
+
+interface Disk {
+  folder: ProcessFolder;
+  caches: ObjectCaches;
+  pool: CheckoutPool;
+}
+
+const MAX_CACHED_CHARS = 8 * 1024 * 1024;
+
+/** Turns revisions into commits, diffs and files. All that it keeps on disk is disposable. */
+export class Workspaces {
+  private readonly changes: Changes;
+  private readonly files = new LRUCache<string, { text: string | null }>({
+    maxSize: MAX_CACHED_CHARS,
+    sizeCalculation: ({ text }, key) => key.length + (text?.length ?? 0),
+  });
+  private disk?: Promise<Disk>;
+  private isClosed = false;
+
+  constructor(private readonly options: { dir: string; store: ObjectStore }) {
+    this.changes = new Changes(options.store);
+  }
+
+  async commitOf(revision: Revision): Promise<string> {
+    if (revision.changes.length === 0) return revision.base;
+    return this.using(revision.base, (cache) => commitIn(cache, revision));
+  }
+
+  /** At most the first `maxBytes` of a file, following links within the tree. */
+  async readFile(base: string, path: string, maxBytes: number): Promise<string | null> {
+    const key = `${base} ${maxBytes} ${path}`;
+    const cached = this.files.get(key);
+    if (cached) return cached.text;
+    const text = await this.using(base, ({ git }) => readFileAt(git, base, path, maxBytes));
+    this.files.set(key, { text });
+    return text;
+  }
+
+  listFiles(base: string): Promise<string[]> {
+    return this.using(base, ({ tree }) => tree.paths().map(displayPath));
+  }
+
+  async diff(from: Revision, to: Revision, maxBytes: number): Promise<Diff> {
+    if (from.base !== to.base) {
+      throw new Error(`Cannot compare revisions of two bases, ${from.base} and ${to.base}.`);
+    }
+    return this.using(from.base, async (cache) =>
+      diffCommits(cache.git, await commitIn(cache, from), await commitIn(cache, to), maxBytes),
+    );
+  }
+
+  async open(revision: Revision): Promise<Workspace> {
+    const { pool } = await this.claimDisk();
+    return this.handOver(revision.base, (lease) =>
+      openWorkspace(lease, revision.changes, { pool, changes: this.changes }),
+    );
+  }
+
+  /** Creates a branch in a local repository, under the next free suffix if the name is taken. */
+  deliver(
+    revision: Revision,
+    target: { repo: string; branch: string },
+  ): Promise<{ branch: string; commit: string }> {
+    return this.using(revision.base, async (cache) => {
+      const commit = await commitIn(cache, revision);
+      return { branch: await deliverCommit(cache, commit, target), commit };
+    });
+  }
+
+  /** A git bundle of the commits after the base. Read it to its end, or destroy it. */
+  async bundle(revision: Revision, branch: string): Promise<Readable> {
+    await checkBranch(branch);
+    return this.handOver(revision.base, async (lease) => {
+      const bytes = bundleOf(lease.cache, await commitIn(lease.cache, revision), branch);
+      // A cache that cannot be removed now goes with the whole folder on close.
+      const release = (): void => void lease.release().catch(() => undefined);
+      return Readable.from(bytes, { objectMode: false }).once('close', release);
+    });
+  }
+
+  /** Removes this process's folder, with any workspace that is still open. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    const disk = await this.disk?.catch(() => undefined);
+    await disk?.pool.settle();
+    await disk?.folder.remove();
+  }
+
+  private async using<T>(base: string, work: (cache: ObjectCache) => T | Promise<T>): Promise<T> {
+    const lease = await (await this.claimDisk()).caches.lease(base);
+    try {
+      return await work(lease.cache);
+    } finally {
+      await lease.release();
+    }
+  }
+
+  /** For results that outlive the call, and release the lease themselves. */
+  private async handOver<T>(base: string, make: (lease: Lease) => Promise<T>): Promise<T> {
+    const lease = await (await this.claimDisk()).caches.lease(base);
+    try {
+      return await make(lease);
+    } catch (error) {
+      await lease.release();
+      throw error;
+    }
+  }
+
+  private claimDisk(): Promise<Disk> {
+    if (this.isClosed) throw new Error('The workspaces of this process are closed.');
+    this.disk ??= claimProcessFolder(this.options.dir).then(
+      (folder) => ({
+        folder,
+        caches: new ObjectCaches(folder.path, new Bases(this.options.store), this.changes),
+        pool: new CheckoutPool(folder.path),
+      }),
+      (error: unknown) => {
+        this.disk = undefined;
+        throw error;
+      },
+    );
+    return this.disk;
+  }
+}
+
+async function commitIn(cache: ObjectCache, revision: Revision): Promise<string> {
+  return (await cache.replay.snapshot(revision.changes)).commit;
+}
