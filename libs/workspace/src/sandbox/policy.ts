@@ -65,7 +65,8 @@ export async function filesystemPolicy(options: {
   const frozen = await existing([join(dir, '.git'), ...readable, RUNTIME_TMP]);
   return {
     denyRead: [...new Set([...closed, ...hidden, ...credentials])],
-    allowRead: [...programs, scratch.dir, dir, ...readable],
+    // Not `scratch.dir`: a readable folder makes the writable ones inside it read-only.
+    allowRead: [...programs, scratch.commandFile, scratch.home, scratch.tmp, dir, ...readable],
     allowWrite,
     denyWrite: frozen.filter((folder) => !allowWrite.some((path) => isWithin(path, folder))),
   };

@@ -8,6 +8,7 @@ export interface Scratch {
   dir: string;
   home: string;
   tmp: string;
+  commandFile: string;
 }
 
 /**
@@ -21,11 +22,16 @@ export async function withScratch<Result>(
   use: (scratch: Scratch) => Promise<Result>,
 ): Promise<Result> {
   return withTempFolder(async (dir) => {
-    const scratch = { dir, home: join(dir, 'home'), tmp: join(dir, 'tmp') };
+    const scratch = {
+      dir,
+      home: join(dir, 'home'),
+      tmp: join(dir, 'tmp'),
+      commandFile: join(dir, 'command'),
+    };
     await Promise.all([
       mkdir(scratch.home),
       mkdir(scratch.tmp),
-      writeFile(join(dir, 'command'), command),
+      writeFile(scratch.commandFile, command),
     ]);
     // asdf and mise look in HOME for the default version of each tool.
     await copyFile(join(homedir(), '.tool-versions'), join(scratch.home, '.tool-versions')).catch(

@@ -17,7 +17,9 @@ import { defineTool, fitLines, type OpenWorkspace } from './define-tool';
 /** The most that is loaded into memory. */
 const maxFileBytes = 8 * 1024 * 1024;
 
-const filePath = z.string().min(1).describe('Relative to the repository root.');
+export const textWithoutNul = z.string().refine((path) => !path.includes('\0'), 'Remove the NUL.');
+
+const filePath = textWithoutNul.min(1).describe('Relative to the repository root.');
 
 export function readTool(workspace: OpenWorkspace): Tool {
   return defineTool(workspace, {

@@ -8,7 +8,7 @@ import { betaGlobTool, betaGrepTool } from '@anthropic-ai/sdk/tools/agent-toolse
 import type { Tool } from '@echelon/agent';
 import { z } from 'zod';
 import { clip, defineTool, fitLines, type OpenWorkspace } from './define-tool';
-import { resolveInside } from './files';
+import { textWithoutNul, resolveInside } from './files';
 
 /** Where the SDK stops, without saying so. */
 const MAX_PATHS = 200;
@@ -16,8 +16,10 @@ const MAX_PATHS = 200;
 const MAX_LINE_BYTES = 500;
 
 const input = z.strictObject({
-  pattern: z.string().min(1),
-  path: z.string().optional().describe('Where to search, from the repository root. Default: all.'),
+  pattern: textWithoutNul.min(1),
+  path: textWithoutNul
+    .optional()
+    .describe('Where to search, from the repository root. Default: all.'),
 });
 
 export function globTool(workspace: OpenWorkspace): Tool {
@@ -53,7 +55,9 @@ export function grepTool(workspace: OpenWorkspace): Tool {
       const toolUse = { type: 'tool_use', id: 'grep', name: 'grep', input: {} } as const;
       const context = { toolUse, toolUseBlock: toolUse, signal };
       const found = await betaGrepTool({ workdir }).run({ pattern, path }, context);
-      return listing(relativeLines(found, workdir).map((line) => clip(line, MAX_LINE_BYTES)));
+      const lines = relativeLines(found, workdir).map((line) => clip(line, MAX_LINE_BYTES));
+      const isCut = lines.at(-1)?.startsWith('[output truncated') ?? false;
+      return listing(isCut ? lines.slice(0, -1) : lines, isCut);
     },
   });
 }
@@ -73,7 +77,7 @@ function relativeLines(result: unknown, workdir: string): string[] {
   );
 }
 
-function listing(lines: string[], isCut = false): string {
+function listing(lines: string[], isCut: boolean): string {
   const shown = fitLines(lines);
   const isWhole = !isCut && shown.length === lines.length;
   return shown.join('\n') + (isWhole ? '' : '\n[There may be more. Narrow the pattern or path.]');
