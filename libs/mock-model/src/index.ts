@@ -1,0 +1,11 @@
+export type { Reply, ReplyBlock, StreamFault } from './reply';
+export { loadScenario, parseScenario, ScenarioError } from './scenario/load';
+export type {
+  Scenario,
+  ScenarioAttempt,
+  ScenarioFault,
+  ScenarioNode,
+  ScenarioRisk,
+} from './scenario/schema';
+export { startMockModel } from './server/start';
+export type { Caller, MockCall, MockModel, MockModelOptions, MockRequest } from './types';

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+
+/** One line for each problem, led by the field that has it. */
+export function listProblems(error: z.ZodError): string {
+  return error.issues
+    .map(({ path, message }) => `- ${z.core.toDotPath(path) || 'top level'}: ${message}`)
+    .join('\n');
+}
+
+export function messageOf(error: unknown): string {
+  // Node's own errors can come from another realm, where instanceof misses them.
+  return typeof error === 'object' && error !== null && 'message' in error
+    ? String(error.message)
+    : String(error);
+}

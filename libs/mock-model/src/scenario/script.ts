@@ -1,0 +1,103 @@
+// Plays a scenario. How far a step has come is read from the ids of the calls in the request's own
+// history, so runs share no state and a request that is sent again gets the same reply.
+import { reject } from '../api/errors';
+import type { Block, CreateParams } from '../api/params';
+import { hashOf } from '../hash';
+import type { Reply } from '../reply';
+import type { Responder } from '../server/responder';
+import type { Caller } from '../types';
+import { findingOf, goalOf, planOf, previewOf, reportOf, reviewOf } from './answers';
+import { injectFaults } from './faults';
+import { findNode } from './find';
+import type { Scenario, ScenarioAttempt } from './schema';
+import { attemptOf, type Node } from './tree';
+
+interface Call {
+  name: string;
+  input: Record<string, unknown>;
+}
+
+export function followScenario(scenario: Scenario): Responder {
+  const withFaults = injectFaults(scenario.faults ?? []);
+  return ({ request, params }) => withFaults(request, () => nextReply(scenario, request, params));
+}
+
+function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Reply {
+  const { step, node: id, version, attempt, risk } = caller;
+  if (step === null || id === null) {
+    reject('The mock model picks its script by x-echelon-step and x-echelon-node. Send both.');
+  }
+  const history = params.messages.flatMap((message): Block[] => message.content);
+  const quotes = (text: string): boolean =>
+    [...params.system, ...history].some(
+      (block) => block.type === 'text' && block.text.includes(text),
+    );
+  const node = findNode(scenario.root, id, version ?? 1, quotes);
+  const { work, answer } = scriptOf(scenario, node, caller);
+
+  const round = `${step}_${attempt ?? 1}_${hashOf(JSON.stringify([id, version, risk])).slice(0, 8)}`;
+  // A summary replaces the history, so it has to carry the progress across.
+  const progressNote = `The edits of round ${round} are made.`;
+  const hasBegun =
+    quotes(progressNote) ||
+    history.some((block) => block.type === 'tool_use' && block.id.startsWith(`toolu_${round}_`));
+
+  if (params.tool_choice.type === 'none') {
+    const text = `Summary of the work on ${id}. ${hasBegun ? progressNote : 'All is still to do.'}`;
+    return { content: [{ type: 'text', text }] };
+  }
+
+  const phase = hasBegun || work.length === 0 ? 'submit' : 'work';
+  const calls = phase === 'work' ? work : [{ name: 'submit', input: answer }];
+  const content = calls.map((call, index) => {
+    if (!params.tools.some((tool) => tool.name === call.name)) {
+      reject(`The script for ${step} calls the tool "${call.name}", which the request lacks.`);
+    }
+    const callId = `toolu_${round}_${phase}_${params.messages.length}_${index}`;
+    return { type: 'tool_use' as const, id: callId, ...call };
+  });
+
+  if (hasBegun) return { content };
+  return {
+    content,
+    latencyMs: node.script.latencyMs?.[step] ?? scenario.latencyMs?.[step],
+    outputTokens: node.script.outputTokens?.[step] ?? scenario.outputTokens?.[step],
+  };
+}
+
+function scriptOf(
+  scenario: Scenario,
+  node: Node,
+  caller: Caller,
+): { work: Call[]; answer: Call['input'] } {
+  const attempt = (): ScenarioAttempt => attemptOf(node, caller.attempt ?? 1);
+  switch (caller.step) {
+    case 'refine':
+      return { work: [], answer: goalOf(scenario) };
+    case 'plan':
+      return { work: [], answer: planOf(node) };
+    case 'preview':
+      return { work: [], answer: previewOf(node) };
+    case 'probe':
+      return { work: [], answer: findingOf(node, caller.risk) };
+    case 'exec':
+      return { work: callsOf(attempt()), answer: reportOf(node, attempt()) };
+    case 'review':
+      return { work: [], answer: reviewOf(attempt()) };
+    default:
+      return reject(
+        `The mock model has no script for the step "${caller.step}". ` +
+          'It answers refine, plan, preview, probe, exec and review.',
+      );
+  }
+}
+
+function callsOf({ run = [], write = {} }: ScenarioAttempt): Call[] {
+  const bash = (command: string): Call => ({ name: 'bash', input: { command } });
+  const edits = Object.entries(write).map(([path, content]) =>
+    content === null
+      ? bash(`rm -f -- '${path.replaceAll("'", "'\\''")}'`)
+      : { name: 'write', input: { file_path: path, content } },
+  );
+  return [...run.map(bash), ...edits];
+}
