@@ -1,3 +1,4 @@
+export * from './admission';
 export * from './answers';
 export * from './config/config';
 export * from './config/prices';

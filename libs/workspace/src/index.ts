@@ -1,1 +1,4 @@
+export * from './git';
+export * from './sandbox';
+export * from './tools';
 export type * from './types';

@@ -46,10 +46,9 @@ function visit(decision: Decision, node: Node, free: boolean, wants: Want[]): vo
     }
     const reason = nothingToGate(decision, node);
     if (reason) return skip(decision, nodeId, reason);
-  } else if (run.nodes.size < run.options.maxNodes) {
+  } else if (run.nodes.size < run.options.maxNodes || isBusy(run, node)) {
     return want('plan', node.tier);
   } else {
-    decision.abortSteps((step) => step.nodeId === nodeId);
     decision.emit({ type: 'node.narrowed', nodeId, ...asLeaf(run.ladder) });
     return visit(decision, decision.node(nodeId), free, wants);
   }
@@ -79,6 +78,10 @@ function visitChildren(decision: Decision, parent: Node, free: boolean, wants: W
     if (ready && isSettled(decision.node(id))) cleared.add(id);
   }
   return cleared.size === parent.children.length;
+}
+
+function isBusy(run: Run, node: Node): boolean {
+  return [...run.steps.values()].some((step) => step.nodeId === node.id);
 }
 
 function nothingToGate(decision: Decision, node: Node): string | null {

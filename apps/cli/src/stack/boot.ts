@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { mkdir } from 'node:fs/promises';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { messageOf } from '@echelon/domain';
+import { configureHttp } from '@echelon/gateway';
+import { startLocalPostgres } from '@echelon/local-postgres';
+import { type Settings, SetupError } from '@echelon/settings';
+import { Database } from '@echelon/store';
+import { Fitness, QueueBackend, queuesOf, StepRunner } from '@echelon/worker';
+import type {
+  DynamicModule,
+  INestApplicationContext,
+  NestApplicationOptions,
+} from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { StackModule } from './stack.module';
+
+export interface Stack {
+  /** Null without the gateway. */
+  url: string | null;
+  warnings: string[];
+  close(): Promise<void>;
+}
+
+type Closer = () => Promise<void>;
+
+const HOST = '127.0.0.1';
+const NEST: NestApplicationOptions = { logger: ['error', 'fatal'], abortOnError: false };
+
+/** Starts this process's services. If one part fails, those before it are stopped again. */
+export async function boot(settings: Settings, token: string): Promise<Stack> {
+  const closers: Closer[] = [];
+  const close = async (): Promise<void> => {
+    const last = closers.pop();
+    if (last) await last().finally(close);
+  };
+
+  try {
+    await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
+    const database = await openDatabase(settings, closers);
+    // The outcomes queue is the one more.
+    const consumers =
+      settings.services.flatMap((service) => queuesOf(service, settings)).length + 1;
+    const backend = await QueueBackend.open(settings.redisUrl, database.url, consumers);
+    closers.push(backend.close);
+
+    const module = StackModule.on(settings, token, database, backend);
+    const { app, url } = await startApp(settings, module, closers);
+    return { url, warnings: await app.get(Fitness).problems(), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function openDatabase(settings: Settings, closers: Closer[]): Promise<Database> {
+  let url = settings.databaseUrl;
+  if (url === null) {
+    const postgres = await startLocalPostgres(join(settings.dataDir, 'postgres'));
+    closers.push(() => postgres.stop());
+    url = postgres.url;
+  }
+  const database = await Database.open(url).catch((error: unknown) => {
+    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    const fix = settings.databaseUrl === null ? '' : ' Start it, or fix or unset DATABASE_URL.';
+    throw new SetupError(`Cannot use the database: ${cause}.${fix}`);
+  });
+  closers.push(() => database.close());
+  return database;
+}
+
+async function startApp(
+  settings: Settings,
+  module: DynamicModule,
+  closers: Closer[],
+): Promise<{ app: INestApplicationContext; url: string | null }> {
+  const closerOf =
+    (app: INestApplicationContext): Closer =>
+    () => {
+      app.get(StepRunner).drain();
+      return app.close();
+    };
+  if (!settings.services.includes('gateway')) {
+    const app = await NestFactory.createApplicationContext(module, NEST);
+    closers.push(closerOf(app));
+    return { app, url: null };
+  }
+
+  const options = { ...NEST, bodyParser: false, forceCloseConnections: true };
+  const app = await NestFactory.create<NestExpressApplication>(module, options);
+  closers.push(closerOf(app));
+  configureHttp(app);
+  await app.init();
+  // Nest's own `listen` would also log the failure, with a stack.
+  const server = app.getHttpServer().listen(settings.port, HOST);
+  await once(server, 'listening').catch((error: unknown) => {
+    const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new SetupError(
+      `Port ${settings.port} ${isTaken ? 'is in use' : `cannot be used (${messageOf(error)})`}. ` +
+        'Choose another with --port.',
+    );
+  });
+  return { app, url: `http://${HOST}:${(server.address() as AddressInfo).port}` };
+}

@@ -1,0 +1,15 @@
+import type { Settings } from '@echelon/settings';
+import { stepProviders } from '@echelon/worker';
+import { type DynamicModule, Module } from '@nestjs/common';
+import { CheckHandler } from './check.handler';
+import { ReviewHandler } from './review.handler';
+
+@Module({})
+export class GatekeeperModule {
+  static on(settings: Settings): DynamicModule {
+    return {
+      module: GatekeeperModule,
+      providers: stepProviders('gatekeeper', [CheckHandler, ReviewHandler], settings),
+    };
+  }
+}

@@ -1,0 +1,123 @@
+// The coordinator routes and never does the work. For each input it locks the run, asks the domain,
+// and writes the events and steps in one transaction. A crash before the commit leaves no trace, and
+// after it leaves only jobs unsent, which the sweep sends.
+import {
+  type BudgetChange,
+  type Command,
+  decide,
+  type Decided,
+  type Input,
+  type Refusal,
+  type Run,
+  wakeAt,
+} from '@echelon/domain';
+import { Settings } from '@echelon/settings';
+import {
+  Database,
+  type Job,
+  Ledger,
+  type RunRequestKey,
+  Runs,
+  type Sql,
+  Steps,
+  type Totals,
+} from '@echelon/store';
+import { Queues } from '@echelon/worker';
+import { Injectable } from '@nestjs/common';
+import { RunCache } from './run-cache';
+
+@Injectable()
+export class Coordinator {
+  /** The end of each run's line. Waiting here, and not on the row lock, keeps connections free. */
+  private readonly lines = new Map<string, Promise<unknown>>();
+  /** Calls to `applyOutcomes` that have not started, and so can serve later callers too. */
+  private readonly waiting = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly runs: Runs,
+    private readonly steps: Steps,
+    private readonly ledger: Ledger,
+    private readonly cache: RunCache,
+    private readonly queues: Queues,
+    private readonly settings: Settings,
+  ) {}
+
+  /** False if another run has taken the idempotency key. */
+  async create(decided: Decided, request: RunRequestKey): Promise<boolean> {
+    const jobs = await this.runs.create(decided, request);
+    if (jobs) this.publish(null, decided.run, jobs);
+    return jobs !== null;
+  }
+
+  command(runId: string, command: Command): Promise<Refusal | null> {
+    return this.inTurn(runId, () => this.take(runId, false, () => command));
+  }
+
+  changeBudget(runId: string, change: BudgetChange): Promise<Refusal | null> {
+    const { ceilings } = this.settings.config;
+    return this.inTurn(runId, () =>
+      this.take(runId, true, (_, { spentNanos, reservedNanos }) => ({
+        ...{ type: 'budget', change, ceilings },
+        committedNanos: spentNanos + reservedNanos,
+      })),
+    );
+  }
+
+  /** Applies every outcome that has been reported, and the passing of time. */
+  async applyOutcomes(runId: string): Promise<void> {
+    let turn = this.waiting.get(runId);
+    if (!turn) {
+      turn = this.inTurn(runId, () => {
+        this.waiting.delete(runId);
+        return this.take(runId, false, async (sql) => ({
+          type: 'reports',
+          reports: await this.steps.reports(sql, runId),
+        }));
+      });
+      this.waiting.set(runId, turn);
+    }
+    await turn;
+  }
+
+  private async take(
+    runId: string,
+    freezeSpend: boolean,
+    inputFrom: (sql: Sql, totals: Totals) => Input | Promise<Input>,
+  ): Promise<Refusal | null> {
+    const result = await this.database.transaction(async (sql) => {
+      const seq = await this.runs.lock(sql, runId);
+      if (seq === null) return null;
+      const before = await this.cache.load(runId, { sql, seq });
+      const totals = await this.ledger.totals(runId, sql, freezeSpend);
+      const input = await inputFrom(sql, totals);
+
+      const decided = decide(before, input, { now: Date.now(), spentNanos: totals.spentNanos });
+      if ('refused' in decided) return decided;
+      if (decided.events.length === 0) return null;
+      const reported = input.type === 'reports' ? input.reports.map(({ stepId }) => stepId) : [];
+      const jobs = await this.runs.record(sql, decided, totals.spentNanos, reported);
+      return { before, after: decided.run, jobs };
+    });
+    if (result === null || 'refused' in result) return result;
+    this.publish(result.before, result.after, result.jobs);
+    return null;
+  }
+
+  private publish(before: Run | null, after: Run, jobs: Job[]): void {
+    this.cache.keep(after);
+    this.queues.enqueue(jobs);
+    const dueAt = wakeAt(after);
+    if (dueAt !== null && dueAt !== (before && wakeAt(before)))
+      this.queues.announce(after.id, dueAt);
+  }
+
+  private inTurn<T>(runId: string, work: () => Promise<T>): Promise<T> {
+    const turn = (this.lines.get(runId) ?? Promise.resolve()).then(work);
+    const end: Promise<unknown> = turn
+      .catch(() => undefined)
+      .then(() => this.lines.get(runId) === end && this.lines.delete(runId));
+    this.lines.set(runId, end);
+    return turn;
+  }
+}

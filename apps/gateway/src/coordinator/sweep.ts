@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { toNanos } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
+import { type Job, Ledger, Runs, Steps } from '@echelon/store';
+import { log, Queues, repeat } from '@echelon/worker';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Coordinator } from './coordinator';
+
+const SWEEP_MS = 1000;
+const STEPS_IN_A_SWEEP = 200;
+
+/** Picks up whatever a lost job or a dead process dropped. PostgreSQL alone says what that is. */
+@Injectable()
+export class Sweep implements OnModuleInit, OnModuleDestroy {
+  private stops: (() => Promise<void>)[] = [];
+
+  constructor(
+    private readonly runs: Runs,
+    private readonly steps: Steps,
+    private readonly ledger: Ledger,
+    private readonly queues: Queues,
+    private readonly coordinator: Coordinator,
+    private readonly settings: Settings,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const { dayUsd } = this.settings.config.ceilings;
+    await this.ledger.setDayCeiling(dayUsd === null ? null : toNanos(dayUsd));
+    // Apart, so that an unreachable queue does not hold up the other two.
+    this.stops = [
+      repeat('settle abandoned calls', SWEEP_MS, () => this.ledger.settleAbandoned()),
+      repeat('apply outcomes', SWEEP_MS, () => this.applyOutcomes()),
+      repeat('resend jobs', SWEEP_MS, () => this.resendJobs()),
+    ];
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all(this.stops.map((stop) => stop()));
+  }
+
+  private async applyOutcomes(): Promise<void> {
+    for (const run of await this.runs.needingDecision()) {
+      await this.coordinator
+        .applyOutcomes(run)
+        .catch((err: unknown) => log.error({ err, run }, 'Could not apply outcomes.'));
+    }
+  }
+
+  private async resendJobs(): Promise<void> {
+    for (const job of await this.steps.unheld(STEPS_IN_A_SWEEP)) {
+      if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {
+        await this.haltForTier(job);
+      } else if (!(await this.queues.isWaiting(job))) {
+        // A dead worker's job still counts as active, and BullMQ would ignore its id.
+        const resent = { ...job, id: `${job.stepId}-${randomUUID()}` };
+        await this.steps.replaceJob(resent);
+        this.queues.enqueue([resent]);
+      }
+    }
+  }
+
+  // No worker takes from the queue of a tier that has left the config.
+  private async haltForTier({ stepId, tier }: Job): Promise<void> {
+    const claim = await this.steps.claim(stepId);
+    const reason = `The run needs the tier "${tier}", which the config no longer has. Add it back.`;
+    if (claim) await this.steps.report(claim.lease, { type: 'halted', reason });
+  }
+}

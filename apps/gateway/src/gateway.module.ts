@@ -1,0 +1,49 @@
+import type { Settings } from '@echelon/settings';
+import { stepProviders } from '@echelon/worker';
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Coordinator } from './coordinator/coordinator';
+import { OutcomesProcessor } from './coordinator/outcomes.processor';
+import { RunCache } from './coordinator/run-cache';
+import { Sweep } from './coordinator/sweep';
+import { DeliverHandler } from './deliver.handler';
+import { ArtifactsController } from './http/artifacts.controller';
+import { CommandsController } from './http/commands.controller';
+import { HealthController } from './http/health.controller';
+import { RunIdPipe } from './http/run-id.pipe';
+import { RunsController } from './http/runs.controller';
+import { WorkersController } from './http/workers.controller';
+import { RunViews } from './run-views';
+import { EventsGateway } from './socket/events.gateway';
+import { Submissions } from './submissions';
+import { Token } from './token';
+
+@Module({
+  controllers: [
+    RunsController,
+    CommandsController,
+    ArtifactsController,
+    WorkersController,
+    HealthController,
+  ],
+  providers: [
+    Coordinator,
+    EventsGateway,
+    OutcomesProcessor,
+    RunCache,
+    RunIdPipe,
+    RunViews,
+    Submissions,
+    Sweep,
+  ],
+})
+export class GatewayModule {
+  static on(settings: Settings, token: string): DynamicModule {
+    return {
+      module: GatewayModule,
+      providers: [
+        { provide: Token, useValue: new Token(token) },
+        ...stepProviders('gateway', [DeliverHandler], settings),
+      ],
+    };
+  }
+}

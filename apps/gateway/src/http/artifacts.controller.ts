@@ -1,0 +1,52 @@
+import { nodeOf, resultOf, ROOT } from '@echelon/domain';
+import { Steps } from '@echelon/store';
+import { Workspaces } from '@echelon/workspace';
+import { Get, Param, StreamableFile } from '@nestjs/common';
+import { ApiOperation, ApiProduces } from '@nestjs/swagger';
+import { RunCache } from '../coordinator/run-cache';
+import { V1 } from './api.decorators';
+import { ProblemError } from './problems';
+import { RunIdPipe } from './run-id.pipe';
+
+@V1('artifacts', 'runs/:id')
+export class ArtifactsController {
+  constructor(
+    private readonly cache: RunCache,
+    private readonly workspaces: Workspaces,
+    private readonly steps: Steps,
+  ) {}
+
+  @Get('bundle')
+  @ApiOperation({ summary: 'Download the delivered branch as a git bundle' })
+  @ApiProduces('application/octet-stream')
+  async bundle(@Param('id', RunIdPipe) id: string): Promise<StreamableFile> {
+    const run = await this.cache.load(id);
+    if (run.end?.status !== 'succeeded') {
+      throw new ProblemError(
+        409,
+        'The run has delivered no branch. Ask again once it has succeeded.',
+      );
+    }
+    const head = { base: run.base, changes: resultOf(run, nodeOf(run, ROOT)) };
+    const bundle = await this.workspaces.bundle(head, run.end.branch);
+    return new StreamableFile(bundle, { disposition: `attachment; filename="${id}.bundle"` });
+  }
+
+  @Get('steps/:stepId/log')
+  @ApiOperation({ summary: 'Read the output of a check step' })
+  @ApiProduces('text/plain')
+  async log(
+    @Param('id', RunIdPipe) id: string,
+    @Param('stepId') stepId: string,
+  ): Promise<StreamableFile> {
+    const isOfRun = stepId.startsWith(id) && /^-\d+$/.test(stepId.slice(id.length));
+    const log = isOfRun ? await this.steps.log(stepId) : null;
+    if (log === null) {
+      throw new ProblemError(
+        404,
+        `Step "${stepId}" has no log. Give the id of a check step that has ended.`,
+      );
+    }
+    return new StreamableFile(Buffer.from(log), { type: 'text/plain; charset=utf-8' });
+  }
+}

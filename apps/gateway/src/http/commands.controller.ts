@@ -1,0 +1,76 @@
+import {
+  type BudgetChange,
+  budgetChangeSchema,
+  type Command,
+  type Refusal,
+  type RunView,
+  runViewSchema,
+  type StuckAnswer,
+  stuckAnswerSchema,
+} from '@echelon/domain';
+import { Body, Param, Post } from '@nestjs/common';
+import { Coordinator } from '../coordinator/coordinator';
+import { RunViews } from '../run-views';
+import { Answers, V1 } from './api.decorators';
+import { refusalError } from './problems';
+import { RunIdPipe } from './run-id.pipe';
+
+@V1('steering', 'runs/:id')
+export class CommandsController {
+  constructor(
+    private readonly coordinator: Coordinator,
+    private readonly views: RunViews,
+  ) {}
+
+  @Post('pause')
+  @Answers('Pause; model calls in flight finish and are kept', runViewSchema)
+  pause(@Param('id', RunIdPipe) id: string): Promise<RunView> {
+    return this.send(id, { type: 'pause' });
+  }
+
+  @Post('resume')
+  @Answers('Resume', runViewSchema)
+  resume(@Param('id', RunIdPipe) id: string): Promise<RunView> {
+    return this.send(id, { type: 'resume' });
+  }
+
+  @Post('cancel')
+  @Answers('Cancel, and abort every step', runViewSchema)
+  cancel(@Param('id', RunIdPipe) id: string): Promise<RunView> {
+    return this.send(id, { type: 'cancel' });
+  }
+
+  @Post('skip-previews')
+  @Answers('Drop the previews that are not rendered yet', runViewSchema)
+  skipPreviews(@Param('id', RunIdPipe) id: string): Promise<RunView> {
+    return this.send(id, { type: 'skip-previews' });
+  }
+
+  @Post('budget')
+  @Answers('Set new totals; a higher one resumes a run that it paused', runViewSchema)
+  async budget(
+    @Param('id', RunIdPipe) id: string,
+    @Body({ schema: budgetChangeSchema }) change: BudgetChange,
+  ): Promise<RunView> {
+    return this.answer(id, await this.coordinator.changeBudget(id, change));
+  }
+
+  @Post('attention/:attentionId')
+  @Answers('Retry or skip a stuck node, or cancel the run', runViewSchema)
+  attend(
+    @Param('id', RunIdPipe) id: string,
+    @Param('attentionId') attentionId: string,
+    @Body({ schema: stuckAnswerSchema }) answer: StuckAnswer,
+  ): Promise<RunView> {
+    return this.send(id, { type: 'answer', attentionId, answer });
+  }
+
+  private async send(id: string, command: Command): Promise<RunView> {
+    return this.answer(id, await this.coordinator.command(id, command));
+  }
+
+  private answer(id: string, refusal: Refusal | null): Promise<RunView> {
+    if (refusal) throw refusalError(refusal);
+    return this.views.of(id);
+  }
+}

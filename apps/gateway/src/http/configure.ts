@@ -1,0 +1,35 @@
+import { StandardSchemaValidationPipe } from '@nestjs/common';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import type { NextFunction, Request, Response } from 'express';
+import { Token, TOKEN_HELP } from '../token';
+import { MAX_BODY_BYTES, ProblemError, ProblemFilter, validationError } from './problems';
+
+/** For an application that was created with `bodyParser: false`. */
+export function configureHttp(app: NestExpressApplication): void {
+  const token = app.get(Token);
+  app.disable('x-powered-by');
+
+  // On the path, not on each route, so that no route can forget it and no body is read before it.
+  app.use('/v1', (request: Request, response: Response, next: NextFunction) => {
+    response.set({ 'X-Content-Type-Options': 'nosniff', 'Cache-Control': 'no-store' });
+    if (token.matches(/^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1]))
+      return next();
+    response.set('WWW-Authenticate', 'Bearer');
+    next(new ProblemError(401, `${TOKEN_HELP} Send it as "Authorization: Bearer TOKEN".`));
+  });
+  // Whatever the content type says: `curl -d` calls its JSON a form.
+  app.useBodyParser('json', { limit: MAX_BODY_BYTES, type: () => true });
+  app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: validationError }));
+  app.useGlobalFilters(new ProblemFilter());
+
+  const about = new DocumentBuilder()
+    .setTitle('Echelon')
+    .setDescription('A request and a git repository go in; one reviewed branch comes out.')
+    .setVersion('1')
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: undefined })
+    .build();
+  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, about), {
+    customSiteTitle: 'Echelon API',
+  });
+}

@@ -1,0 +1,86 @@
+// Every error leaves the API as an RFC 9457 problem document.
+import { STATUS_CODES } from 'node:http';
+import { messageOf, type Problem, type Refusal } from '@echelon/domain';
+import { log } from '@echelon/worker';
+import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { Response } from 'express';
+
+export const MAX_BODY_BYTES = 1024 * 1024;
+const MAX_FIELD_ERRORS = 20;
+const STATUS_OF = { invalid: 400, 'not-found': 404, 'wrong-state': 409 } as const;
+
+export class ProblemError extends Error {
+  readonly problem: Problem;
+
+  constructor(status: number, detail: string, errors?: Problem['errors']) {
+    super(detail);
+    this.problem = {
+      type: 'about:blank',
+      title: STATUS_CODES[status] ?? '',
+      status,
+      detail,
+      errors,
+    };
+  }
+}
+
+export function refusalError({ refused, field, message }: Refusal): ProblemError {
+  return field
+    ? new ProblemError(STATUS_OF[refused], `${field}: ${message}`, [{ field, message }])
+    : new ProblemError(STATUS_OF[refused], message);
+}
+
+export function noSuchRun(id: string): ProblemError {
+  return new ProblemError(404, `There is no run "${id}". GET /v1/runs lists them.`);
+}
+
+interface Issue {
+  message: string;
+  path?: readonly (PropertyKey | { key: PropertyKey })[];
+  /** Of zod's issue for unknown fields. */
+  keys?: string[];
+}
+
+export function validationError(issues: readonly Issue[]): ProblemError {
+  const errors = issues
+    .flatMap(({ path = [], message, keys }) => {
+      const at = path.map((part) => String(typeof part === 'object' ? part.key : part));
+      if (keys) {
+        const unknown = 'There is no such field. Remove it, or check its spelling at /docs';
+        return keys.map((key) => ({ field: [...at, key].join('.'), message: unknown }));
+      }
+      return [{ field: at.join('.') || 'body', message }];
+    })
+    .slice(0, MAX_FIELD_ERRORS);
+  const detail = errors.map(({ field, message }) => `${field}: ${message}.`).join(' ');
+  return new ProblemError(400, detail, errors);
+}
+
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  catch(error: unknown, host: ArgumentsHost): void {
+    const problem = problemFor(error);
+    const response = host.switchToHttp().getResponse<Response>();
+    if (response.headersSent) response.destroy();
+    else response.status(problem.status).type('application/problem+json').json(problem);
+  }
+}
+
+export function problemFor(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  // Express's body parser marks its errors with a status, as Nest does.
+  const status =
+    error instanceof HttpException ? error.getStatus() : (error as { status?: unknown }).status;
+  if (typeof status === 'number' && status < 500) {
+    const fix =
+      status === 413
+        ? `The limit is ${MAX_BODY_BYTES} bytes`
+        : 'The API, which takes JSON, is described at /docs';
+    return new ProblemError(status, `${messageOf(error)}. ${fix}.`).problem;
+  }
+  log.error({ err: error }, 'A request failed.');
+  return new ProblemError(
+    500,
+    "The gateway broke down. Try again; the gateway's log has the cause.",
+  ).problem;
+}

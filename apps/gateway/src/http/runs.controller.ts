@@ -1,0 +1,92 @@
+import {
+  type RunEvent,
+  type RunInput,
+  runInputSchema,
+  type RunSummary,
+  runSummarySchema,
+  type RunView,
+  runViewSchema,
+} from '@echelon/domain';
+import { Runs } from '@echelon/store';
+import { Body, Get, Headers, Param, Post, Query } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
+import { z } from 'zod';
+import { RunViews } from '../run-views';
+import { Submissions } from '../submissions';
+import { Answers, V1 } from './api.decorators';
+import { refusalError } from './problems';
+import { RunIdPipe } from './run-id.pipe';
+
+const EVENTS_IN_A_PAGE = 1000;
+const MAX_KEY_LENGTH = 255;
+
+const whole = z.coerce.number({ error: 'Give a whole number' }).int().min(0);
+const listQuery = z.strictObject({
+  cursor: whole.optional().describe('The `next` of the page before.'),
+  limit: whole.min(1).max(200).default(50),
+});
+const eventsQuery = z.strictObject({ after: whole.default(0) });
+
+const listSchema = z.object({ runs: z.array(runSummarySchema), next: z.string().nullable() });
+const eventsSchema = z.object({
+  events: z.array(
+    z.looseObject({
+      seq: z.int(),
+      type: z.string(),
+      at: z.string(),
+      nodeId: z.string().optional(),
+    }),
+  ),
+});
+
+@V1('runs', 'runs')
+export class RunsController {
+  constructor(
+    private readonly submissions: Submissions,
+    private readonly views: RunViews,
+    private readonly runs: Runs,
+  ) {}
+
+  @Post()
+  @Answers('Submit a run', runViewSchema, 201)
+  @ApiHeader({
+    name: 'idempotency-key',
+    required: false,
+    description: 'A repeat gives the same run.',
+  })
+  async submit(
+    @Body({ schema: runInputSchema }) input: RunInput,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<RunView> {
+    if (key && key.length > MAX_KEY_LENGTH) {
+      const message = `It is over ${MAX_KEY_LENGTH} characters. Use a UUID.`;
+      throw refusalError({ refused: 'invalid', field: 'Idempotency-Key', message });
+    }
+    const submitted = await this.submissions.submit(input, key || null);
+    if (typeof submitted !== 'string') throw refusalError(submitted);
+    return this.views.of(submitted);
+  }
+
+  @Get()
+  @Answers('List runs, newest first', listSchema)
+  list(
+    @Query({ schema: listQuery }) { cursor, limit }: z.infer<typeof listQuery>,
+  ): Promise<{ runs: RunSummary[]; next: string | null }> {
+    return this.runs.list(cursor ?? null, limit);
+  }
+
+  @Get(':id')
+  @Answers('Read a run and its tree', runViewSchema)
+  read(@Param('id', RunIdPipe) id: string): Promise<RunView> {
+    return this.views.of(id);
+  }
+
+  @Get(':id/events')
+  @Answers("Read a run's events; go on until a page is empty", eventsSchema)
+  async events(
+    @Param('id', RunIdPipe) id: string,
+    @Query({ schema: eventsQuery }) { after }: z.infer<typeof eventsQuery>,
+  ): Promise<{ events: RunEvent[] }> {
+    return { events: await this.runs.events(id, after, EVENTS_IN_A_PAGE) };
+  }
+}

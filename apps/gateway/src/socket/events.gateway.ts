@@ -1,0 +1,56 @@
+import { subscriptionSchema } from '@echelon/domain';
+import { Ledger, Notifications, Runs } from '@echelon/store';
+import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
+import type { Server } from 'socket.io';
+import { problemFor, ProblemError, validationError } from '../http/problems';
+import { RunIdPipe } from '../http/run-id.pipe';
+import { Token, TOKEN_HELP } from '../token';
+import { Feed, type RunSocket } from './feed';
+
+const MAX_FEEDS = 200;
+
+@WebSocketGateway({ serveClient: false })
+export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection<RunSocket> {
+  constructor(
+    private readonly token: Token,
+    private readonly runIds: RunIdPipe,
+    private readonly runs: Runs,
+    private readonly ledger: Ledger,
+    private readonly notifications: Notifications,
+  ) {}
+
+  afterInit(server: Server): void {
+    server.use((socket, next) =>
+      next(this.token.matches(socket.handshake.auth.token) ? undefined : new Error(TOKEN_HELP)),
+    );
+  }
+
+  handleConnection(socket: RunSocket): void {
+    const feeds = new Map<string, Feed>();
+    socket.on('subscribe', (request: unknown) => {
+      this.subscribe(socket, feeds, request).catch((error: unknown) =>
+        socket.emit('problem', problemFor(error)),
+      );
+    });
+    socket.on('disconnect', () => feeds.forEach((feed) => feed.close()));
+  }
+
+  private async subscribe(
+    socket: RunSocket,
+    feeds: Map<string, Feed>,
+    request: unknown,
+  ): Promise<void> {
+    const parsed = subscriptionSchema.safeParse(request);
+    if (!parsed.success) throw validationError(parsed.error.issues);
+    const runId = await this.runIds.transform(parsed.data.runId);
+    if (!socket.connected) return;
+    if (!feeds.has(runId) && feeds.size >= MAX_FEEDS) {
+      throw new ProblemError(400, `A socket can follow ${MAX_FEEDS} runs. Open another.`);
+    }
+
+    // Subscribing again moves the cursor, and never doubles the feed.
+    feeds.get(runId)?.close();
+    const { runs, ledger, notifications } = this;
+    feeds.set(runId, new Feed(socket, runId, parsed.data.after, { runs, ledger, notifications }));
+  }
+}

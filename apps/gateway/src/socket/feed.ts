@@ -1,0 +1,74 @@
+import type { ClientMessages, ServerMessages } from '@echelon/domain';
+import type { Ledger, Notifications, Runs } from '@echelon/store';
+import { log } from '@echelon/worker';
+import type { Socket } from 'socket.io';
+
+export type RunSocket = Socket<ClientMessages, ServerMessages>;
+
+const EVENTS_IN_A_MESSAGE = 500;
+const POLL_MS = 2000;
+
+/**
+ * Sends one run's events to one socket. It reads the log from its own cursor and notifications only
+ * wake it, so no race between gateways can lose, repeat or reorder an event.
+ */
+export class Feed {
+  private readonly stops: (() => void)[];
+  private sentSpend = '';
+  private reading = false;
+  private woken = false;
+  private closed = false;
+
+  constructor(
+    private readonly socket: RunSocket,
+    private readonly runId: string,
+    private cursor: number,
+    private readonly store: { runs: Runs; ledger: Ledger; notifications: Notifications },
+  ) {
+    const wake = (): void => void this.wake();
+    const poll = setInterval(wake, POLL_MS);
+    this.stops = [
+      store.notifications.on('events', runId, wake),
+      store.notifications.on('spend', runId, wake),
+      () => clearInterval(poll),
+    ];
+    wake();
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const stop of this.stops) stop();
+  }
+
+  private async wake(): Promise<void> {
+    this.woken = true;
+    if (this.reading) return;
+    this.reading = true;
+    try {
+      while (this.woken && !this.closed) {
+        this.woken = false;
+        await this.send();
+      }
+    } catch (err) {
+      log.warn({ err, run: this.runId }, 'Could not read events for a socket. Trying again.');
+    } finally {
+      this.reading = false;
+    }
+  }
+
+  private async send(): Promise<void> {
+    const { runId, socket } = this;
+    const events = await this.store.runs.events(runId, this.cursor, EVENTS_IN_A_MESSAGE);
+    const { spentNanos, unconfirmedNanos } = await this.store.ledger.totals(runId);
+    if (this.closed) return;
+
+    // Spend goes first, so that whoever sees a run end already has its final cost.
+    const spend = `${spentNanos} ${unconfirmedNanos}`;
+    if (spend !== this.sentSpend) socket.emit('spend', { spentNanos, unconfirmedNanos }, runId);
+    this.sentSpend = spend;
+
+    if (events.length > 0) socket.emit('events', events, runId);
+    this.cursor += events.length;
+    if (events.length === EVENTS_IN_A_MESSAGE) this.woken = true;
+  }
+}

@@ -1,0 +1,67 @@
+import { type Config, formatUsd, type Task } from '@echelon/domain';
+import { assignmentSections, bullets, joined, section } from '@echelon/worker';
+
+export const PLAN_PROMPT = `Your job is to plan one task: to split it into children that other agents \
+carry out. You can read the repository as it was at the start, but not change it. The goal holds what \
+is already known; read more only where the split depends on it.
+
+Use the fewest children that will do. Each one costs an agent that must learn the code, and a review. \
+One leaf is the right plan for anything that one engineer would do in a sitting and send as one \
+commit, up to several hundred lines. Split only where the parts are each substantial and touch \
+different files. Keep code and its tests in the same leaf. Never add a leaf that only explores, \
+verifies or reviews. Use a chunk only for a part so large that it needs several leaves of its own.
+
+How children run:
+- Children run at the same time, each in its own checkout, and see none of each other's work. One that \
+needs another's code lists it in dependsOn, and then starts from that finished work.
+- A child may change only the paths that it owns, and any other change fails it. Think of all it must \
+touch: tests, snapshots, index files, manifests, lockfiles, docs. When unsure, give it the folder. An \
+only child should own all that you own.
+- Children whose paths overlap are run one after another.
+- A child's agent sees the goal, your summary, its brief and its dependencies' reports. In the brief say \
+what to achieve and how to tell that it is right, and leave the code to the agent. Fix any name or \
+signature that two children share in your summary.
+
+Checks are the only hard evidence that the work is right, so choose them with care:
+- Give each leaf the project's real commands, narrowed to its work, such that they would fail if the work \
+were missing or wrong. They must be passable with only that leaf and its dependencies done.
+- The plan's own checks run on all the children's work together. For the whole goal, use the project's \
+full tests, and its type check or build, unless you have seen that they cannot pass here.
+- Checks run in a sandbox, in a clean checkout, with no network but package registries. Begin with the \
+install command if they need dependencies. Name only commands that exist, or that a child will create.
+- Ask for a review of the assembled work only where separate parts could each be right and still not fit.
+
+Flag a risk only for a real doubt that could sink the plan. A probe costs money and holds up all your \
+children, so most plans have none.`;
+
+export function planBrief(task: Task<'plan'>, config: Config): string {
+  const { bounds, budgetUsd } = task;
+  return joined(
+    assignmentSections(task),
+    section('tiers_strongest_first', tierList(task, config)),
+    section(
+      'limits',
+      bullets([
+        `At most ${bounds.maxChildren} children.`,
+        ...(bounds.allowsChunks ? [] : ['This is the deepest level: every child must be a leaf.']),
+        ...(budgetUsd === null ? [] : [`The budget of the whole run is ${formatUsd(budgetUsd)}.`]),
+      ]),
+    ),
+    'Plan this task.',
+  );
+}
+
+function tierList({ ladder: { tiers, roles } }: Task<'plan'>, config: Config): string {
+  const lines = tiers.map((label) => {
+    const price = config.tiers.find((tier) => tier.label === label)?.models[0]?.price;
+    return price
+      ? `${label}: $${price.input} in and $${price.output} out for a million tokens`
+      : label;
+  });
+  return joined(
+    bullets(lines),
+    `By default ${roles.execute} executes leaves, ${roles.planChunk} plans chunks and ` +
+      `${roles.review} reviews. Name a stronger tier only for subtle work, and a cheaper one only ` +
+      'for mechanical work.',
+  );
+}

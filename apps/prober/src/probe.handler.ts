@@ -1,0 +1,48 @@
+import { findingSchema, type Outcome } from '@echelon/domain';
+import {
+  assignmentSections,
+  goalSections,
+  joined,
+  RepositoryNotes,
+  section,
+  type StepContext,
+  type StepHandler,
+} from '@echelon/worker';
+import { Injectable } from '@nestjs/common';
+
+const PROMPT = `A planner has a doubt about its plan, and work is waiting for the answer. Your job is to \
+settle that one doubt with evidence, as quickly as you can. Do not start on the task itself.
+
+Report what you saw, with file names, commands and their output, and keep it apart from what you infer. \
+If you could not settle it, say so: a guess that reads like a finding is worse than no finding.`;
+
+const METHOD = {
+  research: 'Read the code, its history and its documentation. You cannot change files.',
+  poc: 'Write and run the smallest experiment that settles it. This checkout is thrown away afterwards.',
+};
+
+@Injectable()
+export class ProbeHandler implements StepHandler<'probe'> {
+  readonly kind = 'probe';
+
+  constructor(private readonly notes: RepositoryNotes) {}
+
+  async handle(step: StepContext<'probe'>): Promise<Outcome> {
+    const { task } = step;
+    const writable = task.probe === 'poc';
+    const open = step.workspace({ base: task.base, changes: [] });
+    const asked = await step.ask({
+      system: [await this.notes.of(task.base), PROMPT, goalSections(task)],
+      brief: joined(
+        assignmentSections(task),
+        section('plan_for_this_task', task.planSummary),
+        section('doubt', task.question),
+        METHOD[task.probe],
+      ),
+      workspace: { open, writable },
+      answer: { schema: findingSchema },
+      maxTurns: 30,
+    });
+    return asked.type === 'answered' ? { type: 'probed', finding: asked.answer } : asked;
+  }
+}

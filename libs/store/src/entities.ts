@@ -1,0 +1,138 @@
+// Documents are `json`, not `jsonb` or `text`: it keeps key order, NUL and lone surrogates.
+import type { Outcome, RunEvent, RunSummary, Service, Task, Usage } from '@echelon/domain';
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+
+const ofRun = (name: string): PropertyDecorator =>
+  ForeignKey('runs', { name, onDelete: 'CASCADE' });
+
+/** The row that the coordinator locks. All but its id and request can be rebuilt from the events. */
+@Entity('runs')
+@Index('runs_by_number', ['number'], { unique: true })
+@Index('runs_by_idempotency_key', ['idempotencyKey'], { unique: true })
+@Index('runs_to_wake', ['wakeAt'], { where: 'wake_at IS NOT NULL' })
+export class RunRow {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('bigint', { generated: 'increment' }) number!: number;
+  @Column('int') seq!: number;
+  @Column('json') summary!: RunSummary;
+  @Column('timestamptz', { name: 'wake_at', nullable: true }) wakeAt!: Date | null;
+  @Column('text', { name: 'idempotency_key', nullable: true }) idempotencyKey!: string | null;
+  @Column('text', { name: 'request_hash' }) requestHash!: string;
+}
+
+@Entity('events')
+export class EventRow {
+  @ofRun('events_run') @PrimaryColumn('uuid', { name: 'run_id' }) runId!: string;
+  @PrimaryColumn('int') seq!: number;
+  @Column('json') event!: RunEvent;
+}
+
+@Entity('steps')
+@Index('steps_by_run', ['runId'])
+@Index('steps_unclosed', ['runId'], { where: "state <> 'closed'" })
+export class StepRow {
+  @PrimaryColumn('text') id!: string;
+  @ofRun('steps_run') @Column('uuid', { name: 'run_id' }) runId!: string;
+  @Column('text') service!: Service;
+  @Column('text', { nullable: true }) tier!: string | null;
+  @Column('text', { default: 'open' }) state!: 'open' | 'reported' | 'closed';
+  /** Dropped when the step closes, as is `outcome`: the events hold what matters. */
+  @Column('json', { nullable: true }) task!: Task | null;
+  @Column('json', { nullable: true }) outcome!: Outcome | null;
+  /** Raised by each claim. Every write by a holder names it. */
+  @Column('int', { default: 0 }) epoch!: number;
+  @Column('timestamptz', { name: 'lease_until', nullable: true }) leaseUntil!: Date | null;
+  @Column('text', { name: 'job_id' }) jobId!: string;
+  /** The sweep leaves it alone until then. */
+  @Column('timestamptz', { name: 'sweep_at' }) sweepAt!: Date;
+}
+
+/** A run's totals. They are apart from its row so that a model call never waits for a decision. */
+@Entity('budgets')
+export class BudgetRow {
+  @ofRun('budgets_run') @PrimaryColumn('uuid', { name: 'run_id' }) runId!: string;
+  @Column('bigint', { name: 'limit_nanos', nullable: true }) limitNanos!: number | null;
+  @Column('bigint', { name: 'spent_nanos', default: 0 }) spentNanos!: number;
+  @Column('bigint', { name: 'unconfirmed_nanos', default: 0 }) unconfirmedNanos!: number;
+  @Column('bigint', { name: 'reserved_nanos', default: 0 }) reservedNanos!: number;
+  @Column('boolean', { default: false }) paused!: boolean;
+}
+
+/** A row exists only while the operator has set that ceiling. */
+@Entity('ceilings')
+export class CeilingRow {
+  @PrimaryColumn('text') period!: 'day';
+  @Column('bigint', { name: 'limit_nanos' }) limitNanos!: number;
+}
+
+/** One model call. `nanos` is its reservation until it is settled. */
+@Entity('ledger')
+@Index('ledger_by_step', ['stepId'])
+@Index('ledger_by_time', ['at'])
+@Index('ledger_reserved', ['id'], { where: "state = 'reserved'" })
+export class LedgerRow {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid', { name: 'run_id' }) runId!: string;
+  @Column('text', { name: 'step_id' }) stepId!: string;
+  @Column('int') epoch!: number;
+  @Column('text') model!: string;
+  @Column('text', { default: 'reserved' }) state!: 'reserved' | 'settled' | 'unconfirmed';
+  @Column('bigint') nanos!: number;
+  @Column('json', { nullable: true }) usage!: Usage | null;
+  @Column('timestamptz', { default: () => 'now()' }) at!: Date;
+}
+
+@Entity('transcripts')
+export class TranscriptRow {
+  @ofRun('transcripts_run') @PrimaryColumn('uuid', { name: 'run_id' }) runId!: string;
+  @PrimaryColumn('text') conversation!: string;
+  @PrimaryColumn('int') position!: number;
+  @Column('json') entry!: unknown;
+}
+
+@Entity('logs')
+export class LogRow {
+  @ForeignKey('steps', { name: 'logs_step', onDelete: 'CASCADE' })
+  @PrimaryColumn('text', { name: 'step_id' })
+  stepId!: string;
+  @Column('bytea') bytes!: Buffer;
+}
+
+/** An imported base or a change. Runs share them. */
+@Entity('packs')
+export class PackRow {
+  @PrimaryColumn('text') key!: string;
+  @Column('json') record!: unknown;
+}
+
+@Entity('pack_pieces')
+export class PackPieceRow {
+  @ForeignKey('packs', { name: 'pack_pieces_pack', onDelete: 'CASCADE' })
+  @PrimaryColumn('text')
+  key!: string;
+  @PrimaryColumn('int') position!: number;
+  @Column('bytea') bytes!: Buffer;
+}
+
+@Entity('workers')
+export class WorkerRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('text') service!: Service;
+  @Column('json') tiers!: string[];
+  @Column('json') problems!: string[];
+  @Column('timestamptz', { name: 'expires_at' }) expiresAt!: Date;
+}
+
+export const ENTITIES = [
+  RunRow,
+  EventRow,
+  StepRow,
+  BudgetRow,
+  CeilingRow,
+  LedgerRow,
+  TranscriptRow,
+  LogRow,
+  PackRow,
+  PackPieceRow,
+  WorkerRow,
+];

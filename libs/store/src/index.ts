@@ -1,0 +1,10 @@
+export * from './database';
+export * from './ledger';
+export { Notifications } from './notifications';
+export * from './packs';
+export * from './runs';
+export type { Job } from './step-changes';
+export { type Claim, type Lease, LEASE_MS, LeaseLostError, Steps } from './steps';
+export * from './store.module';
+export * from './transcripts';
+export * from './workers';

@@ -1,0 +1,155 @@
+// Every model call reserves its worst case here before it starts, and settles when it ends. Spent
+// plus reserved never passes a limit, so neither does the bill, whatever crashes.
+import { randomUUID } from 'node:crypto';
+import {
+  type Account,
+  type Admission,
+  admit,
+  type Nanos,
+  type Spend,
+  type Usage,
+} from '@echelon/domain';
+import { Injectable } from '@nestjs/common';
+import { Database, type Sql } from './database';
+import { CeilingRow } from './entities';
+import { CHANNELS } from './notifications';
+import { HELD, type Lease, LeaseLostError } from './steps';
+
+export interface CallRequest {
+  model: string;
+  worstNanos: Nanos;
+  floorNanos: Nanos;
+}
+
+/** `id` names the reservation, if one was granted. */
+export type Reserved = (Admission & { id: string }) | { type: 'paused' };
+
+export interface Totals extends Spend {
+  reservedNanos: Nanos;
+}
+
+const TOTALS = `spent_nanos AS "spentNanos", reserved_nanos AS "reservedNanos",
+  unconfirmed_nanos AS "unconfirmedNanos"`;
+
+@Injectable()
+export class Ledger {
+  constructor(private readonly database: Database) {}
+
+  async reserve(lease: Lease, request: CallRequest): Promise<Reserved> {
+    const { model, worstNanos, floorNanos } = request;
+    const id = randomUUID();
+    const take = async (sql: Sql, nanos: Nanos, dayIsLocked: boolean): Promise<boolean> => {
+      const rows = await sql(
+        `WITH budget AS (
+           UPDATE budgets SET reserved_nanos = reserved_nanos + $5 FROM steps
+           WHERE ${HELD} AND budgets.run_id = steps.run_id AND NOT paused
+             AND (limit_nanos IS NULL OR spent_nanos + reserved_nanos + $5 <= limit_nanos)
+             AND ($6 OR NOT EXISTS (SELECT FROM ceilings))
+           RETURNING budgets.run_id
+         )
+         INSERT INTO ledger (id, run_id, step_id, epoch, model, nanos)
+         SELECT $3, run_id, $1, $2, $4, $5 FROM budget RETURNING id`,
+        [lease.stepId, lease.epoch, id, model, nanos, dayIsLocked],
+      );
+      return rows.length > 0;
+    };
+
+    // Nearly always there is room, and this one statement is all that it takes.
+    if (await take(this.database.sql, worstNanos, false)) {
+      return { type: 'grant', id, nanos: worstNanos, loweredBy: null };
+    }
+    return this.database.transaction(async (sql) => {
+      const accounts = await this.lockAccounts(sql, lease.runId);
+      if (!accounts) return { type: 'paused' };
+      const admission = admit(accounts, worstNanos, floorNanos);
+      if (admission.type === 'grant' && !(await take(sql, admission.nanos, true))) {
+        throw new LeaseLostError(lease.stepId);
+      }
+      return { ...admission, id };
+    });
+  }
+
+  /**
+   * With no charge the call's end is unknown, and it costs its whole reservation. A charge that
+   * comes later, from a holder that was taken for dead, puts that right.
+   */
+  async settle(
+    id: string,
+    charge: { nanos: Nanos; usage: Usage } | null,
+    sql = this.database.sql,
+  ): Promise<void> {
+    await sql(
+      `WITH before AS (SELECT * FROM ledger WHERE id = $1 AND state <> 'settled' FOR UPDATE),
+       after AS (
+         UPDATE ledger SET state = $2, nanos = coalesce($3, ledger.nanos), usage = $4
+         FROM before WHERE ledger.id = before.id RETURNING ledger.state, ledger.nanos
+       )
+       UPDATE budgets SET
+         reserved_nanos = reserved_nanos - before.nanos * (before.state = 'reserved')::int,
+         spent_nanos = spent_nanos + after.nanos - before.nanos * (before.state = 'unconfirmed')::int,
+         unconfirmed_nanos = unconfirmed_nanos + after.nanos * (after.state = 'unconfirmed')::int
+           - before.nanos * (before.state = 'unconfirmed')::int
+       FROM before, after WHERE budgets.run_id = before.run_id
+       RETURNING pg_notify('${CHANNELS.spend}', budgets.run_id::text)`,
+      [
+        id,
+        charge ? 'settled' : 'unconfirmed',
+        charge?.nanos,
+        charge && JSON.stringify(charge.usage),
+      ],
+    );
+  }
+
+  /** Charges the calls whose holder is gone, so that their reservations block nobody. */
+  async settleAbandoned(): Promise<void> {
+    const rows = await this.database.sql<{ id: string }>(
+      `SELECT id FROM ledger WHERE state = 'reserved' AND NOT EXISTS (
+         SELECT FROM steps WHERE id = step_id AND steps.epoch = ledger.epoch AND lease_until > now()
+       )`,
+    );
+    for (const { id } of rows) await this.settle(id, null);
+  }
+
+  /** With `lock`, no call can reserve until the transaction ends. */
+  async totals(runId: string, sql = this.database.sql, lock = false): Promise<Totals> {
+    const [totals] = await sql<Totals>(
+      `SELECT ${TOTALS} FROM budgets WHERE run_id = $1 ${lock ? 'FOR UPDATE' : ''}`,
+      [runId],
+    );
+    if (!totals) throw new Error(`Run ${runId} has no budget.`);
+    return totals;
+  }
+
+  /** It is stored, not read from each worker's config, so that it binds every one of them. */
+  async setDayCeiling(limitNanos: Nanos | null): Promise<void> {
+    const { manager } = this.database.source;
+    if (limitNanos === null) await manager.delete(CeilingRow, { period: 'day' });
+    else await manager.upsert(CeilingRow, { period: 'day', limitNanos }, ['period']);
+  }
+
+  /** The limits that bind a run, or null if it is paused. */
+  private async lockAccounts(sql: Sql, runId: string): Promise<Account[] | null> {
+    const [ceiling] = await sql<{ limitNanos: Nanos }>(
+      'SELECT limit_nanos AS "limitNanos" FROM ceilings FOR UPDATE',
+    );
+    const [budget] = await sql<Totals & { limitNanos: Nanos | null; paused: boolean }>(
+      `SELECT ${TOTALS}, limit_nanos AS "limitNanos", paused FROM budgets WHERE run_id = $1 FOR UPDATE`,
+      [runId],
+    );
+    if (!budget || budget.paused) return null;
+
+    const { limitNanos, spentNanos, reservedNanos } = budget;
+    const own: Account[] =
+      limitNanos === null ? [] : [{ cause: 'usd', limitNanos, spentNanos, reservedNanos }];
+    if (!ceiling) return own;
+
+    const day = await sql<Account>(
+      `SELECT 'day' AS cause, $1::bigint AS "limitNanos",
+         coalesce(sum(nanos) FILTER (WHERE state <> 'reserved'), 0)::bigint AS "spentNanos",
+         coalesce(sum(nanos) FILTER (WHERE state = 'reserved'), 0)::bigint AS "reservedNanos"
+       FROM ledger WHERE at >= date_trunc('day', now(), 'UTC')`,
+      [ceiling.limitNanos],
+    );
+    return [...own, ...day];
+  }
+}

@@ -1,0 +1,60 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import pg from 'pg';
+import { Database } from './database';
+
+/** The first two carry a run's id, the last a step's. */
+export const CHANNELS = {
+  events: 'echelon_events',
+  spend: 'echelon_spend',
+  abort: 'echelon_abort',
+} as const;
+
+const RECONNECT_MS = 1000;
+
+/** PostgreSQL's NOTIFY. It only wakes: one can be missed, so every listener has a poll behind it. */
+@Injectable()
+export class Notifications implements OnModuleInit, OnApplicationShutdown {
+  private readonly emitter = new EventEmitter().setMaxListeners(0);
+  private client: pg.Client | null = null;
+  private closed = false;
+
+  constructor(private readonly database: Database) {}
+
+  /** Returns the function that stops listening. */
+  on(channel: keyof typeof CHANNELS, id: string, listener: () => void): () => void {
+    const name = `${CHANNELS[channel]} ${id}`;
+    this.emitter.on(name, listener);
+    return () => this.emitter.off(name, listener);
+  }
+
+  async onModuleInit(): Promise<void> {
+    await this.listen();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.closed = true;
+    await this.client?.end();
+  }
+
+  private async listen(): Promise<void> {
+    const client = new pg.Client({ connectionString: this.database.url, keepAlive: true });
+    this.client = client;
+    client.on('notification', ({ channel, payload }) => this.emitter.emit(`${channel} ${payload}`));
+    client.on('error', () => void client.end());
+    client.once('end', () => void this.reconnect());
+    await client.connect();
+    await client.query(
+      Object.values(CHANNELS)
+        .map((channel) => `LISTEN ${channel};`)
+        .join(''),
+    );
+  }
+
+  private async reconnect(): Promise<void> {
+    await sleep(RECONNECT_MS, undefined, { ref: false });
+    // A failed attempt ends its client, which brings us back here.
+    if (!this.closed) await this.listen().catch(() => this.client?.end());
+  }
+}

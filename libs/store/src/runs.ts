@@ -1,0 +1,129 @@
+import {
+  type Decided,
+  limitNanos,
+  type Nanos,
+  type RunEvent,
+  type RunSummary,
+  summariseRun,
+  toUsd,
+  wakeAt,
+} from '@echelon/domain';
+import { Injectable } from '@nestjs/common';
+import { Database, type Sql } from './database';
+import { RunRow } from './entities';
+import { CHANNELS } from './notifications';
+import { type Job, recordSteps } from './step-changes';
+
+export interface RunRequestKey {
+  idempotencyKey: string | null;
+  requestHash: string;
+}
+
+/** The event log, and the row that stands for each run. */
+@Injectable()
+export class Runs {
+  constructor(private readonly database: Database) {}
+
+  /** Gives the jobs to enqueue, or null if another run has taken the idempotency key. */
+  create(decided: Decided, request: RunRequestKey): Promise<Job[] | null> {
+    const { run } = decided;
+    return this.database.transaction(async (sql) => {
+      const created = await sql(
+        `WITH run AS (
+           INSERT INTO runs (id, seq, summary, idempotency_key, request_hash)
+           VALUES ($1, 0, '{}', $2, $3) ON CONFLICT (idempotency_key) DO NOTHING RETURNING id
+         )
+         INSERT INTO budgets (run_id, limit_nanos) SELECT id, $4 FROM run RETURNING run_id`,
+        [run.id, request.idempotencyKey, request.requestHash, limitNanos(run.budget)],
+      );
+      return created.length === 0 ? null : this.record(sql, decided, 0, []);
+    });
+  }
+
+  /** Holds the run until the transaction ends, and gives the number of its last event. */
+  async lock(sql: Sql, runId: string): Promise<number | null> {
+    // NO KEY lets workers go on inserting rows that refer to the run.
+    const [row] = await sql<{ seq: number }>(
+      'SELECT seq FROM runs WHERE id = $1 FOR NO KEY UPDATE',
+      [runId],
+    );
+    return row?.seq ?? null;
+  }
+
+  /** Writes a decision, and gives the jobs to enqueue once it has committed. */
+  async record(sql: Sql, decided: Decided, spent: Nanos, reported: string[]): Promise<Job[]> {
+    const { run, events } = decided;
+    // Budgets before steps: workers take the two locks in that order too.
+    if (events.some(({ type }) => ['budget.changed', 'run.paused', 'run.resumed'].includes(type))) {
+      await sql('UPDATE budgets SET limit_nanos = $2, paused = $3 WHERE run_id = $1', [
+        run.id,
+        limitNanos(run.budget),
+        run.pause !== null,
+      ]);
+    }
+    await sql(
+      `WITH appended AS (
+         INSERT INTO events (run_id, seq, event) SELECT $1, * FROM unnest($2::int[], $3::json[])
+       )
+       UPDATE runs SET seq = $4, summary = $5, wake_at = to_timestamp($6::float8 / 1000)
+       WHERE id = $1 RETURNING pg_notify('${CHANNELS.events}', id::text)`,
+      [
+        run.id,
+        events.map(({ seq }) => seq),
+        events.map((event) => JSON.stringify(event)),
+        run.seq,
+        JSON.stringify(summariseRun(run, spent)),
+        wakeAt(run),
+      ],
+    );
+    return recordSteps(sql, decided, reported);
+  }
+
+  /** With no limit, all of them. */
+  async events(
+    runId: string,
+    after: number,
+    limit: number | null,
+    sql = this.database.sql,
+  ): Promise<RunEvent[]> {
+    const rows = await sql<{ event: RunEvent }>(
+      'SELECT event FROM events WHERE run_id = $1 AND seq > $2::bigint ORDER BY seq LIMIT $3',
+      [runId, after, limit],
+    );
+    return rows.map(({ event }) => event);
+  }
+
+  exists(id: string): Promise<boolean> {
+    return this.database.source.manager.existsBy(RunRow, { id });
+  }
+
+  withKey(idempotencyKey: string): Promise<Pick<RunRow, 'id' | 'requestHash'> | null> {
+    return this.database.source.manager.findOneBy(RunRow, { idempotencyKey });
+  }
+
+  /** Newest first. `next` is the `before` of the following page. */
+  async list(
+    before: number | null,
+    limit: number,
+  ): Promise<{ runs: RunSummary[]; next: string | null }> {
+    const rows = await this.database.sql<{ number: number; summary: RunSummary; spent: Nanos }>(
+      `SELECT number, summary, spent_nanos AS spent FROM runs JOIN budgets ON run_id = id
+       WHERE $1::bigint IS NULL OR number < $1 ORDER BY number DESC LIMIT $2`,
+      [before, limit + 1],
+    );
+    const page = rows.slice(0, limit);
+    return {
+      runs: page.map(({ summary, spent }) => ({ ...summary, spentUsd: toUsd(spent) })),
+      next: rows.length > limit ? String(page.at(-1)?.number) : null,
+    };
+  }
+
+  /** Runs with an outcome that has not been applied, or whose time has come. */
+  async needingDecision(): Promise<string[]> {
+    const rows = await this.database.sql<{ id: string }>(
+      `SELECT run_id AS id FROM steps WHERE state = 'reported'
+       UNION SELECT id FROM runs WHERE wake_at <= now()`,
+    );
+    return rows.map(({ id }) => id);
+  }
+}

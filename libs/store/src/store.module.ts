@@ -1,0 +1,21 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { Database } from './database';
+import { Ledger } from './ledger';
+import { Notifications } from './notifications';
+import { Packs } from './packs';
+import { Runs } from './runs';
+import { Steps } from './steps';
+import { Transcripts } from './transcripts';
+import { Workers } from './workers';
+
+@Module({})
+export class StoreModule {
+  /** The caller closes the database, after everything that uses it has stopped. */
+  static on(database: Database): DynamicModule {
+    const providers = [
+      { provide: Database, useValue: database },
+      ...[Ledger, Notifications, Packs, Runs, Steps, Transcripts, Workers],
+    ];
+    return { module: StoreModule, global: true, providers, exports: providers };
+  }
+}

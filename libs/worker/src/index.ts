@@ -1,0 +1,13 @@
+export * from './fitness';
+export * from './log';
+export { RepositoryNotes } from './prompt/repository-notes';
+export * from './prompt/sections';
+export * from './queues/backend';
+export * from './queues/consumer';
+export * from './queues/names';
+export * from './queues/queues';
+export * from './repeat';
+export type { StepContext } from './step/context';
+export * from './step/handler';
+export * from './step/runner';
+export * from './worker.module';

@@ -1,0 +1,58 @@
+// The one place that knows whether BullMQ runs on Redis or on PostgreSQL.
+import { messageOf } from '@echelon/domain';
+import { SetupError } from '@echelon/settings';
+import type { BullRootModuleOptions } from '@nestjs/bullmq';
+import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from 'bullmq';
+import { Redis } from 'ioredis';
+import pg from 'pg';
+import { log } from '../log';
+
+const QUERY_CONNECTIONS = 6;
+
+export class QueueBackend {
+  private constructor(
+    readonly options: BullRootModuleOptions,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  /** `consumers` is the number of queues that this process takes jobs from. */
+  static open(
+    redisUrl: string | null,
+    databaseUrl: string,
+    consumers: number,
+  ): Promise<QueueBackend> {
+    return redisUrl === null ? this.onPostgres(databaseUrl, consumers) : this.onRedis(redisUrl);
+  }
+
+  private static async onRedis(url: string): Promise<QueueBackend> {
+    const redis = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true });
+    let cause: unknown;
+    redis.on('error', (error) => (cause = error));
+    try {
+      await redis.connect();
+    } catch (error) {
+      redis.disconnect();
+      throw new SetupError(
+        `Cannot reach Redis: ${messageOf(cause ?? error)}. Start it, or fix or unset REDIS_URL.`,
+      );
+    }
+    const close = (): Promise<void> => Promise.resolve(redis.disconnect());
+    return new QueueBackend({ connection: redis, prefix: 'echelon' }, close);
+  }
+
+  private static async onPostgres(url: string, consumers: number): Promise<QueueBackend> {
+    const pool = new pg.Pool({
+      connectionString: url,
+      options: `-c search_path=${DEFAULT_SCHEMA}`,
+      keepAlive: true,
+      // Each consumer keeps one connection to listen on. With none to spare, all would hang.
+      max: consumers + QUERY_CONNECTIONS,
+    });
+    // Every queue adds a listener of its own.
+    pool.setMaxListeners(0).on('error', (err) => log.warn({ err }, 'Lost a queue connection.'));
+    const client = await pool.connect();
+    await runMigrations(client).finally(() => client.release());
+    const options = { connection: pool, backendFactory: createPostgresBackend };
+    return new QueueBackend(options, () => pool.end());
+  }
+}

@@ -1,0 +1,16 @@
+import { PLAIN, type Service } from '@echelon/domain';
+import type { Settings } from '@echelon/settings';
+
+export const OUTCOMES = 'outcomes';
+
+export function queueName(service: Service, tier: string | null): string {
+  return `${service}.${tier ?? PLAIN}`;
+}
+
+/** The step queues that a service takes from, in a process that serves these tiers. */
+export function queuesOf(service: Service, { tiers }: Settings): string[] {
+  const plain = service === 'gateway' || service === 'gatekeeper' ? [null] : [];
+  return [...(service === 'gateway' ? [] : tiers), ...plain].map((tier) =>
+    queueName(service, tier),
+  );
+}

@@ -1,0 +1,60 @@
+import type { Job } from '@echelon/store';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { type JobsOptions, Queue } from 'bullmq';
+import { log } from '../log';
+import { QueueBackend } from './backend';
+import { OUTCOMES, queueName } from './names';
+
+const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
+
+/**
+ * Sends jobs. PostgreSQL already knows all that they say, and the sweep sends lost ones again, so
+ * no caller waits for a queue or fails with it.
+ */
+@Injectable()
+export class Queues implements OnApplicationShutdown {
+  private readonly queues = new Map<string, Queue>();
+
+  constructor(private readonly backend: QueueBackend) {}
+
+  enqueue(jobs: Job[]): void {
+    for (const { id, stepId, service, tier, dueAt } of jobs) {
+      this.send(queueName(service, tier), { stepId }, { jobId: id, delay: delayUntil(dueAt) });
+    }
+  }
+
+  /** Tells a gateway that a run has an outcome to apply, or will need a look at `dueAt`. */
+  announce(runId: string, dueAt: number | null = null): void {
+    this.send(OUTCOMES, { runId }, { delay: delayUntil(dueAt) });
+  }
+
+  async isWaiting({ id, service, tier }: Job): Promise<boolean> {
+    const state = await this.queue(queueName(service, tier)).getJobState(id);
+    return state === 'waiting' || state === 'prioritized' || state === 'delayed';
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([...this.queues.values()].map((queue) => queue.close()));
+  }
+
+  private send(name: string, data: object, options: JobsOptions): void {
+    this.queue(name)
+      .add(name, data, { ...FORGET, ...options })
+      .catch((err: unknown) => log.warn({ err, queue: name }, 'Could not send a job.'));
+  }
+
+  private queue(name: string): Queue {
+    let queue = this.queues.get(name);
+    if (!queue) {
+      const { backendFactory, ...options } = this.backend.options;
+      queue = backendFactory ? new Queue(name, options, backendFactory) : new Queue(name, options);
+      queue.on('error', (err) => log.warn({ err, queue: name }, 'A queue is unavailable.'));
+      this.queues.set(name, queue);
+    }
+    return queue;
+  }
+}
+
+function delayUntil(dueAt: number | null): number {
+  return dueAt === null ? 0 : Math.max(0, dueAt - Date.now());
+}

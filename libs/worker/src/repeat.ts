@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from './log';
+
+/**
+ * Does `work` again and again, a pause apart, whether or not it fails. Returns the function that
+ * stops it, and waits for a turn that is under way.
+ */
+export function repeat(
+  what: string,
+  pauseMs: number,
+  work: () => Promise<void>,
+): () => Promise<void> {
+  const stop = new AbortController();
+  const loop = (async () => {
+    while (await sleep(pauseMs, true, { signal: stop.signal }).catch(() => false)) {
+      await work().catch((err: unknown) => log.warn({ err }, `Could not ${what}. Trying again.`));
+    }
+  })();
+  return () => {
+    stop.abort();
+    return loop;
+  };
+}

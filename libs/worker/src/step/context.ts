@@ -1,0 +1,167 @@
+import { Agent, type AgentJob, type Checkpoints } from '@echelon/agent';
+import type { ChangeId, Revision, Setback, Step, StepKind, Task } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
+import type { Lease } from '@echelon/store';
+import { Sandbox, type Workspace, Workspaces, workspaceTools } from '@echelon/workspace';
+import { Injectable } from '@nestjs/common';
+import { Fitness } from '../fitness';
+import { log } from '../log';
+import { JournalStores, StepJournal } from './journal';
+
+const DEFAULT_MAX_TOKENS = 16_000;
+
+/** What every step of this process works with. */
+@Injectable()
+export class Toolbox {
+  readonly agent: Agent;
+
+  constructor(
+    readonly settings: Settings,
+    readonly workspaces: Workspaces,
+    readonly sandbox: Sandbox,
+    readonly fitness: Fitness,
+    readonly stores: JournalStores,
+  ) {
+    const { streamIdleSeconds, callSeconds } = settings.config.timeouts;
+    this.agent = new Agent({
+      apiKey: settings.apiKey ?? '',
+      baseUrl: settings.apiBaseUrl,
+      streamIdleMs: streamIdleSeconds * 1000,
+      callDeadlineMs: callSeconds * 1000,
+    });
+  }
+}
+
+/** A role: a prompt, a tool set and the shape of its answer. */
+export interface Role<Answer> extends Pick<
+  AgentJob<Answer>,
+  'system' | 'brief' | 'followUp' | 'answer' | 'maxTurns'
+> {
+  /** Left out, it has no tools. */
+  workspace?: { open: () => Promise<Workspace>; writable: boolean };
+  maxTokens?: number;
+  /** For a role that must not hold others up. */
+  deadlineMs?: number;
+}
+
+export type Asked<Answer> = { type: 'answered'; answer: Answer } | Setback;
+
+/** A claimed step, as its handler sees it. */
+export class StepContext<Kind extends StepKind = StepKind> {
+  private readonly controller = new AbortController();
+  private readonly opened: Promise<Workspace | null>[] = [];
+  private readonly journal: StepJournal;
+
+  constructor(
+    readonly task: Task<Kind>,
+    readonly lease: Lease,
+    private readonly toolbox: Toolbox,
+  ) {
+    this.journal = new StepJournal(lease, task.conversation, toolbox.stores);
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  /**
+   * A workspace that is checked out when first asked for, and released when the step ends. `draft`
+   * is laid over it as uncommitted work.
+   */
+  workspace(revision: Revision, draft: ChangeId | null = null): () => Promise<Workspace> {
+    const open = (): Promise<Workspace> => {
+      const opening = this.toolbox.workspaces.open(revision);
+      const ready = opening.then(async (workspace) => {
+        if (draft !== null) await workspace.restore(draft);
+        return workspace;
+      });
+      // Released only once it is at rest, even if the draft did not apply.
+      this.opened.push(ready.catch(() => opening).catch(() => null));
+      return ready;
+    };
+    let workspace: Promise<Workspace> | undefined;
+    return () => (workspace ??= open());
+  }
+
+  /** Runs an agent at the step's tier, metered, from wherever its conversation was left. */
+  async ask<Answer>(role: Role<Answer>): Promise<Asked<Answer>> {
+    const { agent, fitness, sandbox, settings } = this.toolbox;
+    const { journal, task } = this;
+    const { workspace, deadlineMs, maxTokens = DEFAULT_MAX_TOKENS, ...prompt } = role;
+
+    const [problem] = await fitness.problems();
+    if (problem) return { type: 'halted', reason: problem };
+    const tier = settings.config.tiers.find(({ label }) => label === task.tier);
+    if (!tier) throw new Error(`This worker's config has no tier "${task.tier}".`);
+
+    const timeoutMs = settings.config.timeouts.commandSeconds * 1000;
+    const deadline = deadlineMs === undefined ? null : AbortSignal.timeout(deadlineMs);
+    try {
+      const result = await agent.run({
+        ...prompt,
+        round: String(task.attempt),
+        tools: workspace
+          ? workspaceTools({
+              workspace: workspace.open,
+              writable: workspace.writable,
+              sandbox,
+              timeoutMs,
+            })
+          : [],
+        checkpoints: workspace?.writable ? checkpointsIn(workspace.open) : undefined,
+        tier,
+        maxTokens,
+        headers: headersFor(task),
+        journal,
+        signal: deadline ? AbortSignal.any([this.signal, deadline]) : this.signal,
+      });
+      if (result.type === 'refused') return journal.refusal;
+      return result.type === 'unavailable' ? { ...result, progressed: journal.progressed } : result;
+    } catch (error) {
+      if (deadline?.aborted) return { type: 'failed', reason: 'It ran out of time.' };
+      throw error;
+    }
+  }
+
+  abort(): void {
+    this.controller.abort();
+  }
+
+  betweenCalls(): Promise<void> {
+    return this.journal.settled;
+  }
+
+  async release(): Promise<void> {
+    for (const workspace of await Promise.all(this.opened)) {
+      await workspace
+        ?.release()
+        .catch((err: unknown) => log.warn({ err }, 'Could not release a workspace.'));
+    }
+  }
+}
+
+function checkpointsIn(open: () => Promise<Workspace>): Checkpoints {
+  return {
+    save: async () => (await (await open()).capture({ message: 'Checkpoint' })).id,
+    restore: async (id) => (await open()).restore(id),
+  };
+}
+
+/** They let a proxy attribute each call's cost. */
+function headersFor({
+  runId,
+  nodeId,
+  kind,
+  version,
+  attempt,
+  risk,
+}: Step & { runId: string }): Record<string, string> {
+  return {
+    'x-echelon-run': runId,
+    'x-echelon-node': nodeId,
+    'x-echelon-step': kind,
+    'x-echelon-version': String(version),
+    'x-echelon-attempt': String(attempt),
+    ...(risk !== undefined && { 'x-echelon-risk': String(risk) }),
+  };
+}

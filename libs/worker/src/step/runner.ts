@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, type Outcome } from '@echelon/domain';
+import {
+  type Claim,
+  type Lease,
+  LEASE_MS,
+  LeaseLostError,
+  Notifications,
+  Steps,
+} from '@echelon/store';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { log } from '../log';
+import { Queues } from '../queues/queues';
+import { repeat } from '../repeat';
+import { StepContext, Toolbox } from './context';
+import type { StepHandler } from './handler';
+
+const DRAIN_MS = 20_000;
+
+/** Takes a step from its claim to its reported outcome, and keeps its lease alive meanwhile. */
+@Injectable()
+export class StepRunner implements OnApplicationShutdown {
+  private readonly held = new Map<Lease, StepContext>();
+  private readonly stopHeartbeat = repeat('renew leases', LEASE_MS / 4, () => this.renew());
+  private draining = false;
+
+  constructor(
+    private readonly steps: Steps,
+    private readonly queues: Queues,
+    private readonly notifications: Notifications,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  // A job can arrive twice. The claim settles who does the work.
+  async run(stepId: string, handlers: StepHandler[]): Promise<void> {
+    const claim = this.draining ? null : await this.steps.claim(stepId);
+    if (!claim) return;
+
+    const { lease } = claim;
+    const step = new StepContext(claim.task, lease, this.toolbox);
+    const stopListening = this.notifications.on('abort', stepId, () => step.abort());
+    this.held.set(lease, step);
+    try {
+      const outcome = await this.outcomeOf(claim, step, handlers);
+      if (await this.steps.report(lease, outcome)) this.queues.announce(lease.runId);
+    } finally {
+      this.held.delete(lease);
+      stopListening();
+      await step.release();
+    }
+  }
+
+  /** Takes no more steps, and hands on each one that it holds once its turn in hand is stored. */
+  drain(): void {
+    this.draining = true;
+    for (const step of this.held.values()) void step.betweenCalls().then(() => step.abort());
+    void sleep(DRAIN_MS, undefined, { ref: false }).then(() => {
+      for (const step of this.held.values()) step.abort();
+    });
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.stopHeartbeat();
+  }
+
+  private async outcomeOf(
+    claim: Claim,
+    step: StepContext,
+    handlers: StepHandler[],
+  ): Promise<Outcome> {
+    if (claim.runIsPaused || this.draining) return { type: 'stopped' };
+    const { kind, runId, nodeId, id } = claim.task;
+    try {
+      const handler = handlers.find((candidate) => candidate.kind === kind);
+      if (!handler) throw new Error(`This worker cannot do ${kind} steps. Upgrade it.`);
+      return await handler.handle(step);
+    } catch (err) {
+      if (step.signal.aborted || err instanceof LeaseLostError) return { type: 'stopped' };
+      log.error({ err, run: runId, node: nodeId, step: id }, `A ${kind} step broke down.`);
+      return { type: 'errored', reason: messageOf(err).slice(0, 2000) };
+    }
+  }
+
+  private async renew(): Promise<void> {
+    if (this.held.size === 0) return;
+    for (const lost of await this.steps.renew([...this.held.keys()])) this.held.get(lost)?.abort();
+  }
+}

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { Settings } from '@echelon/settings';
+import { Packs } from '@echelon/store';
+import { Sandbox, Workspaces } from '@echelon/workspace';
+import { BullModule } from '@nestjs/bullmq';
+import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { Fitness } from './fitness';
+import { RepositoryNotes } from './prompt/repository-notes';
+import { QueueBackend } from './queues/backend';
+import { Queues } from './queues/queues';
+import { Toolbox } from './step/context';
+import { JournalStores } from './step/journal';
+import { StepRunner } from './step/runner';
+
+/** What all the services in one process share. */
+@Module({})
+export class WorkerModule implements OnApplicationShutdown {
+  constructor(
+    private readonly workspaces: Workspaces,
+    private readonly sandbox: Sandbox,
+  ) {}
+
+  /** The caller closes the backend, after everything that uses it has stopped. */
+  static on(settings: Settings, backend: QueueBackend): DynamicModule {
+    const { dataDir, configPath, config, sandboxEnabled } = settings;
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: QueueBackend, useValue: backend },
+      {
+        provide: Workspaces,
+        inject: [Packs],
+        useFactory: (store: Packs) => new Workspaces({ dir: join(dataDir, 'workspaces'), store }),
+      },
+      {
+        provide: Sandbox,
+        useFactory: () =>
+          new Sandbox({
+            enabled: sandboxEnabled,
+            allowedHosts: config.sandbox.allowedHosts,
+            hidden: configPath === null ? [dataDir] : [dataDir, configPath],
+          }),
+      },
+      ...[Fitness, JournalStores, Queues, RepositoryNotes, StepRunner, Toolbox],
+    ];
+    const imports = [BullModule.forRoot(backend.options)];
+    return { module: WorkerModule, global: true, imports, providers, exports: providers };
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.workspaces.close(), this.sandbox.close()]);
+  }
+}
