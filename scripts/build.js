@@ -1,6 +1,10 @@
-import { rm } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+
+const ENTRY = resolve('dist/echelon.js');
+const KEEP_OLD_FILES_MS = 3_600_000;
 
 // esbuild drops the decorator metadata that Nest injects by, so SWC compiles each file first.
 const swc = {
@@ -15,8 +19,7 @@ const swc = {
   },
 };
 
-await rm('dist', { recursive: true, force: true });
-await build({
+const { outputFiles } = await build({
   entryPoints: { echelon: './apps/cli/src/main.ts' },
   outdir: 'dist',
   bundle: true,
@@ -27,4 +30,20 @@ await build({
   keepNames: true,
   sourcemap: true,
   plugins: [swc],
+  write: false,
 });
+
+// Echelon may be running from dist/, and loads its parts late. So each file is replaced whole,
+// the entry goes last, and the parts of a recent build stay for a while.
+await mkdir('dist', { recursive: true });
+outputFiles.sort((a, b) => (a.path === ENTRY) - (b.path === ENTRY));
+for (const { path, contents } of outputFiles) {
+  const draft = `${path}.${process.pid}`;
+  await writeFile(draft, contents, { mode: path === ENTRY ? 0o755 : 0o644 });
+  await rename(draft, path);
+}
+for (const name of await readdir('dist')) {
+  const path = join('dist', name);
+  const found = await stat(path);
+  if (found.isFile() && Date.now() - found.mtimeMs > KEEP_OLD_FILES_MS) await rm(path);
+}

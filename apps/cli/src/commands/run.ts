@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { type RunInput, runInputSchema, type RunRequest } from '@echelon/domain';
+import { SetupError } from '@echelon/settings';
+import type { ExitCode } from '../exit';
+import { describeFields } from '../failure';
+import { followAndReport } from '../following';
+import { type LimitFlag, limitOf } from '../parsers';
+import { Interrupted, interruption, unlessAborted } from '../signals';
+import { connect } from '../stack/connect';
+import { tell } from '../view/output';
+
+type Passed = 'ref' | 'maxDepth' | 'maxConcurrency' | 'maxAttempts' | 'previews';
+
+interface Flags extends Pick<RunRequest, Passed> {
+  repo: string;
+  budgetUsd?: LimitFlag;
+  budgetMinutes?: LimitFlag;
+  dataDir?: string;
+  json?: boolean;
+}
+
+export async function run(prompt: string, { dataDir, json, ...flags }: Flags): Promise<ExitCode> {
+  const input = parseInput({
+    ...flags,
+    prompt,
+    repo: locate(flags.repo),
+    budgetUsd: limitOf(flags.budgetUsd),
+    budgetMinutes: limitOf(flags.budgetMinutes),
+  });
+
+  const signal = interruption();
+  const connection = await connect(dataDir, signal, {
+    needsKey: true,
+    checkLocally: () => checkRepository(input),
+  });
+  const submitted = await unlessAborted(signal, connection.client.submit(input)).catch(
+    (error: unknown) => {
+      if (error instanceof Interrupted) {
+        tell(`\nThe run may have been submitted. To see: ${connection.hint('list')}`);
+      }
+      throw error;
+    },
+  );
+  return followAndReport(connection, submitted, signal, json);
+}
+
+function parseInput(request: RunRequest): RunInput {
+  const parsed = runInputSchema.safeParse(request);
+  if (parsed.success) return parsed.data;
+  const errors = parsed.error.issues.map(({ path, message }) => ({
+    field: path.join('.'),
+    message,
+  }));
+  throw new SetupError(describeFields(errors));
+}
+
+/** As for git, a colon before any slash makes it a URL, unless there is such a folder. */
+function locate(repo: string): string {
+  return /^[^/]+:/.test(repo) && !existsSync(repo) ? repo : resolve(repo);
+}
+
+async function checkRepository({ repo, ref }: RunInput): Promise<void> {
+  if (repo === undefined || !isAbsolute(repo)) return;
+  if (!existsSync(repo)) {
+    throw new SetupError(`There is no repository at ${repo}. Give --repo a path or a git URL.`);
+  }
+  const { execa } = await import('execa');
+  // Only a question is asked here, so whose repository it is can be left to the gateway.
+  const ask = (...args: string[]): Promise<{ exitCode?: number }> =>
+    execa('git', ['-c', 'safe.directory=*', '-C', repo, 'rev-parse', ...args], { reject: false });
+
+  const { exitCode } = await ask('--git-dir');
+  if (exitCode === undefined) throw new SetupError('Cannot run git. Install it, and try again.');
+  if (exitCode !== 0) {
+    throw new SetupError(
+      `${repo} is not a git repository. Give --repo one, or run "git init" there and commit.`,
+    );
+  }
+  if (ref && (await ask('--verify', '--end-of-options', `${ref}^{commit}`)).exitCode !== 0) {
+    throw new SetupError(`${repo} has no commit at "${ref}". Give --ref a branch, tag or commit.`);
+  }
+}

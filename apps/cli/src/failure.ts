@@ -1,0 +1,41 @@
+import { ProblemError, UnreachableError } from '@echelon/client';
+import { messageOf, type Problem } from '@echelon/domain';
+import { SetupError } from '@echelon/settings';
+import { EXIT, type ExitCode } from './exit';
+import { Interrupted } from './signals';
+import { tell } from './view/output';
+import { plain } from './view/text';
+
+const TOKEN_FIX =
+  "The gateway did not accept the token. Set ECHELON_TOKEN to the gateway's own: the one it was " +
+  'started with, or else the file named "token" in its data folder.';
+
+/** Tells the person why a command failed, and gives the exit code for it. */
+export function reportFailure(error: unknown): ExitCode {
+  if (error instanceof Interrupted) return EXIT.interrupted;
+  const [message, code] = explain(error);
+  tell(`error: ${plain(message)}`);
+  return code;
+}
+
+/** Words the API's complaints about fields in terms of what the person typed. */
+export function describeFields(errors: NonNullable<Problem['errors']>): string {
+  return errors
+    .map(({ field, message }) => {
+      const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+      return `${field === 'prompt' ? 'The prompt' : flag}: ${message}`;
+    })
+    .join('\n');
+}
+
+function explain(error: unknown): [string, ExitCode] {
+  if (error instanceof SetupError) return [error.message, EXIT.badInput];
+  if (error instanceof ProblemError) {
+    const { status, detail } = error.problem;
+    return [status === 401 ? TOKEN_FIX : detail, status < 500 ? EXIT.badInput : EXIT.failed];
+  }
+  if (error instanceof UnreachableError) {
+    return [`${error.message} Check that it is up, and try again.`, EXIT.failed];
+  }
+  return [messageOf(error), EXIT.failed];
+}

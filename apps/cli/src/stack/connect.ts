@@ -1,0 +1,115 @@
+import { Client } from '@echelon/client';
+import { dataDirFrom, Settings, SetupError, tokenFrom } from '@echelon/settings';
+import { type Hint, hintFor } from '../view/hint';
+import { tell } from '../view/output';
+import { awaitGateway, type LiveGateway, startBackground, stopStack } from './background';
+import { prepareDataFolder } from './data-folder';
+import { fingerprintOf } from './fingerprint';
+import { isBusy } from './idle';
+import { clientsOf } from './roster';
+
+const HEALTH_TIMEOUT_MS = 10_000;
+const NO_KEY =
+  'ANTHROPIC_API_KEY is not set, and a run cannot call a model without it. Create a key at ' +
+  'https://console.anthropic.com/settings/keys, then:\n  export ANTHROPIC_API_KEY=...';
+
+export interface Connection {
+  client: Client;
+  hint: Hint;
+  dataDir: string;
+}
+
+export interface Purpose {
+  /** The command sets models to work, so a stack without a key would be of no use to it. */
+  needsKey?: boolean;
+  /** Throws if the input is so plainly bad that no stack should be started for it. */
+  checkLocally?: () => Promise<void>;
+}
+
+/** Reaches ECHELON_URL, or else the data folder's gateway, which is started if none is up. */
+export async function connect(
+  dataDirFlag: string | undefined,
+  signal: AbortSignal,
+  purpose: Purpose = {},
+): Promise<Connection> {
+  const dataDir = dataDirFrom(dataDirFlag, process.env);
+  const hint = hintFor(dataDirFlag);
+  const url = process.env.ECHELON_URL?.trim();
+  const client = url ? await remote(url, dataDir) : await local(dataDir, hint, signal, purpose);
+  return { client, hint, dataDir };
+}
+
+/** Keeps a background stack from leaving for as long as this process lives. */
+export function holdStack(dataDir: string): void {
+  const clients = clientsOf(dataDir);
+  clients.enter({});
+  process.once('exit', () => clients.leave());
+}
+
+async function remote(url: string, dataDir: string): Promise<Client> {
+  const address = URL.canParse(url) ? new URL(url) : null;
+  if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password) {
+    throw new SetupError(
+      'ECHELON_URL must be a URL such as http://127.0.0.1:7433, with no password. Fix or unset it.',
+    );
+  }
+  // The data folder's token is for this machine, and is never sent to another.
+  const isHere = ['127.0.0.1', 'localhost', '[::1]'].includes(address.hostname);
+  if (!isHere && !process.env.ECHELON_TOKEN?.trim()) {
+    throw new SetupError(`Set ECHELON_TOKEN to the token of the gateway at ${url}.`);
+  }
+
+  const client = new Client(url, tokenFrom(dataDir, process.env));
+  const health = await fetch(`${client.url}/healthz`, {
+    signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS),
+  }).catch(() => null);
+  if (health) return client;
+  throw new SetupError(
+    `Nothing answers at ${url}, which ECHELON_URL names. Start that gateway, or unset ` +
+      'ECHELON_URL to use the local stack.',
+  );
+}
+
+async function local(
+  dataDir: string,
+  hint: Hint,
+  signal: AbortSignal,
+  { needsKey = false, checkLocally }: Purpose,
+): Promise<Client> {
+  prepareDataFolder(dataDir);
+  holdStack(dataDir);
+  const token = tokenFrom(dataDir, process.env);
+  const reach = (): Promise<LiveGateway> =>
+    awaitGateway(
+      dataDir,
+      async () => {
+        await checkLocally?.();
+        const { apiKey } = new Settings({ dataDir }, process.env);
+        if (needsKey && apiKey === null) throw new SetupError(NO_KEY);
+        tell('Starting the local stack…');
+        return startBackground(dataDir, process.env);
+      },
+      signal,
+    );
+
+  const gateway = await reach();
+  const client = new Client(gateway.url, token);
+  if (!needsKey || !isStale(gateway, dataDir)) return client;
+
+  if (await isBusy(dataDir, client)) {
+    tell(
+      'warning: The local stack is busy, so it keeps the key and config that it started with. ' +
+        `To use the present ones, first run: ${hint('stop')}`,
+    );
+    return client;
+  }
+  await stopStack(gateway);
+  return new Client((await reach()).url, token);
+}
+
+/** A person who has just put a key or the config right expects the next command to use it. */
+function isStale(gateway: LiveGateway, dataDir: string): boolean {
+  if (!gateway.isBackground) return false;
+  const settings = new Settings({ dataDir }, process.env);
+  return settings.apiKey !== null && fingerprintOf(settings) !== gateway.fingerprint;
+}

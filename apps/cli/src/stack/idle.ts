@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@echelon/client';
+import type { Claim } from './claim';
+import { clientsOf } from './roster';
+
+const IDLE_MS = 10_000;
+const POLL_MS = 2000;
+const BLIND_MS = 5 * 60_000;
+
+/** Whether another command is using the stack, or a run is running on it. */
+export async function isBusy(dataDir: string, client: Client): Promise<boolean> {
+  // In this order, a command that submits and leaves in between is not missed.
+  if (clientsOf(dataDir).others().length > 0) return true;
+  for await (const run of client.allRuns()) if (run.status === 'running') return true;
+  return false;
+}
+
+/** Resolves once the stack has had nothing to do for a while, with its record saying `closing`. */
+export async function untilIdle(dataDir: string, client: Client, claim: Claim): Promise<void> {
+  let busyAt = Date.now();
+  let answeredAt = Date.now();
+  const look = async (): Promise<boolean> => {
+    try {
+      if (await isBusy(dataDir, client)) busyAt = Date.now();
+      answeredAt = Date.now();
+      return answeredAt - busyAt >= IDLE_MS;
+    } catch {
+      // A database that is briefly away is no reason to leave, but one that stays away is.
+      return Date.now() - answeredAt >= BLIND_MS;
+    }
+  };
+
+  for (;;) {
+    await sleep(POLL_MS);
+    if (!(await look())) continue;
+    // Shut the door and look again: a command may have read the record just before.
+    claim.update({ stage: 'closing' });
+    if (await look()) return;
+    claim.update({ stage: 'up' });
+  }
+}

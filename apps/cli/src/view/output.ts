@@ -1,0 +1,15 @@
+/** A command's result. */
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** Progress, warnings and errors, which stay out of the result. */
+export function tell(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON leaves these as they are, and some terminals obey them.
+  const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escape));
+}

@@ -1,0 +1,64 @@
+import { formatUsd, type RunView } from '@echelon/domain';
+import { count, duration, oneLine, type Paint, plain, type Style } from './text';
+
+const MAX_LISTED = 20;
+
+export const STATUS_STYLES: Record<RunView['status'], Style> = {
+  running: 'cyan',
+  waiting: 'yellow',
+  paused: 'yellow',
+  succeeded: 'green',
+  failed: 'red',
+  cancelled: 'dim',
+};
+
+/** How a run stands once it has stopped running, in paragraphs. */
+export function report(view: RunView, paint: Paint): string[] {
+  const { status, title, reason, assumptions, skipped } = view;
+  const word = status.charAt(0).toUpperCase() + status.slice(1);
+  const list = (heading: string, items: string[]): string =>
+    items.length > 0 ? [heading, ...items.map((item) => `  - ${oneLine(item)}`)].join('\n') : '';
+  const leftOut = skipped.map((node) => `${node.id} (${node.title}): ${node.reason}`);
+
+  return [
+    [
+      `${paint(STATUS_STYLES[status], `${word}:`)} ${paint('bold', oneLine(title))}`,
+      ...(reason === null ? [] : [plain(reason)]),
+      ...(view.branch === null ? [] : [`Branch  ${paint('bold', oneLine(view.branch))}`]),
+      `Cost    ${cost(view)}`,
+    ].join('\n'),
+    diffstat(view, paint),
+    list('Assumed:', assumptions),
+    list(paint('yellow', 'Skipped, so not part of the result:'), some(leftOut, skipped.length)),
+  ].filter(Boolean);
+}
+
+function cost({ spentUsd, budgetUsd, unconfirmedUsd, activeMinutes }: RunView): string {
+  return (
+    formatUsd(spentUsd) +
+    (budgetUsd === null ? '' : ` of ${formatUsd(budgetUsd)}`) +
+    (unconfirmedUsd > 0 ? ` (${formatUsd(unconfirmedUsd)} of it unconfirmed)` : '') +
+    `, in ${duration(activeMinutes)}`
+  );
+}
+
+function diffstat({ diffstat: stat }: RunView, paint: Paint): string {
+  if (stat === null) return '';
+  const files = stat.files
+    .slice(0, MAX_LISTED)
+    .map((file) => ({ ...file, path: oneLine(file.path) }));
+  const width = Math.max(0, ...files.map(({ path }) => path.length));
+  const lines = (added: number | null, removed: number | null): string =>
+    added === null ? 'binary' : `${paint('green', `+${added}`)} ${paint('red', `-${removed}`)}`;
+
+  const rows = files.map(
+    (file) => `${file.path.padEnd(width)}  ${lines(file.added, file.removed)}`,
+  );
+  const total = `${count(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
+  return [...some(rows, stat.fileCount), total].map((row) => `  ${row}`).join('\n');
+}
+
+function some(items: string[], total: number): string[] {
+  const listed = items.slice(0, MAX_LISTED);
+  return total > listed.length ? [...listed, `and ${total - listed.length} more`] : listed;
+}

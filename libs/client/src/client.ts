@@ -1,0 +1,151 @@
+import {
+  type BudgetChange,
+  messageOf,
+  problemSchema,
+  type RunEvent,
+  type RunRequest,
+  type RunSummary,
+  type RunView,
+  type StuckAnswer,
+} from '@echelon/domain';
+import { ProblemError, UnreachableError } from './errors';
+import { follow, type FollowOptions, type RunUpdate } from './follow';
+
+const TIMEOUT_MS = 30_000;
+/** For requests that wait while the gateway reads or packs a repository. */
+const LONG_TIMEOUT_MS = 30 * 60_000;
+const SUBMIT_RETRIES_MS = [500, 2000];
+
+export interface RunPage {
+  runs: RunSummary[];
+  /** The cursor of the next page, if there is one. */
+  next: string | null;
+}
+
+interface Request {
+  method?: 'POST';
+  body?: object;
+  headers?: Record<string, string>;
+  timeoutMs?: number;
+}
+
+/** The gateway's API. Each method throws ProblemError or UnreachableError. It runs in a browser too. */
+export class Client {
+  readonly url: string;
+
+  constructor(
+    url: string,
+    private readonly token: string,
+  ) {
+    this.url = url.replace(/\/+$/, '');
+  }
+
+  /** Sends again if the answer is lost, which the key makes safe. */
+  async submit(body: RunRequest, key: string = crypto.randomUUID()): Promise<RunView> {
+    const headers = { 'idempotency-key': key };
+    const attempt = (): Promise<RunView> =>
+      this.json('/runs', { method: 'POST', body, headers, timeoutMs: LONG_TIMEOUT_MS });
+
+    for (const waitMs of SUBMIT_RETRIES_MS) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!(error instanceof UnreachableError)) throw error;
+        await new Promise((resolve) => setTimeout(resolve, waitMs));
+      }
+    }
+    return attempt();
+  }
+
+  /** Newest first. */
+  list(cursor: string | null = null): Promise<RunPage> {
+    return this.json(cursor === null ? '/runs' : `/runs?cursor=${encodeURIComponent(cursor)}`);
+  }
+
+  async *allRuns(): AsyncGenerator<RunSummary> {
+    let cursor: string | null = null;
+    do {
+      const page: RunPage = await this.list(cursor);
+      yield* page.runs;
+      cursor = page.next;
+    } while (cursor !== null);
+  }
+
+  get(runId: string): Promise<RunView> {
+    return this.json(pathOf(runId));
+  }
+
+  /** One page. Read on until a page is empty. */
+  async events(runId: string, after = 0): Promise<RunEvent[]> {
+    const path = `${pathOf(runId, 'events')}?after=${after}`;
+    return (await this.json<{ events: RunEvent[] }>(path)).events;
+  }
+
+  command(runId: string, name: 'pause' | 'resume' | 'cancel' | 'skip-previews'): Promise<RunView> {
+    return this.json(pathOf(runId, name), { method: 'POST' });
+  }
+
+  setBudget(runId: string, body: BudgetChange): Promise<RunView> {
+    return this.json(pathOf(runId, 'budget'), { method: 'POST', body });
+  }
+
+  answer(runId: string, attentionId: string, body: StuckAnswer): Promise<RunView> {
+    return this.json(pathOf(runId, 'attention', attentionId), { method: 'POST', body });
+  }
+
+  /** A git bundle of the delivered branch. */
+  bundle(runId: string): Promise<Blob> {
+    return this.send(pathOf(runId, 'bundle'), { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
+  }
+
+  stepLog(runId: string, stepId: string): Promise<string> {
+    return this.send(pathOf(runId, 'steps', stepId, 'log'), {}, (ok) => ok.text());
+  }
+
+  /** Reports the run as it is now and after each change, and resolves with the last report. */
+  async follow(
+    runId: string,
+    onChange: (update: RunUpdate) => void,
+    options: FollowOptions = {},
+  ): Promise<RunUpdate> {
+    return follow(this.url, this.token, await this.get(runId), onChange, options);
+  }
+
+  private json<T>(path: string, request: Request = {}): Promise<T> {
+    return this.send(path, request, (ok) => ok.json() as Promise<T>);
+  }
+
+  private async send<T>(
+    path: string,
+    { method, body, headers, timeoutMs = TIMEOUT_MS }: Request,
+    read: (ok: Response) => Promise<T>,
+  ): Promise<T> {
+    try {
+      const response = await fetch(`${this.url}/v1${path}`, {
+        method,
+        headers: {
+          authorization: `Bearer ${this.token}`,
+          ...(body && { 'content-type': 'application/json' }),
+          ...headers,
+        },
+        body: body && JSON.stringify(body),
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      if (response.ok) return await read(response);
+
+      const problem = problemSchema.safeParse(await response.json().catch(() => null));
+      throw problem.success
+        ? new ProblemError(problem.data)
+        : new Error(`something else answered, with status ${response.status}`);
+    } catch (error) {
+      if (error instanceof ProblemError) throw error;
+      // Node's fetch says only "fetch failed", and keeps the reason in the cause.
+      const reason = messageOf((error as Error).cause ?? '') || messageOf(error);
+      throw new UnreachableError(this.url, reason);
+    }
+  }
+}
+
+function pathOf(...parts: string[]): string {
+  return `/runs/${parts.map(encodeURIComponent).join('/')}`;
+}

@@ -1,0 +1,3 @@
+export { Client, type RunPage } from './client';
+export { ProblemError, UnreachableError } from './errors';
+export type { FollowOptions, RunUpdate } from './follow';

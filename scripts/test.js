@@ -1,0 +1,4 @@
+import { npm, prepare } from './prepare.js';
+
+prepare();
+npm(['run', '--silent', 'jest', '--', ...process.argv.slice(2)], 'inherit');
