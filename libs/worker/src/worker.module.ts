@@ -7,6 +7,7 @@ import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/
 import { Fitness } from './fitness';
 import { RepositoryNotes } from './prompt/repository-notes';
 import { QueueBackend } from './queues/backend';
+import { OUTCOMES } from './queues/names';
 import { Queues } from './queues/queues';
 import { Toolbox } from './step/context';
 import { JournalStores } from './step/journal';
@@ -42,7 +43,10 @@ export class WorkerModule implements OnApplicationShutdown {
       },
       ...[Fitness, JournalStores, Queues, RepositoryNotes, StepRunner, Toolbox],
     ];
-    const imports = [BullModule.forRoot(backend.options)];
+    const imports = [
+      BullModule.forRoot(backend.options),
+      BullModule.registerQueue({ name: OUTCOMES }),
+    ];
     return { module: WorkerModule, global: true, imports, providers, exports: providers };
   }
 

@@ -1,4 +1,5 @@
 import type { Job } from '@echelon/store';
+import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type JobsOptions, Queue } from 'bullmq';
 import { log } from '../log';
@@ -13,9 +14,15 @@ const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
  */
 @Injectable()
 export class Queues implements OnApplicationShutdown {
+  /** Step queues are opened as they are needed: their names come from each run's tiers. */
   private readonly queues = new Map<string, Queue>();
 
-  constructor(private readonly backend: QueueBackend) {}
+  constructor(
+    private readonly backend: QueueBackend,
+    @InjectQueue(OUTCOMES) outcomes: Queue,
+  ) {
+    this.keep(outcomes);
+  }
 
   enqueue(jobs: Job[]): void {
     for (const { id, stepId, service, tier, dueAt } of jobs) {
@@ -44,13 +51,18 @@ export class Queues implements OnApplicationShutdown {
   }
 
   private queue(name: string): Queue {
-    let queue = this.queues.get(name);
-    if (!queue) {
-      const { backendFactory, ...options } = this.backend.options;
-      queue = backendFactory ? new Queue(name, options, backendFactory) : new Queue(name, options);
-      queue.on('error', (err) => log.warn({ err, queue: name }, 'A queue is unavailable.'));
-      this.queues.set(name, queue);
-    }
+    const { backendFactory, ...options } = this.backend.options;
+    return (
+      this.queues.get(name) ??
+      this.keep(
+        backendFactory ? new Queue(name, options, backendFactory) : new Queue(name, options),
+      )
+    );
+  }
+
+  private keep(queue: Queue): Queue {
+    queue.on('error', (err) => log.warn({ err, queue: queue.name }, 'A queue is unavailable.'));
+    this.queues.set(queue.name, queue);
     return queue;
   }
 }
