@@ -1,5 +1,5 @@
 import { ProblemError, UnreachableError } from '@echelon/client';
-import { messageOf, type Problem } from '@echelon/domain';
+import { messageOf } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from './exit';
 import { Interrupted } from './signals';
@@ -16,16 +16,6 @@ export function reportFailure(error: unknown): ExitCode {
   const [message, code] = explain(error);
   tell(`error: ${plain(message)}`);
   return code;
-}
-
-/** Words the API's complaints about fields in terms of what the person typed. */
-export function describeFields(errors: NonNullable<Problem['errors']>): string {
-  return errors
-    .map(({ field, message }) => {
-      const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-      return `${field === 'prompt' ? 'The prompt' : flag}: ${message}`;
-    })
-    .join('\n');
 }
 
 function explain(error: unknown): [string, ExitCode] {

@@ -61,7 +61,7 @@ export async function showProgress(
   const progress = openProgress(process.stderr, start);
   let isLost = false;
   try {
-    const last = await client.follow(start.id, (update) => progress.show(update), {
+    return await client.follow(start.id, (update) => progress.show(update), {
       signal,
       patienceMs: PATIENCE_S * 1000,
       until: ({ view }) => view.status !== 'running',
@@ -71,12 +71,6 @@ export async function showProgress(
         isLost = !isConnected;
       },
     });
-
-    // Spend travels apart from events, so the last of it may not have arrived yet.
-    const { spentUsd, unconfirmedUsd } = await client.get(start.id).catch(() => last.view);
-    const settled = { ...last, events: [], view: { ...last.view, spentUsd, unconfirmedUsd } };
-    progress.show(settled);
-    return settled;
   } finally {
     progress.close();
   }

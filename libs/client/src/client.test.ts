@@ -30,7 +30,8 @@ async function gateway(respond?: (request: IncomingMessage, response: ServerResp
   const state = { log: LOG.slice(0, 3), cursors: [] as number[] };
   const view = () => viewRun(evolve(null, state.log), { spentNanos: 0, unconfirmedNanos: 0 }, 0);
   const http = createServer(respond ?? ((_, response) => response.end(JSON.stringify(view()))));
-  sockets = new Server(http).on('connection', (socket) => {
+  sockets = new Server(http);
+  sockets.on('connection', (socket) => {
     socket.on('subscribe', ({ after }: { after: number }) => {
       state.cursors.push(after);
       for (const event of state.log.slice(after)) socket.emit('events', [event], 'r1');

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import type { RunView } from '@echelon/domain';
 import { type Scenario, startMockModel } from '@echelon/mock-model';
 import { SetupError } from '@echelon/settings';
@@ -29,7 +30,8 @@ export async function demo(flags: { scenario?: string; json?: boolean }): Promis
 
 async function decideSandbox(isBundled: boolean): Promise<boolean> {
   if (process.env.ECHELON_SANDBOX === 'off') return false;
-  const problem = await new Sandbox({ enabled: true, allowedHosts: [], hidden: [] }).problem();
+  const sandbox = new Sandbox({ enabled: true, allowedHosts: [], hidden: [] });
+  const problem = await sandbox.problem().finally(() => sandbox.close());
   if (problem === null) return true;
   if (!isBundled) throw new SetupError(problem);
   tell(
@@ -61,6 +63,9 @@ async function play(
         }
       },
     );
+  } catch (error) {
+    await rm(repo, { recursive: true, force: true });
+    throw error;
   } finally {
     await model.close();
   }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { type RunInput, runInputSchema, type RunRequest } from '@echelon/domain';
+import { ProblemError } from '@echelon/client';
+import { type Problem, type RunInput, runInputSchema, type RunRequest } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import type { ExitCode } from '../exit';
-import { describeFields } from '../failure';
 import { followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
 import { Interrupted, interruption, unlessAborted } from '../signals';
@@ -39,7 +39,8 @@ export async function run(prompt: string, { dataDir, json, ...flags }: Flags): P
       if (error instanceof Interrupted) {
         tell(`\nThe run may have been submitted. To see: ${connection.hint('list')}`);
       }
-      throw error;
+      const fields = error instanceof ProblemError && error.problem.errors;
+      throw fields ? badFields(fields) : error;
     },
   );
   return followAndReport(connection, submitted, signal, json);
@@ -52,7 +53,16 @@ function parseInput(request: RunRequest): RunInput {
     field: path.join('.'),
     message,
   }));
-  throw new SetupError(describeFields(errors));
+  throw badFields(errors);
+}
+
+/** Names the API's fields as the person typed them. */
+function badFields(errors: NonNullable<Problem['errors']>): SetupError {
+  const lines = errors.map(({ field, message }) => {
+    const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return `${field === 'prompt' ? 'The prompt' : flag}: ${message}`;
+  });
+  return new SetupError(lines.join('\n'));
 }
 
 /** As for git, a colon before any slash makes it a URL, unless there is such a folder. */

@@ -1,12 +1,12 @@
 // The commands on one run. Those that set it going again follow it, as `run` does.
-import type { Client } from '@echelon/client';
+import { type Client, ProblemError } from '@echelon/client';
 import { formatUsd, type RunView, type StuckAnswer } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
 import { interruption, unlessAborted } from '../signals';
-import { connect, type Purpose } from '../stack/connect';
+import { connect, type Connection, type Purpose } from '../stack/connect';
 import type { Hint } from '../view/hint';
 import { print, printJson } from '../view/output';
 
@@ -64,7 +64,7 @@ async function sendAndFollow(
 ): Promise<ExitCode> {
   const signal = interruption();
   const connection = await connect(flags.dataDir, signal, purpose);
-  const run = await unlessAborted(signal, send(connection.client));
+  const run = await unlessAborted(signal, send(connection.client)).catch(explain(connection));
   return followAndReport(connection, run, signal, flags.json);
 }
 
@@ -75,9 +75,17 @@ async function sendAndConfirm(
   confirmation: (run: RunView, hint: Hint) => string,
 ): Promise<ExitCode> {
   const signal = interruption();
-  const { client, hint } = await connect(flags.dataDir, signal);
-  const run = await unlessAborted(signal, client.command(id, command));
+  const connection = await connect(flags.dataDir, signal);
+  const { client, hint } = connection;
+  const run = await unlessAborted(signal, client.command(id, command)).catch(explain(connection));
   if (flags.json) printJson(run);
   else print(confirmation(run, hint));
   return EXIT.ok;
+}
+
+function explain({ hint }: Connection): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof ProblemError && error.problem.status === 404)) throw error;
+    throw new SetupError(`There is no run with that id. To see the runs:\n  ${hint('list')}`);
+  };
 }

@@ -9,7 +9,7 @@ import { isBusy } from './idle';
 import { clientsOf } from './roster';
 
 const HEALTH_TIMEOUT_MS = 10_000;
-const NO_KEY =
+const SET_A_KEY =
   'ANTHROPIC_API_KEY is not set, and a run cannot call a model without it. Create a key at ' +
   'https://console.anthropic.com/settings/keys, then:\n  export ANTHROPIC_API_KEY=...';
 
@@ -85,7 +85,7 @@ async function local(
       async () => {
         await checkLocally?.();
         const { apiKey } = new Settings({ dataDir }, process.env);
-        if (needsKey && apiKey === null) throw new SetupError(NO_KEY);
+        if (needsKey && apiKey === null) throw new SetupError(SET_A_KEY);
         tell('Starting the local stack…');
         return startBackground(dataDir, process.env);
       },

@@ -7,11 +7,16 @@ const IDLE_MS = 10_000;
 const POLL_MS = 2000;
 const BLIND_MS = 5 * 60_000;
 
-/** Whether another command is using the stack, or a run is running on it. */
+/** Whether another command is using the stack, or it has work in hand. */
 export async function isBusy(dataDir: string, client: Client): Promise<boolean> {
   // In this order, a command that submits and leaves in between is not missed.
   if (clientsOf(dataDir).others().length > 0) return true;
-  for await (const run of client.allRuns()) if (run.status === 'running') return true;
+  for await (const { id, status } of client.allRuns()) {
+    if (status === 'running') return true;
+    // A pause lets model calls finish. Cutting one would charge its whole reservation.
+    const nodes = status === 'paused' ? (await client.get(id)).nodes : [];
+    if (nodes.some((node) => node.status === 'running')) return true;
+  }
   return false;
 }
 
