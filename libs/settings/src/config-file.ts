@@ -16,7 +16,8 @@ export function readConfig(path: string | null): Config {
 
 function readYaml(path: string): unknown {
   try {
-    return parse(new TextDecoder().decode(readFileSync(path)));
+    // A key with nothing under it, as when its lines are commented out, takes its default.
+    return parse(new TextDecoder().decode(readFileSync(path)), (_, value) => value ?? undefined);
   } catch (error) {
     throw new SetupError(
       `Cannot read the config file ${path}. Fix it, or point ECHELON_CONFIG at another.\n` +

@@ -1,0 +1,187 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@echelon/client';
+import { SERVICES } from '@echelon/domain';
+import { parseScenario, startMockModel } from '@echelon/mock-model';
+import { freePort, hasProgram, startPostgres, startRedis, tempDir, until } from '@echelon/testing';
+import { afterAll, afterEach, beforeAll } from '@jest/globals';
+import { makeRepository } from './repository';
+
+const BIN = fileURLToPath(new URL('../../dist/echelon.js', import.meta.url));
+export const TOKEN = 'made-up-token';
+
+/** The built product as real processes, with the mock model behind it. */
+export class Stack {
+  processes = new Map();
+  output = '';
+  servers = [];
+  runIds = [];
+
+  /** `split` runs five processes on Redis, each with a disk of its own. */
+  constructor({ split = false, config = undefined, env = {}, flags = [] } = {}) {
+    Object.assign(this, { split, config, flags, extraEnv: env });
+  }
+
+  async start() {
+    this.port = await freePort();
+    this.modelPort = await freePort();
+    this.url = `http://127.0.0.1:${this.port}`;
+    this.client = new Client(this.url, TOKEN);
+    this.dir = tempDir();
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.dir,
+      ANTHROPIC_API_KEY: 'made-up-key',
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${this.modelPort}`,
+      ECHELON_TOKEN: TOKEN,
+      ECHELON_CONFIG: join(this.dir, 'config.json'),
+      // The suites that are about the sandbox say so where there is none. The rest still run.
+      ...(!hasProgram('sandbox') && { ECHELON_SANDBOX: 'off' }),
+      ...this.extraEnv,
+    };
+    this.configure(this.config ?? {});
+    if (this.split) {
+      const [postgres, redis] = (this.servers = await Promise.all([startPostgres(), startRedis()]));
+      Object.assign(this.env, { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
+    }
+    await Promise.all((this.split ? SERVICES : ['all']).map((name) => this.serve(name)));
+  }
+
+  configure(config) {
+    writeFileSync(this.env.ECHELON_CONFIG, JSON.stringify(config));
+  }
+
+  /** Starts the process `name`, which is a service or "all". */
+  async serve(name = 'all', flags = name === 'all' ? this.flags : ['--only', name]) {
+    const args = ['serve', '--port', `${this.port}`, '--data-dir', join(this.dir, name), ...flags];
+    const child = spawn(process.execPath, [BIN, ...args], { env: this.env, cwd: this.dir });
+    this.processes.set(name, child);
+    let said = '';
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (text) => {
+        said += text;
+        this.output += text;
+      });
+    }
+    await until(() => {
+      if (child.exitCode !== null) throw new Error(`${name} did not start:\n${said}`);
+      return said.includes('Echelon is up');
+    }, `${name} to start`);
+  }
+
+  /** Resolves to its exit code. */
+  async kill(name = 'all', signal = 'SIGTERM') {
+    const child = this.processes.get(name);
+    this.processes.delete(name);
+    if (child.exitCode !== null) return child.exitCode;
+    child.kill(signal);
+    return (await once(child, 'exit'))[0];
+  }
+
+  async restart(signal = 'SIGTERM') {
+    await this.kill('all', signal);
+    await this.serve();
+  }
+
+  /** Puts a new mock model behind the stack, and submits the scenario on a new repository. */
+  async submit(script, input = {}, mockOptions = {}) {
+    const scenario = parseScenario({ prompt: 'Do the work.', ...script });
+    await this.mock?.close();
+    this.mock = await startMockModel({
+      scenario,
+      port: this.modelPort,
+      keepBodies: true,
+      ...mockOptions,
+    });
+    const repo = 'repo' in input ? input.repo : makeRepository(scenario.files).path;
+    const run = await this.client.submit({
+      prompt: scenario.prompt,
+      ...scenario.options,
+      repo,
+      ...input,
+    });
+    this.runIds.push(run.id);
+    return run;
+  }
+
+  /** Submits, and waits until the run has ended or needs a person. */
+  async run(...args) {
+    return this.atRest((await this.submit(...args)).id);
+  }
+
+  atRest(id) {
+    return this.when(id, (run) => run.status !== 'running', 'the run to come to rest');
+  }
+
+  when(id, holds, what) {
+    return until(
+      async () => {
+        const run = await this.client.get(id);
+        return holds(run) && run;
+      },
+      what,
+      90_000,
+    );
+  }
+
+  async events(id, type = undefined) {
+    const all = [];
+    for (let page; (page = await this.client.events(id, all.length)).length > 0;) all.push(...page);
+    return all.filter((event) => type === undefined || event.type === type);
+  }
+
+  calls(step, node = undefined) {
+    return this.mock.calls.filter(
+      (call) => call.step === step && (node ?? call.node) === call.node,
+    );
+  }
+
+  /** A raw request, for what the client would not send. */
+  async request(method, path, body = undefined, headers = {}) {
+    const response = await fetch(this.url + path, {
+      method,
+      headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json', ...headers },
+      body: typeof body === 'object' ? JSON.stringify(body) : body,
+    });
+    const type = response.headers.get('content-type') ?? '';
+    const answer = await (type.includes('json') ? response.json() : response.text());
+    return { status: response.status, type, body: answer };
+  }
+
+  async cancelRuns() {
+    for (const id of this.runIds.splice(0)) await this.request('POST', `/v1/runs/${id}/cancel`);
+  }
+
+  async stop() {
+    await Promise.all([...this.processes.keys()].map((name) => this.kill(name)));
+    await this.mock?.close();
+    await Promise.all(this.servers.map((server) => server.stop()));
+  }
+}
+
+/** One stack for the enclosing suite. */
+export function useStack(options = {}) {
+  const stack = new Stack(options);
+  beforeAll(() => stack.start());
+  afterEach(() => stack.cancelRuns());
+  afterAll(() => stack.stop());
+  return stack;
+}
+
+/** A scripted leaf that writes one file named after its key. */
+export const leaf = (key, more = {}) => ({
+  key,
+  attempts: [{ write: { [`${key}.txt`]: `${key}\n` } }],
+  ...more,
+});
+
+export const leaves = (count, more = {}) =>
+  Array.from({ length: count }, (_, n) => leaf(`l${n}`, more));
+
+export const nodeIn = (run, id) => run.nodes.find((node) => node.id === id);
+
+/** All that a request told the model. */
+export const told = (call) => JSON.stringify([call.body.system, call.body.messages]);

@@ -1,0 +1,35 @@
+import { expect, it } from '@jest/globals';
+import { configSchema } from './config';
+
+const tiers = (...labels) => labels.map((label) => ({ label, models: ['claude-opus-5-6'] }));
+
+it.each([
+  [{}, ['fable', 'opus', 'sonnet', 'haiku']],
+  [{ tiers: tiers('only') }, ['only', 'only', 'only', 'only']],
+  [{ tiers: tiers('a', 'b') }, ['a', 'b', 'b', 'b']],
+  [{ tiers: tiers('a', 'b', 'c', 'd', 'e'), roles: { planChunk: 'd' } }, ['a', 'd', 'c', 'e']],
+])('gives roles their tiers %#', (file, [strongest, planChunk, execute, cheapest]) => {
+  expect(configSchema.parse(file).ladder.roles).toEqual({
+    ...{ refine: strongest, planRoot: strongest, review: strongest, planChunk, execute },
+    ...{ poc: execute, preview: cheapest, research: cheapest },
+  });
+});
+
+it.each([
+  [{ tiers: [{ label: 'a', models: ['constructor'] }] }, 'tiers.0.models.0', /no price/],
+  [{ tiers: tiers('a', 'a') }, 'tiers.1.label', /twice/],
+  [{ tiers: tiers('plain') }, 'tiers.0.label', /reserved/],
+  [{ tiers: tiers('a:b') }, 'tiers.0.label', /letters/],
+  [{ tiers: [] }, 'tiers', /at least one/],
+  [{ roles: { execute: 'gold' } }, 'roles.execute', /fable, opus/],
+  [
+    { prices: { free: { input: 0, output: 1, cacheWrite: 1, cacheRead: 1 } } },
+    'prices.free.input',
+    />0/,
+  ],
+  [{ ceilings: { dayUSD: 5 } }, 'ceilings', /dayUSD/],
+])('refuses %j', (file, path, message) => {
+  const [issue] = configSchema.safeParse(file).error.issues;
+
+  expect([issue.path.join('.'), issue.message]).toEqual([path, expect.stringMatching(message)]);
+});

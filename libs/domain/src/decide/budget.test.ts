@@ -1,0 +1,76 @@
+import { expect, it } from '@jest/globals';
+import { child, Driver, plan } from '../../test/driver';
+import { openingBudget, wakeAt } from './budget';
+
+const MINUTE = 60_000;
+const twoLeaves = (input) => Driver.planned(plan([child('a'), child('b')]), input);
+const overBudget = (usd) => ({ type: 'over-budget', cause: 'usd', limitNanos: usd * 1e9 });
+
+it.each([
+  [{}, {}, { usd: 20, minutes: null }],
+  [{ budgetUsd: null }, {}, { usd: null, minutes: null }],
+  [{}, { runUsd: 5, runMinutes: 9 }, { usd: 5, minutes: 9 }],
+  [{ budgetUsd: 5 }, { runUsd: 5 }, { usd: 5 }],
+  [{ budgetUsd: 5.01 }, { runUsd: 5 }, { refused: 'invalid', field: 'budgetUsd' }],
+])('opens %j under the ceilings %j', (asked, ceilings, expected) => {
+  expect(openingBudget(asked, { runUsd: null, runMinutes: null, ...ceilings })).toMatchObject(
+    expected,
+  );
+});
+
+it('warns once at 80%, and again under a new limit', () => {
+  const driver = twoLeaves({ budgetUsd: 10 });
+  const spend = (nanos) => {
+    driver.spentNanos = nanos;
+    return driver.tick(0);
+  };
+
+  expect([spend(8e9 - 1), spend(8e9), spend(9e9)]).toEqual([[], ['budget.warned'], []]);
+  driver.setBudget({ budgetUsd: 20 });
+  expect(spend(16e9)).toEqual(['budget.warned']);
+});
+
+it('pauses once however many steps are refused, and resumes only on a higher limit', () => {
+  const driver = twoLeaves({ budgetUsd: 10 });
+
+  expect(driver.finish('exec root/a', overBudget(10))).toEqual([
+    'step.ended',
+    'budget.warned',
+    'budget.exceeded',
+    'run.paused',
+    'attention.raised',
+  ]);
+  expect(driver.finish('exec root/b', overBudget(10))).toEqual(['step.ended']);
+  expect(driver.send({ type: 'resume' })).toMatchObject({ refused: 'wrong-state' });
+  driver.setBudget({ budgetMinutes: 5 });
+  expect(driver.status).toBe('paused');
+
+  driver.setBudget({ budgetUsd: 11 });
+  expect([driver.open, driver.view.attention]).toEqual([['exec root/a', 'exec root/b'], []]);
+});
+
+it('ignores a refusal under a limit that has since been raised', () => {
+  const driver = twoLeaves({ budgetUsd: 10 });
+  driver.setBudget({ budgetUsd: 30 });
+
+  expect(driver.finish('exec root/a', overBudget(10))).toEqual(['step.ended', 'step.opened']);
+});
+
+it('counts running time, but not time that waits for a person', () => {
+  const driver = Driver.planned(plan([child('a')]), { budgetMinutes: 10 });
+  driver.now += 3 * MINUTE;
+  driver.finish('exec root/a', { type: 'failed', reason: 'Broken.' });
+  expect([driver.tick(100 * MINUTE), wakeAt(driver.run)]).toEqual([[], null]);
+  driver.answer({ action: 'retry' });
+
+  expect(wakeAt(driver.run)).toBe(driver.now + 5 * MINUTE);
+  expect(driver.tick(5 * MINUTE)).toEqual(['budget.warned']);
+  expect(driver.tick(2 * MINUTE - 1)).toEqual([]);
+  expect(driver.tick(1)).toEqual([
+    'budget.exceeded',
+    'step.ended',
+    'run.paused',
+    'attention.raised',
+  ]);
+  expect(driver.view).toMatchObject({ activeMinutes: 10, waitedMinutes: 100 });
+});
