@@ -12,12 +12,16 @@ export interface AgentJob<Answer> {
   /** Feedback that opens this round. It follows `brief` if the conversation is new. */
   followUp?: string;
   tools: Tool[];
+  /** Adds the provider's web search. `maxUses` bounds the searches of each model call. */
+  webSearch?: { maxUses: number; allowedDomains?: string[] };
   /** The model gives it through a tool named `submit`. */
   answer: {
     schema: z.ZodType<Answer>;
     /** Rules beyond the schema. Each problem goes back to the model word for word. */
     check?: (answer: Answer) => string[];
   };
+  /** Gets the answer so far, unchecked, while it streams: every 200 ms at most. */
+  onDraft?: (input: unknown) => void;
   tier: Tier;
   maxTokens: number;
   /** Model replies in this round. */

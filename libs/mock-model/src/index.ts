@@ -5,6 +5,7 @@ export type {
   ScenarioAttempt,
   ScenarioFault,
   ScenarioNode,
+  ScenarioQuestion,
   ScenarioRisk,
 } from './scenario/schema';
 export { startMockModel } from './server/start';

@@ -36,6 +36,8 @@ export const replySchema = z.strictObject({
   /** Left out, the size of the content. Above `max_tokens`, the reply is cut. */
   outputTokens: z.int().min(0).optional(),
   latencyMs: latencySchema.optional(),
+  /** Spreads the deltas of a stream over this time, after the latency. */
+  streamMs: latencySchema.optional(),
   ...faultFields,
 });
 

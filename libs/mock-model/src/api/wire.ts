@@ -3,7 +3,7 @@ import type { PromptUsage } from './cache';
 import type { Output, OutputBlock } from './output';
 import type { Block } from './params';
 
-const DELTA_PIECES = /[^]{1,256}/gu;
+const DELTA_PIECES = /[^]{1,64}/gu;
 
 export interface StreamEvent {
   type: string;

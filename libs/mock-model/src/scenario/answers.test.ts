@@ -1,21 +1,7 @@
-import { goalSchema, planSchema, previewSchema, reportSchema } from '@echelon/domain';
+import { goalSchema, previewSchema, reportSchema, tierFitSchema } from '@echelon/domain';
 import { expect, it } from '@jest/globals';
-import { type Caller, parseScenario, type Scenario, type ScenarioNode } from '..';
-import { Conversation } from '../test/conversation';
-import { connect } from '../test/harness';
-
-async function play(root: ScenarioNode, more: Partial<Scenario> = {}) {
-  const { client } = await connect({ scenario: parseScenario({ prompt: 'Do it', root, ...more }) });
-  const open = (brief?: string) => new Conversation(client, brief);
-  const ask = (caller: Partial<Caller>) => open().answer(caller);
-  const plan = async (node = 'root', version = 1) =>
-    planSchema.parse(await ask({ step: 'plan', node, version }));
-  const edits = async (node: string, brief?: string, version = 1) =>
-    (await open(brief).next({ step: 'exec', node, version })).map((call) => call.input);
-  return { ask, plan, edits };
-}
-
-const writes = (path: string, content = 'x') => ({ attempts: [{ write: { [path]: content } }] });
+import type { ScenarioNode } from '..';
+import { play, writes } from '../test/play';
 
 const TREE: ScenarioNode = {
   checks: ['npm test'],
@@ -92,6 +78,14 @@ it('reviews the attempt that is named, repeating the last', async () => {
 
   expect(await review(1)).toEqual({ verdict: 'substantive', feedback: 'Rename it.' });
   expect(await review(5)).toMatchObject({ verdict: 'approve' });
+});
+
+it('scores with the misfits that the scenario lists', async () => {
+  const misfits = [{ nodeId: 'root/main', fit: 'too-weak' as const, reason: 'It struggled.' }];
+  const { ask } = await play({}, { misfits });
+
+  expect(tierFitSchema.parse(await ask({ step: 'score' }))).toEqual({ misfits });
+  expect(await (await play({})).ask({ step: 'score' })).toEqual({ misfits: [] });
 });
 
 it('gives a childless root one leaf, which takes its attempts', async () => {

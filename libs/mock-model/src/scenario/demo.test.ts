@@ -6,7 +6,8 @@ import { goalSchema, planSchema } from '@echelon/domain';
 import { expect, it } from '@jest/globals';
 import { loadScenario } from '..';
 import { tempFolder } from '../test/harness';
-import { goalOf, planOf } from './answers';
+import { planOf } from './plans';
+import { goalOf } from './refinement';
 import { attemptOf, childrenOf, isChunk, type Node, ROOT } from './tree';
 
 const demo = await loadScenario(

@@ -1,4 +1,11 @@
-import { estimateSchema, findingSchema, goalSchema } from '@echelon/domain';
+import {
+  estimateSchema,
+  findingSchema,
+  formSchema,
+  goalSchema,
+  SHOWCASE_KINDS,
+  tierFitSchema,
+} from '@echelon/domain';
 import { z } from 'zod';
 import { faultFields, latencySchema } from '../reply';
 
@@ -25,6 +32,7 @@ const files = z.record(z.string().min(1), z.string());
 
 const pace = {
   latencyMs: byStep(latencySchema).optional(),
+  streamMs: byStep(latencySchema).optional(),
   outputTokens: byStep(z.int().min(0)).optional(),
 };
 
@@ -45,6 +53,20 @@ const riskSchema = fields({
   report: text.optional(),
 });
 
+const questionSchema = fields({
+  question: text,
+  recommended: text,
+  reason: text.optional(),
+  alternatives: z.array(text).optional(),
+  kind: formSchema.shape.kind.optional(),
+});
+
+const goalFields = fields({
+  ...goalSchema.partial().shape,
+  // Without its default, which would wipe the assumptions that a revised goal leaves alone.
+  assumptions: goalSchema.shape.assumptions.unwrap().optional(),
+});
+
 // Duplicate keys, cycles and stray paths pass, so that a scenario can script a bad plan.
 const nodeFields = {
   title: text.optional(),
@@ -57,7 +79,12 @@ const nodeFields = {
   dependsOn: z.array(text).optional(),
   checks: z.array(text).optional(),
   review: z.boolean().optional(),
+  reviewTier: text.optional(),
   approval: z.boolean().optional(),
+  approvalPolicy: text.optional(),
+  showcase: fields({ kind: z.enum(SHOWCASE_KINDS), brief: text.optional() }).optional(),
+  covers: z.array(z.int()).optional(),
+  redo: z.array(text).optional(),
   seams: files.optional(),
   risks: z.array(riskSchema).optional(),
   attempts: z.array(attemptSchema).min(1, 'List an attempt, or leave the field out').optional(),
@@ -109,7 +136,10 @@ export const scenarioSchema = fields({
   /** Run input, which the gateway checks. */
   options: z.record(z.string(), z.unknown()).optional(),
   files: files.optional(),
-  goal: fields(goalSchema.partial().shape).optional(),
+  goal: goalFields.optional(),
+  questions: z.array(questionSchema).optional(),
+  revisedGoal: goalFields.optional(),
+  misfits: z.array(fields(tierFitSchema.shape.misfits.element.shape)).optional(),
   faults: z.array(faultSchema).optional(),
   ...pace,
   root: nodeSchema(z.never('The root has no key. Remove it').optional()),
@@ -117,5 +147,6 @@ export const scenarioSchema = fields({
 
 export type Scenario = z.infer<typeof scenarioSchema>;
 export type ScenarioAttempt = z.infer<typeof attemptSchema>;
+export type ScenarioQuestion = z.infer<typeof questionSchema>;
 export type ScenarioRisk = z.infer<typeof riskSchema>;
 export type ScenarioFault = z.infer<typeof faultSchema>;

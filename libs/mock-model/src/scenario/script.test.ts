@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { describe, expect, it } from '@jest/globals';
 import type { Scenario, ScenarioFault } from '..';
 import { Conversation } from '../test/conversation';
-import { connect, SONNET } from '../test/harness';
+import { connect, SONNET, until } from '../test/harness';
 
 const EXEC = { step: 'exec', node: 'root/a' };
 
@@ -54,6 +54,23 @@ it("paces and bills only a step's first reply, by the node's own figures first",
   expect(mock.calls[1]?.usage.outputTokens).toBeLessThan(100);
   const slow = mock.calls.map(({ startedAt, endedAt }) => Number(endedAt) - startedAt >= 990);
   expect(slow).toEqual([true, false, false]);
+});
+
+it('spreads a reply over streamMs, and bills a client that leaves for what it heard', async () => {
+  const { talk, mock } = await play({ streamMs: { plan: 1000 }, outputTokens: { plan: 1000 } });
+  const times: number[] = [];
+
+  await talk
+    .stream({ step: 'plan' })
+    .on('inputJson', () => times.push(Date.now()))
+    .done();
+  const left = talk.stream({ step: 'plan' });
+  await expect(left.on('inputJson', () => left.abort()).done()).rejects.toThrow('abort');
+  await until(() => mock.calls[1]?.endedAt);
+
+  expect(Number(times.at(-1)) - Number(times[0])).toBeGreaterThan(400);
+  expect(mock.calls[0]?.usage.outputTokens).toBe(1000);
+  expect(mock.calls[1]?.usage.outputTokens).toBeLessThan(700);
 });
 
 it('carries its progress across a summary', async () => {

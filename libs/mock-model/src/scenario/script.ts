@@ -6,9 +6,12 @@ import { hashOf } from '../hash';
 import type { Reply } from '../reply';
 import type { Responder } from '../server/responder';
 import type { Caller } from '../types';
-import { findingOf, goalOf, planOf, previewOf, reportOf, reviewOf } from './answers';
+import { findingOf, previewOf, reportOf, reviewOf } from './answers';
 import { injectFaults } from './faults';
 import { findNode } from './find';
+import { opensRound } from './history';
+import { planOf, replanOf } from './plans';
+import { formsOf, refinementOf } from './refinement';
 import type { Scenario, ScenarioAttempt } from './schema';
 import { attemptOf, type Node } from './tree';
 
@@ -33,7 +36,7 @@ function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Re
       (block) => block.type === 'text' && block.text.includes(text),
     );
   const node = findNode(scenario.root, id, version ?? 1, quotes);
-  const { work, answer } = scriptOf(scenario, node, caller);
+  const { work, answer } = scriptOf(scenario, node, caller, params);
 
   const round = `${step}_${attempt ?? 1}_${hashOf(JSON.stringify([id, version, risk])).slice(0, 8)}`;
   // A summary replaces the history, so it has to carry the progress across.
@@ -57,10 +60,11 @@ function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Re
     return { type: 'tool_use' as const, id: callId, ...call };
   });
 
-  if (hasBegun) return { content };
+  if (hasBegun && !params.messages.slice(-1).some(opensRound)) return { content };
   return {
     content,
     latencyMs: node.script.latencyMs?.[step] ?? scenario.latencyMs?.[step],
+    streamMs: node.script.streamMs?.[step] ?? scenario.streamMs?.[step],
     outputTokens: node.script.outputTokens?.[step] ?? scenario.outputTokens?.[step],
   };
 }
@@ -69,13 +73,18 @@ function scriptOf(
   scenario: Scenario,
   node: Node,
   caller: Caller,
+  params: CreateParams,
 ): { work: Call[]; answer: Call['input'] } {
   const attempt = (): ScenarioAttempt => attemptOf(node, caller.attempt ?? 1);
   switch (caller.step) {
     case 'refine':
-      return { work: [], answer: goalOf(scenario) };
+      return { work: [], answer: refinementOf(scenario, params) };
+    case 'form':
+      return { work: [], answer: formsOf(scenario, params) };
     case 'plan':
       return { work: [], answer: planOf(node) };
+    case 'replan':
+      return { work: [], answer: replanOf(node) };
     case 'preview':
       return { work: [], answer: previewOf(node) };
     case 'probe':
@@ -84,10 +93,12 @@ function scriptOf(
       return { work: callsOf(attempt()), answer: reportOf(node, attempt()) };
     case 'review':
       return { work: [], answer: reviewOf(attempt()) };
+    case 'score':
+      return { work: [], answer: { misfits: scenario.misfits ?? [] } };
     default:
       return reject(
         `The mock model has no script for the step "${caller.step}". ` +
-          'It answers refine, plan, preview, probe, exec and review.',
+          'It answers refine, form, plan, replan, preview, probe, exec, review and score.',
       );
   }
 }

@@ -20,15 +20,27 @@ export const isChunk = ({ id, script }: Node): boolean =>
 export const titleOf = (node: Node): string => node.script.title ?? `Build ${keyOf(node)}`;
 
 export const briefOf = (node: Node): string =>
-  node.script.brief ??
-  `Do the work scripted for ${node.id} (script ${hashOf(canonicalJson(node.script)).slice(0, 8)}).`;
+  node.script.brief ?? `Do the work scripted for ${markOf(node)}.`;
+
+export const summaryOf = (node: Node): string =>
+  node.script.summary ?? `Split ${markOf(node)} into parts that are built separately.`;
+
+/** Goes into made-up text, which then changes exactly when the script does. */
+const markOf = ({ id, script }: Node): string =>
+  `${id} (script ${hashOf(canonicalJson(script)).slice(0, 8)})`;
+
+/** The node's script for each version. A new version keeps the paths that its lead gave it. */
+export function revisionsOf(node: Node): Node[] {
+  const { revised, owns } = node.script;
+  return revised ? [node, ...revisionsOf({ id: node.id, script: { owns, ...revised } })] : [node];
+}
 
 export function childrenOf(node: Node): Node[] {
   return childScripts(node).map((script) => ({ id: `${node.id}/${script.key}`, script }));
 }
 
 function childScripts(node: Node): ScenarioNode[] {
-  const { children, fanOut, attempts, owns, title, tier, latencyMs, outputTokens } = node.script;
+  const { children, fanOut } = node.script;
   if (children) return children;
   if (fanOut) {
     return Array.from({ length: fanOut }, (_, index) => {
@@ -36,22 +48,37 @@ function childScripts(node: Node): ScenarioNode[] {
       return { key, fanOut, owns: [posix.join(homeOf(node), key)] };
     });
   }
-  if (node.id !== ROOT) return [];
-  return [{ key: 'main', attempts, owns, title, tier, latencyMs, outputTokens }];
+  return node.id === ROOT ? [onlyLeafOf(node.script)] : [];
 }
 
+function onlyLeafOf(root: ScenarioNode): ScenarioNode {
+  const { attempts, owns, title, tier, latencyMs, streamMs, outputTokens, revised: next } = root;
+  const revised = next && !next.children && !next.fanOut ? onlyLeafOf(next) : undefined;
+  return { key: 'main', attempts, owns, title, tier, latencyMs, streamMs, outputTokens, revised };
+}
+
+/** Covers the node's own revisions too, because only its lead can give it other paths. */
 export function ownsOf(node: Node): string[] {
+  return node.script.owns ?? [...new Set(revisionsOf(node).flatMap(pathsOf))];
+}
+
+function pathsOf(node: Node): string[] {
   const { owns, fanOut, seams = {} } = node.script;
   if (owns) return owns;
   if (fanOut) return [homeOf(node)];
   if (!isChunk(node)) return Object.keys(lastWrites(node));
-  return [...new Set([...Object.keys(seams), ...childrenOf(node).flatMap(ownsOf)])];
+  return [...Object.keys(seams), ...childrenOf(node).flatMap(ownsOf)];
 }
 
 /** What the node's plan lists. A leaf has no plan, so its risks go in its lead's. */
-export function risksOf(node: Node): ScenarioRisk[] {
+export function risksOf(node: Node): (ScenarioRisk & { description: string })[] {
   const leaves = childrenOf(node).filter((child) => !isChunk(child));
-  return [node, ...leaves].flatMap(({ script }) => script.risks ?? []);
+  return [node, ...leaves].flatMap((owner) =>
+    (owner.script.risks ?? []).map((risk, index) => ({
+      ...risk,
+      description: risk.description ?? `Does assumption ${index + 1} of ${markOf(owner)} hold?`,
+    })),
+  );
 }
 
 export function attemptOf(node: Node, number: number): ScenarioAttempt {

@@ -74,13 +74,14 @@ export class MessagesEndpoint {
     visit.commit();
     if (output.stopReason === 'pause_turn') this.paused.add(prompt.chain.hash);
     const envelope = { id: `msg_${outgoing.id}`, model: params.model, usage: visit.usage };
-    if (reply.stream) {
-      // Without its last event, the last block is left open.
-      if (params.stream) outgoing.send(contentEvents(envelope, output).slice(0, -1));
-      await breakOff(reply, outgoing);
-    } else {
-      deliver(envelope, output, params.stream, outgoing);
+    if (params.stream) {
+      // Without its last event, a broken stream's last block is left open.
+      const events = contentEvents(envelope, output).slice(0, reply.stream ? -1 : undefined);
+      if (!reply.streamMs) outgoing.send(events);
+      else bill(Math.floor(output.tokens * (await outgoing.spread(events, reply.streamMs))));
     }
+    if (reply.stream) await breakOff(reply, outgoing);
+    else finish(envelope, output, params.stream, outgoing);
   }
 
   private admit(params: CreateParams, rules: ModelRules): Prompt {
@@ -116,9 +117,9 @@ async function shareWaited(ms: number | undefined, signal: AbortSignal): Promise
   return sleep(ms, 1, { signal }).catch(() => Math.min(1, (Date.now() - from) / ms));
 }
 
-function deliver(envelope: Envelope, output: Output, stream: boolean, outgoing: Outgoing): void {
+function finish(envelope: Envelope, output: Output, stream: boolean, outgoing: Outgoing): void {
   if (!stream) return outgoing.json(toMessage(envelope, output));
-  outgoing.send([...contentEvents(envelope, output), ...closingEvents(envelope, output)]);
+  outgoing.send(closingEvents(envelope, output));
   outgoing.end();
 }
 

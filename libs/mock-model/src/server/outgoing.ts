@@ -50,6 +50,24 @@ export class Outgoing {
     this.write(events);
   }
 
+  /** Spaces the deltas evenly over `ms`. Returns how many the client stayed for, from 0 to 1. */
+  async spread(events: StreamEvent[], ms: number): Promise<number> {
+    const isDelta = ({ type }: StreamEvent): boolean => type === 'content_block_delta';
+    const total = events.filter(isDelta).length;
+    const from = Date.now();
+    let sent = 0;
+    for (const event of events) {
+      if (isDelta(event)) {
+        const waitMs = from + (ms * (sent + 1)) / total - Date.now();
+        if (waitMs > 0) await sleep(waitMs, null, { signal: this.signal }).catch(() => null);
+        if (this.signal.aborted) return sent / total;
+        sent += 1;
+      }
+      this.send([event]);
+    }
+    return 1;
+  }
+
   end(): void {
     this.response.end();
   }

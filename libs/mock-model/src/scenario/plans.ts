@@ -1,0 +1,80 @@
+import type { DeclaredGates, Estimate, Plan, PlannedChild, Replan } from '@echelon/domain';
+import { reject } from '../api/errors';
+import type { ScenarioNode } from './schema';
+import {
+  briefOf,
+  childrenOf,
+  isChunk,
+  keyOf,
+  type Node,
+  ownsOf,
+  revisionsOf,
+  risksOf,
+  ROOT,
+  summaryOf,
+  titleOf,
+} from './tree';
+
+const LEAF_ESTIMATE: Estimate = { tokens: 10_000, costUsd: 0.05, minutes: 1 };
+
+export function planOf(node: Node): Plan {
+  if (!isChunk(node)) reject(`The scenario has no plan for "${node.id}". Give it children.`);
+  return {
+    summary: summaryOf(node),
+    children: childrenOf(node).map(entryOf),
+    keep: [],
+    risks: risksOf(node).map(({ description, probe }) => ({ description, probe })),
+    // A chunk's gates were declared by its lead. The root has none to do so.
+    ...gatesOf(node.id === ROOT ? node.script : {}),
+  };
+}
+
+export function replanOf(node: Node): Replan {
+  const { redo = [] } = node.script;
+  const [, next] = revisionsOf(node);
+  return next && isChunk(node)
+    ? { decision: 'invalidated', reason: 'The plan no longer holds.', plan: planOf(next), redo }
+    : { decision: 'reaffirmed', reason: 'The plan still holds.', redo };
+}
+
+function entryOf(node: Node): PlannedChild {
+  const { dependsOn = [], covers = [1], tier, approvalPolicy } = node.script;
+  return {
+    key: keyOf(node),
+    kind: isChunk(node) ? 'chunk' : 'leaf',
+    title: titleOf(node),
+    brief: briefOf(node),
+    owns: ownsOf(node),
+    dependsOn,
+    ...(tier !== undefined && { tier }),
+    covers,
+    ...gatesOf(node.script),
+    ...(approvalPolicy !== undefined && { approvalPolicy }),
+    estimate: estimateOf(node),
+  };
+}
+
+function gatesOf(script: ScenarioNode): DeclaredGates {
+  const { checks = [], review = false, approval = false, reviewTier, showcase } = script;
+  return {
+    checks,
+    review,
+    ...(reviewTier !== undefined && { reviewTier }),
+    ...(showcase && {
+      showcase: { kind: showcase.kind, brief: showcase.brief ?? 'Show the finished work.' },
+    }),
+    approval,
+  };
+}
+
+function estimateOf(node: Node): Estimate {
+  if (node.script.estimate) return node.script.estimate;
+  if (!node.script.children) return LEAF_ESTIMATE;
+  return childrenOf(node)
+    .map(estimateOf)
+    .reduce((sum, part) => ({
+      tokens: sum.tokens + part.tokens,
+      costUsd: sum.costUsd + part.costUsd,
+      minutes: sum.minutes + part.minutes,
+    }));
+}
