@@ -48,12 +48,7 @@ export class Changes {
   constructor(private readonly store: ObjectStore) {}
 
   async add(message: string, edits: Edit[], blobs: AsyncIterable<BlobContent>): Promise<ChangeId> {
-    const record = {
-      // Neither git nor PostgreSQL takes a NUL.
-      message: `${message.replaceAll('\0', '').toWellFormed().trim() || 'Update files'}\n`,
-      time: Math.floor(Date.now() / 1000),
-      edits,
-    };
+    const record = { message: commitMessage(message), time: Math.floor(Date.now() / 1000), edits };
     const id = createHash('sha256').update(JSON.stringify(record)).digest('hex').slice(0, 32);
     await this.store.put(keyOf(id), record, through(blobCommands(blobs), createGzip));
     this.cached.set(id, { id, ...record });
@@ -84,6 +79,11 @@ export class Changes {
   private async *packs(ids: ChangeId[]): AsyncGenerator<Buffer> {
     for await (const { bytes } of this.store.read(ids.map(keyOf))) yield bytes;
   }
+}
+
+/** Neither git nor PostgreSQL takes a NUL. */
+export function commitMessage(text: string): string {
+  return `${text.replaceAll('\0', '').toWellFormed().trim() || 'Update files'}\n`;
 }
 
 async function* blobCommands(blobs: AsyncIterable<BlobContent>): AsyncGenerator<Buffer> {

@@ -1,22 +1,21 @@
 import { packOf } from './bases';
+import { placeBranch, type Tip } from './branch';
 import { isolatedGit } from './environment';
 import { GitError, nullIfRefused, RepositoryError } from './errors';
 import { objectFormatOf } from './git-dir';
 import { BRANCH_FOLDER, LocalRepository } from './local-repository';
 import type { ObjectCache } from './object-cache';
-import { foldersOf } from './paths';
-
-const MAX_LOST_RACES = 20;
 
 /**
- * Adds a commit's objects to a local repository, and then a new branch. A crash in between leaves
- * only unreachable objects, and a second call finds the branch that the first one made.
+ * Adds a commit's objects to a local repository, and then sets a branch. A crash in between leaves
+ * only unreachable objects, and a second call finds the branch that the first one set.
  */
 export async function deliverCommit(
   cache: ObjectCache,
-  commit: string,
+  tip: Tip,
   target: { repo: string; branch: string },
 ): Promise<string> {
+  const { commit } = tip;
   await checkBranch(target.branch);
   const repository = await LocalRepository.find(target.repo);
   // With no base to look for, a repository around the one that was removed must not stand in for it.
@@ -29,7 +28,7 @@ export async function deliverCommit(
   }
 
   try {
-    return await addBranch(repository, target.branch, commit, async () => {
+    return await placeBranch(repository, target.branch, tip, async () => {
       if (commit === cache.base && !cache.isMadeUp) return;
       await repository.git.bytes(['index-pack', '--stdin'], { input: newObjects(cache, commit) });
     });
@@ -37,7 +36,7 @@ export async function deliverCommit(
     if (!(error instanceof GitError)) throw error;
     throw new RepositoryError(
       'repo',
-      `Cannot write to ${repository.top}, so no branch was made. Check that it is not read-only ` +
+      `Cannot write to ${repository.top}, so no branch was set. Check that it is not read-only ` +
         `and that its disk has room, and try again. Git said: ${error.reason}`,
     );
   }
@@ -76,46 +75,4 @@ export async function checkBranch(branch: string): Promise<void> {
 
 function newObjects(cache: ObjectCache, commit: string): AsyncGenerator<Buffer> {
   return packOf(cache.git, cache.isMadeUp ? [commit] : [commit, `^${cache.base}`]);
-}
-
-async function addBranch(
-  repository: LocalRepository,
-  wanted: string,
-  commit: string,
-  addObjects: () => Promise<void>,
-): Promise<string> {
-  const lost: string[] = [];
-  for (;;) {
-    const branches = await repository.branches();
-    for (const [name, tip] of branches) {
-      const isOurs = name.startsWith(wanted) && /^(-\d+)?$/.test(name.slice(wanted.length));
-      if (isOurs && tip === commit) return name;
-    }
-    const blocker = foldersOf(wanted).find((folder) => branches.has(folder));
-    if (blocker) {
-      throw new RepositoryError(
-        'repo',
-        `Git cannot create ${wanted} while ${repository.top} has a branch named "${blocker}". ` +
-          `Rename it with "git branch -m ${blocker} ${blocker}-old", and try again.`,
-      );
-    }
-
-    const names = [...branches.keys()];
-    const taken = new Set([...names, ...names.flatMap(foldersOf), ...lost]);
-    let name = wanted;
-    for (let suffix = 2; taken.has(name); suffix++) name = `${wanted}-${suffix}`;
-
-    if (lost.length === 0) await addObjects();
-    try {
-      // The empty old value makes git refuse a branch that exists.
-      await repository.git
-        .withConfig([['core.filesRefLockTimeout', '1000']])
-        .bytes(['update-ref', '--no-deref', '-m', 'Echelon', `refs/heads/${name}`, commit, '']);
-      return name;
-    } catch (error) {
-      // Someone else was quicker, or a crash left a lock on the name. It is not ours to remove.
-      const isTaken = error instanceof GitError && /exists/.test(error.reason);
-      if (!isTaken || lost.push(name) > MAX_LOST_RACES) throw error;
-    }
-  }
 }

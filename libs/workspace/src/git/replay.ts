@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { ChangeId } from '@echelon/domain';
+import type { ChangeId, Revision } from '@echelon/domain';
 import { LRUCache } from 'lru-cache';
-import type { Change, Changes } from './changes';
+import { type Change, type Changes, commitMessage } from './changes';
 import { AUTHOR } from './environment';
 import { ChangeConflictError } from './errors';
 import { deletionsFirst, type FileTree } from './file-tree';
@@ -40,7 +40,32 @@ export class Replay {
     private readonly changes: Changes,
   ) {}
 
-  async snapshot(ids: ChangeId[]): Promise<Snapshot> {
+  async snapshot({ base, changes, onto }: Revision): Promise<Snapshot> {
+    if (base !== this.base.commit) {
+      throw new Error(`A revision of ${this.base.commit} cannot go onto another base, ${base}.`);
+    }
+    const replayed = await this.apply(changes);
+    if (!onto) return replayed;
+    return { ...replayed, commit: await this.commitOnto(onto, replayed.commit) };
+  }
+
+  /** One commit with the files of `filesOf`. Its time is given, so every worker gets the same id. */
+  private async commitOnto(onto: NonNullable<Revision['onto']>, filesOf: string): Promise<string> {
+    const parent = (await this.snapshot(onto.revision)).commit;
+    const date = `@${Math.floor(onto.at / 1000)} +0000`;
+    const input = commitMessage(onto.message);
+    const key = hashOf(`${parent} ${filesOf} ${date} ${input}`);
+
+    const commit =
+      this.commits.get(key) ??
+      (await this.git
+        .with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date })
+        .line(['commit-tree', '-p', parent, `${filesOf}^{tree}`], { input }));
+    this.commits.set(key, commit);
+    return commit;
+  }
+
+  private async apply(ids: ChangeId[]): Promise<Snapshot> {
     const tree = this.base.tree.fork();
     const chain: Link[] = [];
     let prefix = '';
@@ -48,7 +73,7 @@ export class Replay {
       if (change.edits.length === 0) continue;
       const conflicts = tree.apply(change.edits).map(({ path }) => displayPath(path));
       if (conflicts.length > 0) throw new ChangeConflictError(change.id, conflicts);
-      prefix = createHash('sha256').update(`${prefix} ${change.id}`).digest('base64');
+      prefix = hashOf(`${prefix} ${change.id}`);
       chain.push({ change, prefix });
     }
 
@@ -92,6 +117,8 @@ export class Replay {
     yield Buffer.from(`reset ${BRANCH}\n\ndone\n`);
   }
 }
+
+const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64');
 
 /** Everything in the commit comes from the record, so every worker gets the same id. */
 function commitCommands({ message, time, edits }: Change): string {

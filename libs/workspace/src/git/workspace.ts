@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ChangeId } from '@echelon/domain';
+import type { ChangeId, Revision } from '@echelon/domain';
 import { Mutex } from 'async-mutex';
 import type { Capture } from '../types';
 import { findEdits } from './capture';
@@ -24,11 +24,11 @@ export interface Workspace {
 /** Once it is open, the workspace holds the lease until it is released. */
 export async function openWorkspace(
   lease: Lease,
-  applied: ChangeId[],
+  revision: Revision,
   { pool, changes }: { pool: CheckoutPool; changes: Changes },
 ): Promise<Workspace> {
   const { cache } = lease;
-  const head = await cache.replay.snapshot(applied);
+  const head = await cache.replay.snapshot(revision);
   const checkout = await pool.take(cache.base);
   const git = await checkout.reset(cache, head).catch(async (error: unknown) => {
     await checkout.remove();
@@ -50,7 +50,8 @@ export async function openWorkspace(
 
     restore: (change) =>
       whileHeld(async () => {
-        const { commit } = await cache.replay.snapshot([...applied, change]);
+        const restored = { base: revision.base, changes: [...revision.changes, change] };
+        const { commit } = await cache.replay.snapshot(restored);
         await checkout.reset(cache, head, commit);
       }),
 

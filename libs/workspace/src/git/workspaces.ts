@@ -35,7 +35,7 @@ export class Workspaces {
   }
 
   async commitOf(revision: Revision): Promise<string> {
-    if (revision.changes.length === 0) return revision.base;
+    if (revision.changes.length === 0 && !revision.onto) return revision.base;
     return this.using(revision.base, (cache) => commitIn(cache, revision));
   }
 
@@ -65,18 +65,22 @@ export class Workspaces {
   async open(revision: Revision): Promise<Workspace> {
     const { pool } = await this.claimDisk();
     return this.handOver(revision.base, (lease) =>
-      openWorkspace(lease, revision.changes, { pool, changes: this.changes }),
+      openWorkspace(lease, revision, { pool, changes: this.changes }),
     );
   }
 
-  /** Creates a branch in a local repository, under the next free suffix if the name is taken. */
+  /**
+   * Creates a branch in a local repository, under the next free suffix if the name is taken. With
+   * `onto`, it fast-forwards a branch that is still at that commit and that no worktree is using.
+   */
   deliver(
     revision: Revision,
     target: { repo: string; branch: string },
   ): Promise<{ branch: string; commit: string }> {
     return this.using(revision.base, async (cache) => {
       const commit = await commitIn(cache, revision);
-      return { branch: await deliverCommit(cache, commit, target), commit };
+      const onto = revision.onto && (await commitIn(cache, revision.onto.revision));
+      return { branch: await deliverCommit(cache, { commit, onto }, target), commit };
     });
   }
 
@@ -137,5 +141,5 @@ export class Workspaces {
 }
 
 async function commitIn(cache: ObjectCache, revision: Revision): Promise<string> {
-  return (await cache.replay.snapshot(revision.changes)).commit;
+  return (await cache.replay.snapshot(revision)).commit;
 }
