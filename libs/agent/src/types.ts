@@ -12,7 +12,10 @@ export interface AgentJob<Answer> {
   /** Feedback that opens this round. It follows `brief` if the conversation is new. */
   followUp?: string;
   tools: Tool[];
-  /** Adds the provider's web search. `maxUses` bounds the searches of each model call. */
+  /**
+   * Adds the provider's web search, unless the account has it turned off. `maxUses` bounds each
+   * model call. With no `allowedDomains`, or an empty list, any domain is allowed.
+   */
   webSearch?: { maxUses: number; allowedDomains?: string[] };
   /** The model gives it through a tool named `submit`. */
   answer: {

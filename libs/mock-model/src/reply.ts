@@ -1,5 +1,12 @@
 import { z } from 'zod';
 
+/** What a web search finds. */
+export const pageFields = {
+  url: z.url(),
+  title: z.string().optional(),
+  text: z.string().optional(),
+};
+
 const blockSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('text'), text: z.string() }),
   z.strictObject({ type: z.literal('thinking'), thinking: z.string().optional() }),
@@ -9,6 +16,13 @@ const blockSchema = z.discriminatedUnion('type', [
     id: z.string().optional(),
     name: z.string(),
     input: z.record(z.string(), z.unknown()),
+  }),
+  z.strictObject({
+    type: z.literal('web_search_tool_result'),
+    tool_use_id: z.string(),
+    pages: z.array(z.strictObject(pageFields)).optional(),
+    /** In place of the pages. */
+    errorCode: z.string().optional(),
   }),
 ]);
 

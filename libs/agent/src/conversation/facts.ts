@@ -1,7 +1,7 @@
 import type {
   ContentBlockParam,
-  Tool as ToolDefinition,
   ToolResultBlockParam,
+  ToolUnion,
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Usage } from '@echelon/domain';
 
@@ -11,13 +11,15 @@ export interface Entry {
 }
 
 export type Fact =
-  | { type: 'started'; system: string[]; tools: ToolDefinition[] }
+  | { type: 'started'; system: string[]; tools: ToolUnion[] }
   /** `content` begins with results for any calls that the previous round left open. */
   | { type: 'round-opened'; round: string; content: ContentBlockParam[] }
   | Replied
   | ToolsAnswered
   | { type: 'nudged'; texts: string[] }
   | { type: 'thinking-dropped' }
+  /** The API refused web search, so the conversation goes on without it. */
+  | { type: 'search-dropped'; reason: string }
   /** The messages so far are replaced by one that holds `texts`. */
   | { type: 'restarted'; summary: string; texts: string[] };
 

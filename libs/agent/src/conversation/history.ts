@@ -1,11 +1,12 @@
 import type {
   ContentBlockParam,
-  Tool as ToolDefinition,
+  ToolUnion,
   ToolUseBlockParam,
 } from '@anthropic-ai/sdk/resources/messages';
 import { textBlocks } from '../text';
 import type { Fact, Replied } from './facts';
 import { PromptSize } from './prompt-size';
+import { isSearchTool, withoutOpenSearches } from './web-search';
 
 export interface Message {
   role: 'user' | 'assistant';
@@ -15,7 +16,7 @@ export interface Message {
 /** What the model is sent. A message never changes once a reply stands after it. */
 export class History {
   system: string[] = [];
-  tools: ToolDefinition[] = [];
+  tools: ToolUnion[] = [];
   messages: Message[] = [];
   /** What the latest fresh start began from. */
   summary: string | undefined;
@@ -33,6 +34,11 @@ export class History {
 
   get hasThinking(): boolean {
     return this.messages.some((message) => message.content.some(isThinking));
+  }
+
+  /** The most web searches that one reply may make. */
+  get maxSearches(): number {
+    return this.tools.find(isSearchTool)?.max_uses ?? 0;
   }
 
   get openCalls(): ToolUseBlockParam[] {
@@ -54,10 +60,12 @@ export class History {
       case 'nudged':
         return this.tell(textBlocks(...fact.texts));
       case 'thinking-dropped':
-        for (const message of this.messages) {
-          message.content = message.content.filter((block) => !isThinking(block));
-        }
-        return;
+        return this.dropThinking();
+      case 'search-dropped':
+        this.tools = this.tools.filter((tool) => !isSearchTool(tool));
+        this.dropOpenSearches();
+        // Signatures are bound to the tools.
+        return this.dropThinking();
       case 'restarted':
         this.summary = fact.summary;
         this.clear();
@@ -72,7 +80,23 @@ export class History {
     this.size.add([textBlocks(...this.system), this.tools]);
   }
 
+  private dropThinking(): void {
+    for (const message of this.messages) {
+      message.content = message.content.filter((block) => !isThinking(block));
+    }
+  }
+
+  private dropOpenSearches(): void {
+    const reply = this.messages.findLast((message) => message.role === 'assistant');
+    if (!reply) return;
+    reply.content = withoutOpenSearches(reply.content);
+    if (reply.content.every(isThinking)) this.messages.splice(this.messages.indexOf(reply), 1);
+  }
+
   private tell(content: ContentBlockParam[]): void {
+    // The API takes no text after a search that it has yet to run, so the search gives way.
+    if (content.some((block) => block.type === 'text')) this.dropOpenSearches();
+
     const last = this.messages.at(-1);
     if (last?.role === 'user') last.content = [...last.content, ...content];
     else this.messages.push({ role: 'user', content });
@@ -81,7 +105,8 @@ export class History {
   }
 
   private hear({ model, usage, content: verbatim }: Replied): void {
-    this.size.report(model, usage);
+    // A reply that searched reports the sum of several passes over the prompt, not its size.
+    if (!usage.webSearches) this.size.report(model, usage);
 
     // The API gives blank text and empty replies, but does not take them back.
     const content = verbatim.filter((block) => block.type !== 'text' || block.text.trim() !== '');

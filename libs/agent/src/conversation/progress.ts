@@ -54,6 +54,7 @@ export function advance(progress: Progress, fact: Fact, openCalls: ToolUseBlockP
       return { ...progress, freshStarts: progress.freshStarts + 1 };
     case 'started':
     case 'thinking-dropped':
+    case 'search-dropped':
       return progress;
   }
 }

@@ -90,6 +90,10 @@ export class Chain {
           }
           await conversation.store({ type: 'thinking-dropped' });
           break;
+        case 'unsearchable':
+          if (conversation.history.maxSearches === 0) return { ...outcome, type: 'unusable' };
+          await conversation.store({ type: 'search-dropped', reason: outcome.reason });
+          break;
         default:
           return outcome;
       }

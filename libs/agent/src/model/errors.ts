@@ -17,6 +17,9 @@ const STATUS_OF_TYPE: Record<string, number> = {
 const OUT_OF_CREDIT = /^You have reached your specified|credit balance is too low/i;
 const TOO_LONG = /prompt is too long/i;
 const UNBOUND = /bound to a different conversation|invalid `?signature`? in `?thinking/i;
+const BAD_DOMAINS = /allowed_domains/;
+const ABOUT_SEARCH = /web.?search/i;
+const TURNED_OFF = /disabled|not (been )?(enabled|available|allowed|permitted|support)/i;
 const ABOUT_THE_MODEL = /retention|\bmodels?\b|claude-|max_tokens|effort/i;
 
 export function outcomeOfError(error: unknown, model: string, apiKey: string): Outcome {
@@ -46,6 +49,15 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
   if (status >= 500 || status === 408 || status === 409) return { type: 'down', reason: said };
   if (status === 413 || TOO_LONG.test(wording)) return { type: 'overflowed' };
   if (UNBOUND.test(wording)) return { type: 'unbound' };
+  if (BAD_DOMAINS.test(wording)) {
+    return halted(
+      `The API rejected the domains allowed for web search: ${said}. List bare domains, such as ` +
+        'example.com, that your organisation allows.',
+    );
+  }
+  if (ABOUT_SEARCH.test(wording) && TURNED_OFF.test(wording)) {
+    return { type: 'unsearchable', reason: said };
+  }
 
   // A 400 with a code is about a setting of the account. Other statuses are not about the request.
   if (status !== 400 || error.errorCode !== null || ABOUT_THE_MODEL.test(wording)) {

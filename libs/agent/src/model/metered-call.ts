@@ -1,6 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Message as Reply, TextBlockParam } from '@anthropic-ai/sdk/resources/messages';
-import { affordableTokens, costOf, type Model, worstCase } from '@echelon/domain';
+import { affordableTokens, costOf, type Model, searchAllowance, worstCase } from '@echelon/domain';
 import type { Conversation } from '../conversation/conversation';
 import type { Fact } from '../conversation/facts';
 import type { History, Message } from '../conversation/history';
@@ -25,7 +25,7 @@ export interface Question {
 
 export interface Call {
   options: AgentOptions;
-  job: Pick<AgentJob<unknown>, 'tier' | 'maxTokens' | 'headers' | 'journal' | 'signal'>;
+  job: Pick<AgentJob<unknown>, 'tier' | 'maxTokens' | 'headers' | 'journal' | 'signal' | 'onDraft'>;
   conversation: Conversation;
   question: Question;
   model: Model;
@@ -37,8 +37,10 @@ export async function meteredCall(call: Call): Promise<Outcome> {
   const { job, conversation, question, model } = call;
   const promptTokens = conversation.history.size.atMost(model.id) + question.extraTokens;
   const floorTokens = Math.min(USEFUL_TOKENS, call.maxTokens);
-  const worstNanos = worstCase(model.price, promptTokens, call.maxTokens);
-  const floorNanos = worstCase(model.price, promptTokens, floorTokens);
+  const searches = question.allowsTools ? conversation.history.maxSearches : 0;
+  const searchNanos = searchAllowance(model.price, promptTokens, searches);
+  const worstNanos = worstCase(model.price, promptTokens, call.maxTokens) + searchNanos;
+  const floorNanos = worstCase(model.price, promptTokens, floorTokens) + searchNanos;
   const request = requestFor(call);
 
   job.signal.throwIfAborted();
@@ -50,7 +52,7 @@ export async function meteredCall(call: Call): Promise<Outcome> {
 
   const isLowered = reservation.nanos < worstNanos;
   if (isLowered) {
-    const affordable = affordableTokens(model.price, promptTokens, reservation.nanos);
+    const affordable = affordableTokens(model.price, promptTokens, reservation.nanos - searchNanos);
     request.max_tokens = Math.max(floorTokens, affordable);
   }
 

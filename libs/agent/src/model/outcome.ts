@@ -20,6 +20,8 @@ export type Outcome =
   | { type: 'overflowed' }
   /** The API no longer accepts the signatures of the thinking blocks. */
   | { type: 'unbound' }
+  /** The account, or the model, has no web search. */
+  | { type: 'unsearchable'; reason: string }
   | Setback
   | Stop;
 

@@ -2,6 +2,7 @@ import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk';
 import type { Message } from '@anthropic-ai/sdk/resources/messages';
 import type { Usage } from '@echelon/domain';
 import type { AgentJob, AgentOptions } from '../types';
+import { watchDrafts } from './drafts';
 import { isApiError, outcomeOfError, outcomeOfUnsendable } from './errors';
 import { type Outcome, outcomeOfReply } from './outcome';
 
@@ -24,17 +25,20 @@ const NO_USAGE: Usage = {
 export async function send(
   options: AgentOptions,
   request: Anthropic.MessageStreamParams,
-  { headers, signal }: Pick<AgentJob<unknown>, 'headers' | 'signal'>,
+  { headers, signal, onDraft }: Pick<AgentJob<unknown>, 'headers' | 'signal' | 'onDraft'>,
 ): Promise<Sent> {
   const wire = new Wire();
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), options.callDeadlineMs);
 
   try {
+    const stream = new IsolatedClient(options, wire).messages.stream(request, {
+      headers,
+      signal: AbortSignal.any([signal, deadline.signal]),
+    });
+    if (onDraft) stream.on('streamEvent', watchDrafts(onDraft));
     // The SDK rejects a stream that closes before `message_stop`.
-    const message = await new IsolatedClient(options, wire).messages
-      .stream(request, { headers, signal: AbortSignal.any([signal, deadline.signal]) })
-      .finalMessage();
+    const message = await stream.finalMessage();
     if (message.stop_reason === null) throw new Error('The stream ended without a stop reason');
     return { outcome: outcomeOfReply(message), usage: usageOf(message) };
   } catch (error) {
@@ -53,11 +57,13 @@ export async function send(
 }
 
 export function usageOf({ usage }: Message): Usage {
+  const webSearches = usage.server_tool_use?.web_search_requests ?? 0;
   return {
     inputTokens: usage.input_tokens,
     cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
     cacheReadTokens: usage.cache_read_input_tokens ?? 0,
     outputTokens: usage.output_tokens,
+    ...(webSearches > 0 && { webSearches }),
   };
 }
 

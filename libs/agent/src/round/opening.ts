@@ -1,6 +1,7 @@
 import type { ToolResultBlockParam, ToolUseBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import type { Fact } from '../conversation/facts';
 import type { History } from '../conversation/history';
+import { searchTool } from '../conversation/web-search';
 import { textBlocks } from '../text';
 import type { AgentJob } from '../types';
 import { SUBMIT, submitTool } from './submit';
@@ -27,7 +28,11 @@ export function opening<Answer>(job: AgentJob<Answer>, history: History): Fact[]
     input_schema: { ...inputSchema, type: 'object' as const },
   }));
   const system = textBlocks(...job.system).map((block) => block.text);
-  return [{ type: 'started', system, tools: [...tools, submitTool(job.answer.schema)] }, opened];
+  const search = job.webSearch ? [searchTool(job.webSearch)] : [];
+  // Without this the API holds each field of an input back until it is whole.
+  const eager = job.onDraft && { eager_input_streaming: true };
+  const submit = { ...submitTool(job.answer.schema), ...eager };
+  return [{ type: 'started', system, tools: [...tools, ...search, submit] }, opened];
 }
 
 /** The API wants a result for every call, even one that an earlier round left behind. */

@@ -24,7 +24,12 @@ export interface Usage {
   cacheWriteTokens: number;
   cacheReadTokens: number;
   outputTokens: number;
+  webSearches?: number;
 }
+
+/** $10 for a thousand, on every model. */
+const WEB_SEARCH_NANOS = 10_000_000;
+const RESULT_TOKENS_PER_SEARCH = 20_000;
 
 export const LIST_PRICES: Readonly<Record<string, Price>> = {
   'claude-fable-5-2': { input: 8, output: 40, cacheWrite: 10, cacheRead: 0.2 },
@@ -55,12 +60,13 @@ export function promptTokens(usage: Usage): number {
 
 export function costOf(price: Price, usage: Usage): Nanos {
   const rates = ratesFor(price, promptTokens(usage));
-  return atRate(
+  const tokenNanos = atRate(
     usage.inputTokens * rates.input +
       usage.cacheWriteTokens * rates.cacheWrite +
       usage.cacheReadTokens * rates.cacheRead +
       usage.outputTokens * rates.output,
   );
+  return tokenNanos + (usage.webSearches ?? 0) * WEB_SEARCH_NANOS;
 }
 
 /** The most that a call can cost: every prompt token at the dearest input rate, and a full reply. */
@@ -68,6 +74,21 @@ export function worstCase(price: Price, maxPromptTokens: number, maxTokens: numb
   const rates = ratesFor(price, maxPromptTokens);
   const dearest = Math.max(rates.input, rates.cacheWrite, rates.cacheRead);
   return atRate(maxPromptTokens * dearest + maxTokens * rates.output);
+}
+
+/**
+ * What web searches may add to a call: their fees, their results, and another pass over the cached
+ * prompt after each. Generous, but no ceiling: the provider bounds neither results nor output.
+ */
+export function searchAllowance(price: Price, maxPromptTokens: number, searches: number): Nanos {
+  const resultTokens = searches * RESULT_TOKENS_PER_SEARCH;
+  return costOf(price, {
+    inputTokens: 0,
+    cacheWriteTokens: resultTokens,
+    cacheReadTokens: searches * (maxPromptTokens + resultTokens),
+    outputTokens: 0,
+    webSearches: searches,
+  });
 }
 
 /** The largest `max_tokens` whose worst case fits in `nanos`. */

@@ -4,6 +4,7 @@ import type { ModelRules } from './models';
 import type { Block, CreateParams } from './params';
 import { type Prompt, tokensIn } from './prompt';
 import { thinks } from './rules/settings';
+import { resultBlock } from './web-search';
 
 /** A block of a reply, with the text or JSON that its deltas carry. */
 export interface OutputBlock {
@@ -76,6 +77,8 @@ function complete(scripted: ReplyBlock, chain: Chain): OutputBlock {
       return { block: { type: 'redacted_thinking', data: chain.sign('') }, payload: '' };
     case 'text':
       return said({ ...scripted, citations: null }, scripted.text);
+    case 'web_search_tool_result':
+      return said(resultBlock(scripted), '');
     case 'tool_use':
     case 'server_tool_use': {
       // The chain has moved on at every call, so this is unique, and the same if resent.

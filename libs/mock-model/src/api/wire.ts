@@ -2,6 +2,7 @@
 import type { PromptUsage } from './cache';
 import type { Output, OutputBlock } from './output';
 import type { Block } from './params';
+import { searchUsageOf } from './web-search';
 
 const DELTA_PIECES = /[^]{1,64}/gu;
 
@@ -18,7 +19,7 @@ export interface Envelope {
 
 export function toMessage(envelope: Envelope, output: Output): object {
   return {
-    ...emptyMessage(envelope, output.tokens),
+    ...emptyMessage(envelope, output),
     content: output.blocks.map(({ block }) => block),
     ...stopOf(output),
   };
@@ -26,8 +27,9 @@ export function toMessage(envelope: Envelope, output: Output): object {
 
 /** From `message_start` to the end of the last block. */
 export function contentEvents(envelope: Envelope, output: Output): StreamEvent[] {
+  const start = { ...output, blocks: [], tokens: Math.min(1, output.tokens) };
   return [
-    { type: 'message_start', message: emptyMessage(envelope, Math.min(1, output.tokens)) },
+    { type: 'message_start', message: emptyMessage(envelope, start) },
     { type: 'ping' },
     ...output.blocks.flatMap((said, index) => [
       { type: 'content_block_start', index, content_block: emptied(said.block) },
@@ -39,12 +41,12 @@ export function contentEvents(envelope: Envelope, output: Output): StreamEvent[]
 
 export function closingEvents({ usage }: Envelope, output: Output): StreamEvent[] {
   return [
-    { type: 'message_delta', delta: stopOf(output), usage: totalsOf(usage, output.tokens) },
+    { type: 'message_delta', delta: stopOf(output), usage: totalsOf(usage, output) },
     { type: 'message_stop' },
   ];
 }
 
-function emptyMessage({ id, model, usage }: Envelope, outputTokens: number): object {
+function emptyMessage({ id, model, usage }: Envelope, output: Output): object {
   return {
     id,
     type: 'message',
@@ -57,7 +59,7 @@ function emptyMessage({ id, model, usage }: Envelope, outputTokens: number): obj
     stop_sequence: null,
     stop_details: null,
     usage: {
-      ...totalsOf(usage, outputTokens),
+      ...totalsOf(usage, output),
       cache_creation: {
         ephemeral_5m_input_tokens: usage.cacheWriteTokens - usage.hourWriteTokens,
         ephemeral_1h_input_tokens: usage.hourWriteTokens,
@@ -69,14 +71,16 @@ function emptyMessage({ id, model, usage }: Envelope, outputTokens: number): obj
   };
 }
 
-function totalsOf(usage: PromptUsage, outputTokens: number): object {
+function totalsOf(usage: PromptUsage, output: Output): object {
+  const { webSearches, resultTokens } = searchUsageOf(output.blocks);
   return {
-    input_tokens: usage.inputTokens,
+    input_tokens: usage.inputTokens + resultTokens,
     cache_creation_input_tokens: usage.cacheWriteTokens,
     cache_read_input_tokens: usage.cacheReadTokens,
-    output_tokens: outputTokens,
+    output_tokens: output.tokens,
     output_tokens_details: null,
-    server_tool_use: null,
+    server_tool_use:
+      webSearches > 0 ? { web_search_requests: webSearches, web_fetch_requests: 0 } : null,
   };
 }
 

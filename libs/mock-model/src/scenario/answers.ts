@@ -1,22 +1,21 @@
 // What each role submits. The types are the product's own, so the two cannot drift apart.
 import type { Finding, Report, Review } from '@echelon/domain';
 import { reject } from '../api/errors';
-import type { ScenarioAttempt } from './schema';
+import type { ScenarioAttempt, ScenarioRisk } from './schema';
 import { type Node, risksOf, titleOf } from './tree';
 
 export function previewOf(node: Node): { preview: string } {
   return { preview: node.script.preview ?? `Once this is done: ${titleOf(node)}.` };
 }
 
-export function findingOf(node: Node, index: number | null): Finding {
+export function riskOf(node: Node, index: number | null): ScenarioRisk {
   if (index === null) reject('A probe needs x-echelon-risk, the index of its risk.');
-  const { impact = 'confirms', report } =
-    risksOf(node)[index] ?? reject(`The scenario has no risk ${index} for "${node.id}".`);
-  return {
-    impact,
-    report: report ?? `Risk ${index + 1} of ${node.id} was looked into. Impact: ${impact}.`,
-    sources: [],
-  };
+  return risksOf(node)[index] ?? reject(`The scenario has no risk ${index} for "${node.id}".`);
+}
+
+export function findingOf(risk: ScenarioRisk, sources: string[]): Finding {
+  const { description, impact = 'confirms', report } = risk;
+  return { impact, report: report ?? `Looked into: ${description} Impact: ${impact}.`, sources };
 }
 
 export function reportOf(node: Node, { blocked, summary }: ScenarioAttempt): Report {

@@ -7,7 +7,7 @@ import {
   tierFitSchema,
 } from '@echelon/domain';
 import { z } from 'zod';
-import { faultFields, latencySchema } from '../reply';
+import { faultFields, latencySchema, pageFields } from '../reply';
 
 const STEPS = [
   ...['refine', 'form', 'plan', 'replan', 'decide', 'probe', 'preview'],
@@ -51,6 +51,7 @@ const riskSchema = fields({
   impact: findingSchema.shape.impact.optional(),
   description: text.optional(),
   report: text.optional(),
+  searches: z.array(fields(pageFields)).optional(),
 });
 
 const questionSchema = fields({

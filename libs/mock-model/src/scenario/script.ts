@@ -3,16 +3,17 @@
 import { reject } from '../api/errors';
 import type { Block, CreateParams } from '../api/params';
 import { hashOf } from '../hash';
-import type { Reply } from '../reply';
+import type { Reply, ReplyBlock } from '../reply';
 import type { Responder } from '../server/responder';
 import type { Caller } from '../types';
-import { findingOf, previewOf, reportOf, reviewOf } from './answers';
+import { findingOf, previewOf, reportOf, reviewOf, riskOf } from './answers';
 import { injectFaults } from './faults';
 import { findNode } from './find';
 import { opensRound } from './history';
 import { planOf, replanOf } from './plans';
 import { formsOf, refinementOf } from './refinement';
 import type { Scenario, ScenarioAttempt } from './schema';
+import { searchesOf } from './searches';
 import { attemptOf, type Node } from './tree';
 
 interface Call {
@@ -36,7 +37,7 @@ function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Re
       (block) => block.type === 'text' && block.text.includes(text),
     );
   const node = findNode(scenario.root, id, version ?? 1, quotes);
-  const { work, answer } = scriptOf(scenario, node, caller, params);
+  const { work, answer, searches = [] } = scriptOf(scenario, node, caller, params);
 
   const round = `${step}_${attempt ?? 1}_${hashOf(JSON.stringify([id, version, risk])).slice(0, 8)}`;
   // A summary replaces the history, so it has to carry the progress across.
@@ -62,7 +63,7 @@ function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Re
 
   if (hasBegun && !params.messages.slice(-1).some(opensRound)) return { content };
   return {
-    content,
+    content: [...searches, ...content],
     latencyMs: node.script.latencyMs?.[step] ?? scenario.latencyMs?.[step],
     streamMs: node.script.streamMs?.[step] ?? scenario.streamMs?.[step],
     outputTokens: node.script.outputTokens?.[step] ?? scenario.outputTokens?.[step],
@@ -74,7 +75,7 @@ function scriptOf(
   node: Node,
   caller: Caller,
   params: CreateParams,
-): { work: Call[]; answer: Call['input'] } {
+): { work: Call[]; answer: Call['input']; searches?: ReplyBlock[] } {
   const attempt = (): ScenarioAttempt => attemptOf(node, caller.attempt ?? 1);
   switch (caller.step) {
     case 'refine':
@@ -87,8 +88,11 @@ function scriptOf(
       return { work: [], answer: replanOf(node) };
     case 'preview':
       return { work: [], answer: previewOf(node) };
-    case 'probe':
-      return { work: [], answer: findingOf(node, caller.risk) };
+    case 'probe': {
+      const risk = riskOf(node, caller.risk);
+      const { blocks, sources } = searchesOf(risk, params);
+      return { work: [], answer: findingOf(risk, sources), searches: blocks };
+    }
     case 'exec':
       return { work: callsOf(attempt()), answer: reportOf(node, attempt()) };
     case 'review':

@@ -1,5 +1,7 @@
 import { costOf, LIST_PRICES, type Price, toNanos, toUsd } from '@echelon/domain';
 import type { PromptUsage } from '../api/cache';
+import type { Output } from '../api/output';
+import { searchUsageOf } from '../api/web-search';
 import type { Caller, MockCall } from '../types';
 
 /** A write kept for an hour costs twice the input rate, against 1.25 times for five minutes. */
@@ -29,8 +31,14 @@ export class Ledger {
     return call;
   }
 
-  bill(call: MockCall, { hourWriteTokens, ...prompt }: PromptUsage, outputTokens: number): void {
-    call.usage = { ...prompt, outputTokens };
+  bill(call: MockCall, { hourWriteTokens, ...prompt }: PromptUsage, said?: Output): void {
+    const { webSearches, resultTokens } = searchUsageOf(said?.blocks ?? []);
+    call.usage = {
+      ...prompt,
+      inputTokens: prompt.inputTokens + resultTokens,
+      outputTokens: said?.tokens ?? 0,
+      ...(webSearches > 0 && { webSearches }),
+    };
     const price = this.prices.get(call.model ?? '');
     if (!price) return;
     const hourShare = hourWriteTokens / Math.max(1, prompt.cacheWriteTokens);

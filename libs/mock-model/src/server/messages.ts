@@ -55,10 +55,9 @@ export class MessagesEndpoint {
     const rules = rulesFor(params.model, this.options.contextWindow);
     const prompt = this.admit(params, rules);
     const visit = this.cache.visit(prompt, rules.minCacheTokens, call.startedAt);
-    const bill = (outputTokens: number): void => this.ledger.bill(call, visit.usage, outputTokens);
 
     const reply = await Promise.race([this.ask(question), outgoing.untilClosed()]);
-    if (!reply) return bill(0);
+    if (!reply) return this.ledger.bill(call, visit.usage);
     if (reply.status !== undefined) {
       await shareWaited(reply.latencyMs, outgoing.signal);
       throw new ApiError(reply.status, reply);
@@ -66,9 +65,13 @@ export class MessagesEndpoint {
 
     const whole = produce(reply, params, rules, prompt);
     const output = reply.stream ? cut(whole, Math.ceil(whole.tokens / 2)) : whole;
+    const bill = (share: number): void => {
+      const said = share === 1 ? output : cut(output, Math.floor(output.tokens * share));
+      this.ledger.bill(call, visit.usage, said);
+    };
     if (reply.latencyMs) question.keepAlive();
     // The latency stands for generation, so a client that leaves early pays for its share.
-    bill(Math.floor(output.tokens * (await shareWaited(reply.latencyMs, outgoing.signal))));
+    bill(await shareWaited(reply.latencyMs, outgoing.signal));
     if (outgoing.signal.aborted) return;
 
     visit.commit();
@@ -78,7 +81,7 @@ export class MessagesEndpoint {
       // Without its last event, a broken stream's last block is left open.
       const events = contentEvents(envelope, output).slice(0, reply.stream ? -1 : undefined);
       if (!reply.streamMs) outgoing.send(events);
-      else bill(Math.floor(output.tokens * (await outgoing.spread(events, reply.streamMs))));
+      else bill(await outgoing.spread(events, reply.streamMs));
     }
     if (reply.stream) await breakOff(reply, outgoing);
     else finish(envelope, output, params.stream, outgoing);
