@@ -1,15 +1,7 @@
 // What each role must answer. The descriptions are part of the prompt: models read them.
 import { z } from 'zod';
 
-const text = (maxLength: number): z.ZodString => z.string().trim().min(1).max(maxLength);
-
-const checks = z
-  .array(text(2000))
-  .max(20)
-  .describe(
-    'Shell commands that must exit 0. They run in order from the repository root, in a clean ' +
-      'checkout with no ignored files, so install dependencies first where the project has any.',
-  );
+export const text = (maxLength: number): z.ZodString => z.string().trim().min(1).max(maxLength);
 
 export const goalSchema = z.object({
   title: text(100).describe('Imperative, under 60 characters. It names the branch.'),
@@ -30,69 +22,33 @@ export const goalSchema = z.object({
 });
 export type Goal = z.infer<typeof goalSchema>;
 
-export const estimateSchema = z.object({
-  tokens: z.number().min(0).max(1e12).describe('Input and output over all model calls.'),
-  costUsd: z.number().min(0).max(1e6),
-  minutes: z.number().min(0).max(1e6),
+const questionSchema = z.object({
+  question: text(1000),
+  recommended: text(1000).describe('The answer that your goal assumes.'),
+  reason: text(1000).describe('Why you recommend it.'),
+  alternatives: z.array(text(1000)).max(6).default([]).describe('Other likely answers.'),
 });
-export type Estimate = z.infer<typeof estimateSchema>;
+export type Question = z.infer<typeof questionSchema>;
 
-const childSchema = z.object({
-  key: z
-    .string()
-    .regex(/^[a-z0-9-]+$/, 'Use only lower-case letters, digits and dashes')
-    .max(60)
-    .describe('A short name, unique among these children.'),
-  kind: z
-    .enum(['leaf', 'chunk'])
-    .describe('A leaf is executed by one agent. A chunk gets a plan of its own first.'),
-  title: text(100).describe('Imperative, like a commit subject.'),
-  brief: text(20_000).describe('All that its agent needs beyond the goal. It cannot ask you.'),
-  owns: z
-    .array(text(1000))
-    .max(5000)
-    .describe(
-      'Every file or folder that it may create, change or delete, from the repository root. ' +
-        'No globs. "." is the whole repository.',
-    ),
-  dependsOn: z
-    .array(z.string())
+export const refinementSchema = goalSchema.extend({
+  questions: z
+    .array(questionSchema)
     .default([])
-    .describe('Keys of the siblings whose finished work it needs.'),
-  tier: z
-    .string()
-    .optional()
-    .describe('The tier that executes this leaf or plans this chunk. Leave out for the default.'),
-  checks: checks.default([]),
-  review: z
-    .boolean()
-    .default(false)
-    .describe('For a chunk: also review its assembled work. Every leaf is reviewed anyway.'),
-  estimate: estimateSchema.describe('For this child and everything below it, reviews included.'),
+    .describe('Every question of preference that only the engineer can settle, weightiest first.'),
 });
-export type PlannedChild = z.infer<typeof childSchema>;
 
-const riskSchema = z.object({
-  description: text(2000).describe('What is doubtful, as a question that evidence can settle.'),
-  probe: z
-    .enum(['poc', 'research'])
-    .nullable()
-    .describe(
-      '"poc" tries it in a throwaway workspace, "research" reads up on it, null is routine.',
-    ),
+export const formSchema = z.object({
+  kind: z.enum(['choice', 'confirm', 'text']),
+  label: text(1000).describe('The question, in one plain sentence.'),
+  options: z.array(text(300)).max(8).default([]).describe('For a choice: two or more.'),
+  recommended: text(1000).describe('For a choice one of its options; for a confirm "yes" or "no".'),
+  reason: text(1000).describe('Why that is recommended, in one sentence.'),
 });
-export type Risk = z.infer<typeof riskSchema>;
+export type Form = z.infer<typeof formSchema>;
 
-export const planSchema = z.object({
-  summary: text(10_000).describe(
-    'The approach, and the names and interfaces that the children must agree on. All of them read it.',
-  ),
-  children: z.array(childSchema).min(1),
-  risks: z.array(riskSchema).max(10).default([]),
-  checks: checks.default([]),
-  review: z.boolean().default(false).describe("Also review the children's assembled work."),
+export const formsSchema = z.object({
+  forms: z.array(formSchema).describe('One for each question, in the same order.'),
 });
-export type Plan = z.infer<typeof planSchema>;
 
 export const previewSchema = z.object({
   preview: text(8000).describe('Markdown: what a person would see once this task is done.'),
@@ -103,7 +59,7 @@ export const findingSchema = z.object({
     .enum(['changes', 'confirms', 'none'])
     .describe('Whether the evidence changes the plan, confirms it, or has no bearing on it.'),
   report: text(8000).describe('The answer first, then the evidence, then what is still unknown.'),
-  sources: z.array(text(500)).max(30).default([]).describe('Files read and commands run.'),
+  sources: z.array(text(500)).max(30).default([]).describe('Files, commands and URLs.'),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -111,7 +67,7 @@ export const reportSchema = z.object({
   status: z
     .enum(['done', 'blocked'])
     .describe(
-      '"blocked" if the task cannot be done properly as it was set. A person then decides.',
+      '"blocked" if the task cannot be done properly as it was set. Its planner or a person then decides.',
     ),
   summary: text(4000).describe(
     'If done: what changed and why, as the body of its commit message. If blocked: what is in ' +
@@ -137,3 +93,16 @@ export const reviewSchema = z.object({
   ),
 });
 export type Review = z.infer<typeof reviewSchema>;
+
+export const tierFitSchema = z.object({
+  misfits: z
+    .array(
+      z.object({
+        nodeId: z.string(),
+        fit: z.enum(['too-strong', 'too-weak']),
+        reason: text(500),
+      }),
+    )
+    .describe('Only the nodes whose tier was wrong. Empty if every tier fitted.'),
+});
+export type Misfit = z.infer<typeof tierFitSchema>['misfits'][number];

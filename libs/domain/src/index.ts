@@ -7,6 +7,7 @@ export * from './decide/decide';
 export * from './money';
 export * from './plan/check-plan';
 export { boundaryOf } from './plan/ownership';
+export * from './plan/schema';
 export * from './revision';
 export { resultOf } from './run/assembly';
 export type { RunEvent } from './run/events';

@@ -7,6 +7,11 @@ export interface Revision {
   base: string;
   /** Applied in this order, one commit each. */
   changes: ChangeId[];
+  /**
+   * For a run that was reopened. The tree is still `base` plus `changes`, but it is one commit, with
+   * this message and time, on top of what was delivered before.
+   */
+  onto?: { revision: Revision; message: string; at: number };
 }
 
 export interface Diffstat {

@@ -1,4 +1,4 @@
-import type { Plan } from '../answers';
+import type { Plan } from '../plan/schema';
 import { checkPlan } from '../plan/check-plan';
 import { childrenOf, planBounds, unique } from '../plan/children';
 import type { Feedback, Node } from '../run/state';

@@ -1,4 +1,4 @@
-import type { Plan, PlannedChild } from '../answers';
+import type { Plan, PlannedChild } from './schema';
 import { boundaryOf, normalisePath, pathProblem } from './ownership';
 import { dependencyOrder } from './sequence';
 

@@ -1,4 +1,4 @@
-import type { Plan } from '../answers';
+import type { Plan } from './schema';
 import type { Ladder } from '../config/config';
 import type { Node, NodeSpec, Run } from '../run/state';
 import type { PlanBounds } from './check-plan';

@@ -1,4 +1,5 @@
-import type { Finding, Goal, Risk } from '../answers';
+import type { Finding, Goal } from '../answers';
+import type { Risk } from '../plan/schema';
 import type { Nanos } from '../money';
 import type { Delay, Outcome, Step } from '../step/step';
 import type {

@@ -1,4 +1,5 @@
-import type { Estimate, Finding, Goal, Report, Risk } from '../answers';
+import type { Finding, Goal, Report } from '../answers';
+import type { Estimate, Risk } from '../plan/schema';
 import type { Ladder } from '../config/config';
 import type { Nanos } from '../money';
 import type { ChangeId, Diffstat } from '../revision';

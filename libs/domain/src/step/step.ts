@@ -1,4 +1,5 @@
-import type { Finding, Goal, Plan, Report, Review } from '../answers';
+import type { Finding, Goal, Report, Review } from '../answers';
+import type { Plan } from '../plan/schema';
 import type { Nanos } from '../money';
 import type { ChangeId } from '../revision';
 import type { Delivery } from '../run/state';
