@@ -52,12 +52,12 @@ export class Queues implements OnApplicationShutdown {
 
   private queue(name: string): Queue {
     const { backendFactory, ...options } = this.backend.options;
-    return (
-      this.queues.get(name) ??
-      this.keep(
-        backendFactory ? new Queue(name, options, backendFactory) : new Queue(name, options),
-      )
-    );
+    // Nest types the factory's backend as `any`. Only what both backends have is used here.
+    const open = (): Queue =>
+      backendFactory
+        ? (new Queue(name, options, backendFactory) as Queue)
+        : new Queue(name, options);
+    return this.queues.get(name) ?? this.keep(open());
   }
 
   private keep(queue: Queue): Queue {
