@@ -85,7 +85,7 @@ export interface Charge {
   usage: Usage;
 }
 
-/** After any result but `failed`, the same round can be run again and buys no turn twice. */
+/** Unless the model itself failed, the same round can be run again and buys no turn twice. */
 export type AgentResult<Answer> =
   | { type: 'answered'; answer: Answer }
   /** The journal refused a reservation, or one below the worst case cut the reply short. */
@@ -94,8 +94,11 @@ export type AgentResult<Answer> =
   | { type: 'unavailable'; reason: string; retryAfterMs: number | null }
   /** A bad key, a spend cap, no usable model: nothing works until the operator acts. */
   | { type: 'halted'; reason: string }
-  /** The model did not reach a valid answer within its bounds. */
-  | { type: 'failed'; reason: string };
+  /**
+   * The model did not reach a valid answer within its bounds. Or, with `byProvider`, it was never
+   * heard: every model declined, or the API rejected the request or ended it in an unknown way.
+   */
+  | { type: 'failed'; reason: string; byProvider: boolean };
 
 export interface AgentOptions {
   apiKey: string;

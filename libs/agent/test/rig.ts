@@ -31,6 +31,12 @@ export const submit = (word = 'done'): Reply => calls(use('submit', { word }));
 export const answered = (word = 'done') => ({ type: 'answered', answer: { word, notes: '' } });
 export const times = (count: number, reply: Reply): Reply[] => Array(count).fill(reply);
 
+export const failed = (by: string, reason: RegExp) => ({
+  type: 'failed',
+  reason: expect.stringMatching(reason),
+  byProvider: by === 'provider',
+});
+
 export const stopped = (type: string, reason: RegExp) =>
   expect.objectContaining({ type, reason: expect.stringMatching(reason) });
 

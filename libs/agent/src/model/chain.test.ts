@@ -4,6 +4,7 @@ import {
   answered,
   calls,
   echo,
+  failed,
   FIRST,
   KEY,
   says,
@@ -35,7 +36,7 @@ describe('stop reasons', () => {
 
     const result = await rig.run({ maxTokens, tier: tierOf(['claude-haiku-4-5']) });
 
-    expect(result).toEqual(stopped('failed', /cut off.*smaller pieces/));
+    expect(result).toEqual(failed('model', /cut off.*smaller pieces/));
     expect(rig.mock.calls.map((call) => call.body?.max_tokens)).toEqual(tried);
   });
 
@@ -55,17 +56,40 @@ describe('stop reasons', () => {
   });
 
   it.each([
-    { stopReason: 'refusal', tries: 2, reason: /5-6: declined.*5-5: declined.*Reword/ },
-    { stopReason: 'schema_enforcement_failed', tries: 3, reason: /3 unusable replies/ },
-    { stopReason: 'end_turn', tries: 3, reason: /tool call that stopped with end_turn/ },
-    { stopReason: 'server_timeout', tries: 1, reason: /does not know \(server_timeout\)/ },
-  ])('$stopReason: runs no tool and fails if it lasts', async ({ stopReason, tries, reason }) => {
-    const rig = await startRig(() => ({ ...add, stopReason }));
+    {
+      stopReason: 'refusal',
+      by: 'provider',
+      tries: 2,
+      reason: /5-6: declined.*5-5: declined.*Reword/,
+    },
+    {
+      stopReason: 'schema_enforcement_failed',
+      by: 'model',
+      tries: 3,
+      reason: /3 unusable replies/,
+    },
+    {
+      stopReason: 'end_turn',
+      by: 'model',
+      tries: 3,
+      reason: /tool call that stopped with end_turn/,
+    },
+    {
+      stopReason: 'server_timeout',
+      by: 'provider',
+      tries: 1,
+      reason: /does not know \(server_timeout\)/,
+    },
+  ])(
+    '$stopReason: runs no tool and fails if it lasts',
+    async ({ stopReason, by, tries, reason }) => {
+      const rig = await startRig(() => ({ ...add, stopReason }));
 
-    expect(await rig.run()).toEqual(stopped('failed', reason));
-    expect(rig.mock.calls).toHaveLength(tries);
-    expect(rig.lines).toEqual([]);
-  });
+      expect(await rig.run()).toEqual(failed(by, reason));
+      expect(rig.mock.calls).toHaveLength(tries);
+      expect(rig.lines).toEqual([]);
+    },
+  );
 });
 
 describe('errors', () => {
@@ -125,6 +149,17 @@ describe('errors', () => {
     expect(await rig.run()).toEqual(stopped('unavailable', /sonnet-5-6: 529.*sonnet-5-5: 404/));
   });
 
+  it.each<[Reply, number, RegExp]>([
+    [{ status: 400, message: 'messages.0: odd' }, 1, /rejected a request/],
+    [{ ...add, stopReason: 'refusal' }, 2, /would take the task/],
+  ])("%j is the provider's failure, and the round can go on", async (reply, count, reason) => {
+    const rig = await startRig([add, ...times(count, reply), submit()]);
+
+    expect(await rig.run()).toEqual(failed('provider', reason));
+    expect(await rig.run()).toEqual(answered());
+    expect(rig.lines).toEqual(['one']);
+  });
+
   it('never quotes the key', async () => {
     const rig = await startRig([{ status: 401, message: `Bearer ${KEY} is unknown` }]);
 
@@ -147,6 +182,6 @@ describe('a broken thinking binding', () => {
   it('is retried only once', async () => {
     const rig = await startRig([echo('one'), unbound, unbound, submit()]);
 
-    expect(await rig.run()).toEqual(stopped('failed', /thinking blocks are gone/));
+    expect(await rig.run()).toEqual(failed('provider', /thinking blocks are gone/));
   });
 });

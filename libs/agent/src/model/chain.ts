@@ -3,7 +3,7 @@ import type { Model } from '@echelon/domain';
 import type { Conversation } from '../conversation/conversation';
 import type { AgentOptions } from '../types';
 import { type Call, meteredCall, type Question } from './metered-call';
-import type { Setback, Stop } from './outcome';
+import { modelFailed, providerFailed, type Setback, type Stop } from './outcome';
 import { traitsOf } from './traits';
 
 /** Retries of one question on one model, for each kind of trouble. */
@@ -66,7 +66,7 @@ export class Chain {
           break;
         case 'cut':
           if (++retries.cut > RETRIES.cut || maxTokens === maxOutputTokens) {
-            return failed(
+            return modelFailed(
               `A reply from ${model.id} was still cut off at ${maxTokens} tokens. ` +
                 'The work needs to be done in smaller pieces.',
             );
@@ -75,7 +75,7 @@ export class Chain {
           break;
         case 'malformed':
           if (++retries.malformed > RETRIES.malformed) {
-            return failed(
+            return modelFailed(
               `${model.id} gave ${retries.malformed} unusable replies in a row, the last with ` +
                 `${outcome.reason}. Try again, or use a stronger tier.`,
             );
@@ -83,7 +83,7 @@ export class Chain {
           break;
         case 'unbound':
           if (!conversation.history.hasThinking) {
-            return failed(
+            return providerFailed(
               `The API still rejects the conversation with ${model.id} now that its thinking ` +
                 'blocks are gone. Check for a proxy that rewrites requests.',
             );
@@ -107,8 +107,6 @@ export class Chain {
   }
 }
 
-const failed = (reason: string): Stop => ({ type: 'failed', reason });
-
 /** The most hopeful setback decides: waiting beats rewording, which beats calling the operator. */
 function exhausted(tier: string, setbacks: Setback[]): Stop {
   const causes = setbacks.map((setback) => setback.reason).join('; ');
@@ -119,7 +117,7 @@ function exhausted(tier: string, setbacks: Setback[]): Stop {
     return { type: 'unavailable', reason, retryAfterMs: null };
   }
   if (setbacks.some((setback) => setback.type === 'declined')) {
-    return failed(
+    return providerFailed(
       `No model of tier "${tier}" would take the task. ${causes}. Reword it, or use another tier.`,
     );
   }

@@ -1,6 +1,6 @@
 import { APIError } from '@anthropic-ai/sdk';
 import { clip } from '../text';
-import type { Outcome } from './outcome';
+import { type Outcome, providerFailed } from './outcome';
 
 /** An error event inside a stream has a type but no status. */
 const STATUS_OF_TYPE: Record<string, number> = {
@@ -63,10 +63,9 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
   if (status !== 400 || error.errorCode !== null || ABOUT_THE_MODEL.test(wording)) {
     return { type: 'unusable', reason: said };
   }
-  return {
-    type: 'failed',
-    reason: `The API rejected a request to ${model}: ${said}. Please report this as a bug in Echelon.`,
-  };
+  return providerFailed(
+    `The API rejected a request to ${model}: ${said}. Please report this as a bug in Echelon.`,
+  );
 }
 
 export function outcomeOfUnsendable(error: unknown, apiKey: string): Outcome {

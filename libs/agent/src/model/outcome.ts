@@ -4,6 +4,14 @@ import type { AgentResult } from '../types';
 /** Ends the job without an answer. */
 export type Stop = Exclude<AgentResult<never>, { type: 'answered' }>;
 
+export function modelFailed(reason: string): Stop {
+  return { type: 'failed', reason, byProvider: false };
+}
+
+export function providerFailed(reason: string): Stop {
+  return { type: 'failed', reason, byProvider: true };
+}
+
 /** Grounds for trying the next model in the chain. */
 export interface Setback {
   /** `down` may pass, `declined` is about this request, and `unusable` is about this account. */
@@ -47,11 +55,9 @@ export function outcomeOfReply(message: Message): Outcome {
     case 'schema_enforcement_failed':
       return { type: 'malformed', reason: "a tool input that broke the tool's schema" };
     default:
-      return {
-        type: 'failed',
-        reason:
-          `${message.model} stopped for a reason that Echelon does not know ` +
+      return providerFailed(
+        `${message.model} stopped for a reason that Echelon does not know ` +
           `(${message.stop_reason}). Try again, or use another model for this tier.`,
-      };
+      );
   }
 }

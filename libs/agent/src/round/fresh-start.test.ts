@@ -1,7 +1,7 @@
 import type { MockRequest, Reply } from '@echelon/mock-model';
 import { expect, it } from '@jest/globals';
 import { Crash } from '../../test/memory-journal';
-import { answered, echo, says, startRig, stopped, submit, tierOf, times } from '../../test/rig';
+import { answered, echo, failed, says, startRig, submit, tierOf, times } from '../../test/rig';
 
 const NOTES = 'The word starts with a d.';
 /** About 24,000 tokens. */
@@ -83,13 +83,13 @@ it('does not buy a stored summary again', async () => {
 it('fails if the brief alone is too long', async () => {
   const rig = await startRig([], 5000);
 
-  expect(await rig.run({ brief: 'word '.repeat(9000) })).toEqual(stopped('failed', /not fit/));
+  expect(await rig.run({ brief: 'word '.repeat(9000) })).toEqual(failed('model', /not fit/));
   expect(rig.mock.calls).toHaveLength(1);
 });
 
 it('sheds the oversized feedback of a round that failed', async () => {
   const rig = await startRig(summarising([submit()]), 5000);
-  expect(await rig.run({ followUp: 'word '.repeat(9000) })).toEqual(stopped('failed', /not fit/));
+  expect(await rig.run({ followUp: 'word '.repeat(9000) })).toEqual(failed('model', /not fit/));
 
   expect(await rig.run({ round: 'second', followUp: 'In short.' })).toEqual(answered());
 });
@@ -97,5 +97,5 @@ it('sheds the oversized feedback of a round that failed', async () => {
 it('fails if the context keeps filling', async () => {
   const rig = await startRig(summarising(times(6, bigRead)), 5000);
 
-  expect(await rig.run()).toEqual(stopped('failed', /after 5 fresh starts/));
+  expect(await rig.run()).toEqual(failed('model', /after 5 fresh starts/));
 });

@@ -4,7 +4,7 @@ import type { Fact } from '../conversation/facts';
 import type { History, Message } from '../conversation/history';
 import { maxTokensOf } from '../conversation/prompt-size';
 import type { Chain } from '../model/chain';
-import type { Stop } from '../model/outcome';
+import { modelFailed, type Stop } from '../model/outcome';
 import { clip, textBlocks } from '../text';
 import type { AgentJob } from '../types';
 import { warnings } from './bounds';
@@ -41,13 +41,13 @@ export async function startAfresh(
     const reason =
       "The task does not fit in the model's context even from a fresh start. " +
       'Shorten or split it, or use a model with a larger context.';
-    return { type: 'failed', reason };
+    return modelFailed(reason);
   }
   if (progress.freshStarts >= MAX_FRESH_STARTS) {
     const reason =
       `The model's context filled again after ${MAX_FRESH_STARTS} fresh starts. ` +
       'Split the task, or use a model with a larger context.';
-    return { type: 'failed', reason };
+    return modelFailed(reason);
   }
 
   const restarted = (notes: string): Fact => {

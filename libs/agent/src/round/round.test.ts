@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { answered, calls, echo, says, startRig, stopped, submit, times, use } from '../../test/rig';
+import { answered, calls, echo, failed, says, startRig, submit, times, use } from '../../test/rig';
 
 describe('the answer', () => {
   it('is offered as a non-strict tool with the input side of its schema', async () => {
@@ -18,7 +18,7 @@ describe('the answer', () => {
 
     const result = await rig.run(rig.checking(() => ['That word is taken', 'It is dull']));
 
-    expect(result).toEqual(stopped('failed', /4 invalid answers.*That word is taken/));
+    expect(result).toEqual(failed('model', /4 invalid answers.*That word is taken/));
     expect(rig.toldText(1)).toMatch(/- word: .*2 characters/);
     expect(rig.toldText(3)).toContain('- That word is taken\n- It is dull');
   });
@@ -48,7 +48,7 @@ describe('the answer', () => {
     const chat = says('Shall I go on?');
     const rig = await startRig([...times(2, chat), echo('read'), ...times(3, chat)]);
 
-    expect(await rig.run()).toEqual(stopped('failed', /stopped 3 times/));
+    expect(await rig.run()).toEqual(failed('model', /stopped 3 times/));
     expect(rig.mock.calls).toHaveLength(6);
   });
 });
@@ -86,7 +86,7 @@ describe('tools', () => {
     const fail = (text: string) => calls(use('fail', { text }));
     const rig = await startRig([...times(4, fail('other')), ...times(10, fail('same'))]);
 
-    expect(await rig.run()).toEqual(stopped('failed', /same failing fail call 10 times/));
+    expect(await rig.run()).toEqual(failed('model', /same failing fail call 10 times/));
     expect(rig.toldText(8)).toBe('No such line.');
     expect(rig.toldText(9)).toContain('failed 5 times in a row');
   });
@@ -102,7 +102,7 @@ describe('tools', () => {
 it('warns of the turn limit, then keeps to it', async () => {
   const rig = await startRig(() => echo('read'));
 
-  expect(await rig.run({ maxTurns: 10 })).toEqual(stopped('failed', /all 10 of its turns/));
+  expect(await rig.run({ maxTurns: 10 })).toEqual(failed('model', /all 10 of its turns/));
   expect(rig.mock.calls).toHaveLength(10);
   expect(rig.toldText(7)).toBe('read');
   expect(rig.toldText(8)).toContain('2 replies left');

@@ -3,7 +3,7 @@ import type { ToolsAnswered } from '../conversation/facts';
 import { extendStreak } from '../conversation/progress';
 import type { Chain } from '../model/chain';
 import type { Question } from '../model/metered-call';
-import type { Stop } from '../model/outcome';
+import { modelFailed, type Stop } from '../model/outcome';
 import { usageOf } from '../model/send';
 import type { AgentJob, AgentResult } from '../types';
 import { boundReached, NUDGE, warnings } from './bounds';
@@ -56,7 +56,7 @@ export class Round<Answer> {
   private async ask(): Promise<Stop | null> {
     const { job, conversation, chain } = this;
     const reason = boundReached(conversation.progress, job.maxTurns);
-    if (reason !== null) return { type: 'failed', reason };
+    if (reason !== null) return modelFailed(reason);
     if (isFull(conversation.history, chain)) return startAfresh(job, conversation, chain);
 
     const asked = await chain.ask(NEXT_TURN);
