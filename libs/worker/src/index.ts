@@ -10,4 +10,5 @@ export * from './repeat';
 export type { StepContext } from './step/context';
 export * from './step/handler';
 export * from './step/runner';
+export * from './within';
 export * from './worker.module';

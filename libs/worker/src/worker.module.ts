@@ -7,6 +7,7 @@ import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/
 import { Fitness } from './fitness';
 import { RepositoryNotes } from './prompt/repository-notes';
 import { QueueBackend } from './queues/backend';
+import { LeavingWorker } from './queues/leaving-worker';
 import { OUTCOMES } from './queues/names';
 import { Queues } from './queues/queues';
 import { Toolbox } from './step/context';
@@ -43,6 +44,7 @@ export class WorkerModule implements OnApplicationShutdown {
       },
       ...[Fitness, JournalStores, Queues, RepositoryNotes, StepRunner, Toolbox],
     ];
+    BullModule.workerClass = LeavingWorker;
     const imports = [
       BullModule.forRoot(backend.options),
       BullModule.registerQueue({ name: OUTCOMES }),

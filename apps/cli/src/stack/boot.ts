@@ -7,7 +7,7 @@ import { configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
 import { type Settings, SetupError } from '@echelon/settings';
 import { Database } from '@echelon/store';
-import { Fitness, QueueBackend, queuesOf, StepRunner } from '@echelon/worker';
+import { Fitness, log, QueueBackend, queuesOf, StepRunner, within } from '@echelon/worker';
 import type {
   DynamicModule,
   INestApplicationContext,
@@ -26,6 +26,9 @@ export interface Stack {
 
 type Closer = () => Promise<void>;
 
+/** Longer than steps are given to drain. */
+const STOP_SERVICES_MS = 30_000;
+const CLOSE_MS = 5000;
 const HOST = '127.0.0.1';
 const NEST: NestApplicationOptions = { logger: ['error', 'fatal'], abortOnError: false };
 
@@ -44,7 +47,7 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
     const consumers =
       settings.services.flatMap((service) => queuesOf(service, settings)).length + 1;
     const backend = await QueueBackend.open(settings.redisUrl, database.url, consumers);
-    closers.push(backend.close);
+    closers.push(bounded('the queues', CLOSE_MS, backend.close));
 
     const module = StackModule.on(settings, token, database, backend);
     const { app, url } = await startApp(settings, module, closers);
@@ -53,6 +56,12 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
     await close();
     throw error;
   }
+}
+
+/** A server that does not answer must not keep this process alive. Leases cover what is left. */
+function bounded(what: string, limitMs: number, close: Closer): Closer {
+  return () =>
+    within(limitMs, close()).catch((err: unknown) => log.warn({ err }, `Could not close ${what}.`));
 }
 
 async function openDatabase(settings: Settings, closers: Closer[]): Promise<Database> {
@@ -67,7 +76,7 @@ async function openDatabase(settings: Settings, closers: Closer[]): Promise<Data
     const fix = settings.databaseUrl === null ? '' : ' Start it, or fix or unset DATABASE_URL.';
     throw new SetupError(`Cannot use the database: ${cause}.${fix}`);
   });
-  closers.push(() => database.close());
+  closers.push(bounded('the database', CLOSE_MS, () => database.close()));
   return database;
 }
 
@@ -76,12 +85,11 @@ async function startApp(
   module: DynamicModule,
   closers: Closer[],
 ): Promise<{ app: INestApplicationContext; url: string | null }> {
-  const closerOf =
-    (app: INestApplicationContext): Closer =>
-    () => {
+  const closerOf = (app: INestApplicationContext): Closer =>
+    bounded('the services', STOP_SERVICES_MS, () => {
       app.get(StepRunner).drain();
       return app.close();
-    };
+    });
   if (!settings.services.includes('gateway')) {
     const app = await NestFactory.createApplicationContext(module, NEST);
     closers.push(closerOf(app));

@@ -9,6 +9,9 @@ import { log } from '../log';
 
 const QUERY_CONNECTIONS = 6;
 
+/** A call to a Redis that is down waits until it is back, so no caller waits longer than this. */
+export const QUEUE_ANSWER_MS = 3000;
+
 export class QueueBackend {
   private constructor(
     readonly options: BullRootModuleOptions,

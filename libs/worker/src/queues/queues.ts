@@ -3,7 +3,8 @@ import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type JobsOptions, Queue } from 'bullmq';
 import { log } from '../log';
-import { QueueBackend } from './backend';
+import { within } from '../within';
+import { QUEUE_ANSWER_MS, QueueBackend } from './backend';
 import { OUTCOMES, queueName } from './names';
 
 const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
@@ -36,7 +37,10 @@ export class Queues implements OnApplicationShutdown {
   }
 
   async isWaiting({ id, service, tier }: Job): Promise<boolean> {
-    const state = await this.queue(queueName(service, tier)).getJobState(id);
+    const state = await within(
+      QUEUE_ANSWER_MS,
+      this.queue(queueName(service, tier)).getJobState(id),
+    );
     return state === 'waiting' || state === 'prioritized' || state === 'delayed';
   }
 
