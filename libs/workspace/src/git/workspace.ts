@@ -7,6 +7,7 @@ import type { Changes } from './changes';
 import type { Lease } from './object-cache';
 import { displayPath } from './paths';
 import type { CheckoutPool } from './pool';
+import { putBackTracked } from './put-back';
 import { newBlobs } from './work-files';
 
 export interface Workspace {
@@ -18,6 +19,8 @@ export interface Workspace {
   restore(change: ChangeId): Promise<void>;
   /** Stores how the files differ from the commit: tracked and untracked, but not ignored. */
   capture(options: { message: string; keep?: (path: string) => boolean }): Promise<Capture>;
+  /** Puts back tracked files that were changed or deleted, and names them. Other files stay. */
+  putBackTracked(): Promise<string[]>;
   release(): Promise<void>;
 }
 
@@ -64,6 +67,9 @@ export async function openWorkspace(
           dropped: dropped.map(displayPath),
         };
       }),
+
+    putBackTracked: () =>
+      whileHeld(async () => (await putBackTracked(git, checkout.dir)).map(displayPath)),
 
     release: () =>
       mutex.runExclusive(async () => {

@@ -42,6 +42,27 @@ describe('a workspace', () => {
     expect(git(workspace.dir, 'rev-parse', 'HEAD')).toBe(workspace.commit);
   });
 
+  it('puts back tracked files, again and again, and leaves all others', async () => {
+    const tracked = { a: '1', 'b/é *': '1', c: '1', 'd/e': '1', f: '1', '.gitignore': '*.log' };
+    const workspace = await world.a.open((await world.imported({ ...tracked, same: '1' })).start);
+    const { dir } = workspace;
+    const others = { stray: 'x', 'b/x.log': 'x' };
+    write(dir, { a: '2', 'b/é *': null, c: null, 'c/inner': '2', d: null, same: '1', ...others });
+    write(world.root, { 'outside/e': 'not ours' });
+    fs.symlinkSync(world.path('outside'), join(dir, 'd'));
+    fs.chmodSync(join(dir, 'f'), 0o755);
+    fs.chmodSync(join(dir, 'b'), 0o555);
+
+    expect(await workspace.putBackTracked()).toEqual(['a', 'b/é *', 'c', 'd/e', 'f']);
+    expect(contents(dir)).toEqual({ ...tracked, same: '1', ...others });
+    expect(contents(world.path('outside'))).toEqual({ e: 'not ours' });
+    expect(git(dir, 'status', '--porcelain')).toBe('?? stray');
+
+    write(dir, { a: '3' });
+    expect(await workspace.putBackTracked()).toEqual(['a']);
+    expect(await workspace.putBackTracked()).toEqual([]);
+  });
+
   it('cannot be used, or given back twice, after its release', async () => {
     const { start } = await world.imported({ a: '1' });
     const workspace = await world.a.open(start);
