@@ -78,10 +78,21 @@ it('pushes nothing to a URL, and offers the branch as a bundle', async () => {
   expect(filesOn({ ...run, repo: remote.path })).toEqual({ 'a.txt': 'a\n', 'kept.txt': 'kept\n' });
 });
 
-it('keeps finished work when the branch cannot be made, and delivers it on a retry', async () => {
+it('refuses a repository that could not take the branch, before any model call', async () => {
   const { path } = makeRepository();
   git(path, 'branch', 'echelon');
-  const stuck = await stack.run(oneLeaf, { repo: path });
+
+  await expect(stack.submit(oneLeaf, { repo: path })).rejects.toMatchObject({
+    problem: { errors: [{ field: 'repo', message: expect.stringMatching(/branch -m echelon/) }] },
+  });
+  expect(stack.mock.calls).toEqual([]);
+});
+
+it('keeps finished work when the branch cannot be made, and delivers it on a retry', async () => {
+  const { path } = makeRepository();
+  const block = () => void git(path, 'branch', '--force', 'echelon');
+  // The model is first called after the import, and long before the delivery.
+  const stuck = await stack.run(oneLeaf, { repo: path }, { reply: block });
   expect(stuck.attention).toMatchObject([{ kind: 'stuck', nodeId: 'root' }]);
   const calls = stack.mock.calls.length;
 

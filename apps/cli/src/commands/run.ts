@@ -72,22 +72,8 @@ function locate(repo: string): string {
 
 async function checkRepository({ repo, ref }: RunInput): Promise<void> {
   if (repo === undefined || !isAbsolute(repo)) return;
-  if (!existsSync(repo)) {
-    throw new SetupError(`There is no repository at ${repo}. Give --repo a path or a git URL.`);
-  }
-  const { execa } = await import('execa');
-  // Only a question is asked here, so whose repository it is can be left to the gateway.
-  const ask = (...args: string[]): Promise<{ exitCode?: number }> =>
-    execa('git', ['-c', 'safe.directory=*', '-C', repo, 'rev-parse', ...args], { reject: false });
-
-  const { exitCode } = await ask('--git-dir');
-  if (exitCode === undefined) throw new SetupError('Cannot run git. Install it, and try again.');
-  if (exitCode !== 0) {
-    throw new SetupError(
-      `${repo} is not a git repository. Give --repo one, or run "git init" there and commit.`,
-    );
-  }
-  if (ref && (await ask('--verify', '--end-of-options', `${ref}^{commit}`)).exitCode !== 0) {
-    throw new SetupError(`${repo} has no commit at "${ref}". Give --ref a branch, tag or commit.`);
-  }
+  const { findLocalStart, RepositoryError } = await import('@echelon/workspace');
+  await findLocalStart(repo, ref).catch((error: unknown) => {
+    throw error instanceof RepositoryError ? badFields([error]) : error;
+  });
 }

@@ -31,14 +31,7 @@ export async function placeBranch(
       const isOurs = name.startsWith(wanted) && /^(-\d+)?$/.test(name.slice(wanted.length));
       if (isOurs && tip === commit) return name;
     }
-    const blocker = foldersOf(wanted).find((folder) => branches.has(folder));
-    if (blocker) {
-      throw new RepositoryError(
-        'repo',
-        `Git cannot create ${wanted} while ${repository.top} has a branch named "${blocker}". ` +
-          `Rename it with "git branch -m ${blocker} ${blocker}-old", and try again.`,
-      );
-    }
+    checkRoomFor(wanted, repository, branches);
 
     if (lost.length === 0) await addObjects();
     // Read last, since git has no lock that keeps a branch from being checked out meanwhile.
@@ -62,5 +55,21 @@ export async function placeBranch(
       const isTaken = error instanceof GitError && LOST_RACE.test(error.reason);
       if (!isTaken || lost.push(name) > MAX_LOST_RACES) throw error;
     }
+  }
+}
+
+/** Git cannot hold both `a` and `a/b`. */
+export function checkRoomFor(
+  wanted: string,
+  repository: LocalRepository,
+  branches: Map<string, string>,
+): void {
+  const blocker = foldersOf(wanted).find((folder) => branches.has(folder));
+  if (blocker) {
+    throw new RepositoryError(
+      'repo',
+      `Git cannot create ${wanted} while ${repository.top} has a branch named "${blocker}". ` +
+        `Rename it with "git branch -m ${blocker} ${blocker}-old", and try again.`,
+    );
   }
 }

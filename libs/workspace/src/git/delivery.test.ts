@@ -38,13 +38,10 @@ it('steps past names that are taken or locked, and finds its branch there again'
   expect((await world.b.deliver(result, { repo, branch })).branch).toBe('echelon/x-4');
 });
 
-it('says how to get a branch named echelon out of the way, from the start', async () => {
+it('says how to get a branch named echelon out of the way', async () => {
   const { repo, result } = await finished();
   git(repo, 'branch', 'echelon');
 
-  expect((await world.repositories.import({ repo })).notices).toEqual([
-    expect.stringContaining('"echelon"'),
-  ]);
   await expect(world.a.deliver(result, { repo, branch })).rejects.toThrow('git branch -m echelon');
 });
 

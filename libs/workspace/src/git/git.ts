@@ -22,6 +22,11 @@ const MAX_REASON_CHARS = 2000;
 export class Git {
   constructor(private readonly context: GitContext) {}
 
+  /** Whom git runs as, if not this process's user. */
+  get user(): GitContext['user'] {
+    return this.context.user;
+  }
+
   with(env: NodeJS.ProcessEnv): Git {
     return new Git({ ...this.context, env: { ...this.context.env, ...env } });
   }

@@ -242,6 +242,47 @@ describe('bad input', () => {
     await expect(world.repositories.import({ repo, ref })).rejects.toMatchObject({ field: 'ref' });
   });
 
+  it('refuses a repository with a branch named echelon, and stores nothing', async () => {
+    const repo = world.repo({ a: '1' });
+    git(repo, 'branch', 'echelon');
+
+    await expect(world.repositories.import({ repo })).rejects.toMatchObject({
+      field: 'repo',
+      message: expect.stringContaining('git branch -m echelon'),
+    });
+    expect(world.store.puts).toBe(0);
+  });
+
+  /** Root may write anywhere, so its repository goes to another user. */
+  function lock(repo: string, folder: string) {
+    if (process.getuid?.() === 0) execFileSync('chown', ['-R', '65534', world.root]);
+    execFileSync('chmod', ['-R', 'a-w', join(repo, folder)]);
+  }
+
+  it.each(['.git', '.git/objects/pack', '.git/refs/heads', '.git/logs'])(
+    'refuses a repository whose %s is read-only',
+    async (folder) => {
+      const repo = world.repo({ a: '1' });
+      lock(repo, folder);
+
+      const refusal = world.repositories.import({ repo });
+
+      await expect(refusal).rejects.toThrow(join(repo, folder));
+      await expect(refusal).rejects.toThrow(/is read-only. Make it writable/);
+      expect(world.store.puts).toBe(0);
+    },
+  );
+
+  it('refuses a linked worktree of a read-only repository', async () => {
+    const repo = world.repo({ a: '1' });
+    git(repo, 'worktree', 'add', '../side');
+    lock(repo, '.git/refs');
+
+    await expect(world.repositories.import({ repo: world.path('side') })).rejects.toThrow(
+      'read-only',
+    );
+  });
+
   it('does not take a HEAD that names a missing branch for an empty repository', async () => {
     const repo = world.repo({ a: '1' });
     git(repo, 'symbolic-ref', 'HEAD', 'refs/heads/gone');

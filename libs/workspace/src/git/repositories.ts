@@ -2,10 +2,10 @@ import type { ImportedRepository, ObjectStore } from '../types';
 import { Bases, HISTORY_COMMITS } from './bases';
 import { isolatedGit } from './environment';
 import { GitError, RepositoryError } from './errors';
-import { BRANCH_FOLDER, LocalRepository } from './local-repository';
+import { findLocalStart } from './local-start';
 import { claimProcessFolder } from './process-folder';
 import { listedCommit, RemoteRepository } from './remote-repository';
-import { checkRef, parseSource, type Remote, unknownRef } from './source';
+import { checkRef, parseSource, type Remote } from './source';
 
 /** Brings a user's repository into the store, and leaves it exactly as it was. */
 export class Repositories {
@@ -25,7 +25,6 @@ export class Repositories {
     ref?: string;
   }): Promise<ImportedRepository> {
     const source = parseSource(repo);
-    checkRef(ref);
     return source.kind === 'local'
       ? this.importLocal(source.path, ref)
       : this.importRemote(source, ref);
@@ -46,17 +45,12 @@ export class Repositories {
   }
 
   private async importLocal(path: string, ref: string): Promise<ImportedRepository> {
-    const repository = await LocalRepository.find(path);
+    const { repository, commit, currentBranch } = await findLocalStart(path, ref);
     const repo = repository.top;
-    const [commit, current, branches, hasEdits] = await Promise.all([
-      repository.commitAt(ref),
-      repository.currentBranch(),
-      repository.branches(),
+    const [hasEdits] = await Promise.all([
       repository.hasUncommittedEdits(),
+      commit !== null && this.bases.add(repository.git, commit),
     ]);
-
-    if (commit !== null) await this.bases.add(repository.git, commit);
-    else if (branches.size > 0 || (ref !== 'HEAD' && ref !== current)) throw unknownRef(ref, repo);
     const base =
       commit ?? (await this.inScratch((dir) => this.bases.addEmpty(repo, repository.format, dir)));
 
@@ -65,13 +59,12 @@ export class Repositories {
         `${repo} has uncommitted edits. They are not included: commit them if they matter.`,
       hasEdits === null && `Could not check ${repo} for uncommitted edits. Any are not included.`,
       repository.isSubfolder && `${path} lies inside ${repo}. The run works on all of ${repo}.`,
-      branches.has(BRANCH_FOLDER) &&
-        `The branch "${BRANCH_FOLDER}" is in the way of the result. Rename it before the run ends.`,
     ].filter((notice) => typeof notice === 'string');
-    return { repo, isLocal: true, ref: ref === 'HEAD' ? current : ref, base, notices };
+    return { repo, isLocal: true, ref: ref === 'HEAD' ? currentBranch : ref, base, notices };
   }
 
   private async importRemote(remote: Remote, ref: string): Promise<ImportedRepository> {
+    checkRef(ref);
     const repository = new RemoteRepository(remote);
     const refs = await repository.list();
     const { format } = refs;
