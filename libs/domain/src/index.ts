@@ -1,5 +1,6 @@
 export * from './admission';
 export * from './answers';
+export * from './audit';
 export * from './config/config';
 export * from './config/prices';
 export { limitNanos, openingBudget, wakeAt } from './decide/budget';

@@ -1,10 +1,12 @@
 import { Readable } from 'node:stream';
-import type { Revision } from '@echelon/domain';
+import type { AuditFinding, Mention, Revision } from '@echelon/domain';
 import { LRUCache } from 'lru-cache';
 import type { ObjectStore } from '../types';
+import { auditSnapshots } from './audit';
 import { Bases } from './bases';
 import { Changes } from './changes';
 import { bundleOf, checkBranch, deliverCommit } from './delivery';
+import { grepCommit } from './grep';
 import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
 import { displayPath } from './paths';
 import { CheckoutPool } from './pool';
@@ -54,11 +56,22 @@ export class Workspaces {
   }
 
   async diff(from: Revision, to: Revision, maxBytes: number): Promise<Diff> {
-    if (from.base !== to.base) {
-      throw new Error(`Cannot compare revisions of two bases, ${from.base} and ${to.base}.`);
-    }
-    return this.using(from.base, async (cache) =>
+    return this.using(sharedBase(from, to), async (cache) =>
       diffCommits(cache.git, await commitIn(cache, from), await commitIn(cache, to), maxBytes),
+    );
+  }
+
+  /** What the step from one revision to the other does to tests and checkers, and what it leaves over. */
+  async audit(from: Revision, to: Revision): Promise<AuditFinding[]> {
+    return this.using(sharedBase(from, to), async ({ git, replay }) =>
+      auditSnapshots(git, await replay.snapshot(from), await replay.snapshot(to)),
+    );
+  }
+
+  /** Lines that hold any of the strings: at most 1,000, and 20 from a file. `paths` are not globs. */
+  grep(revision: Revision, strings: string[], paths?: string[]): Promise<Mention[]> {
+    return this.using(revision.base, async (cache) =>
+      grepCommit(cache.git, await commitIn(cache, revision), strings, { paths }),
     );
   }
 
@@ -142,4 +155,9 @@ export class Workspaces {
 
 async function commitIn(cache: ObjectCache, revision: Revision): Promise<string> {
   return (await cache.replay.snapshot(revision)).commit;
+}
+
+function sharedBase(from: Revision, to: Revision): string {
+  if (from.base === to.base) return from.base;
+  throw new Error(`Cannot compare revisions of two bases, ${from.base} and ${to.base}.`);
 }

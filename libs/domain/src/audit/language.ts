@@ -1,0 +1,51 @@
+import type { Rule } from './finding';
+import type { Syntax } from './source';
+
+export interface Marker {
+  rule: Rule;
+  /** `tests` is any test code; `old-tests` only the cases that existed before the change. */
+  within?: 'tests' | 'old-tests';
+  /** Matched from a start in code, never in a string or comment. */
+  code?: RegExp;
+  /** Matched against each whole comment. */
+  comment?: RegExp;
+}
+
+/** All that the audit knows of a language. Every pattern must take linear time. */
+export interface Language extends Syntax {
+  files: RegExp;
+  /** Files of tests and of their helpers. */
+  testFiles: RegExp;
+  /** Those that a runner picks up by their name. */
+  collectedFiles: RegExp;
+  /** Whether tests also stand in ordinary source files. */
+  hasInlineTests?: boolean;
+  /** The head of a case, with its name as a group. */
+  testCase: RegExp;
+  /** A case ends with the last bracket that its head opens, or with its indented block. */
+  body: 'bracket' | 'indent';
+  /** The start of a line that belongs to the case below it. */
+  decorator?: RegExp;
+  /** Ends with the bracket that opens a table of cases. */
+  table?: RegExp;
+  assertion: RegExp;
+  /** Matched against a whole assertion that almost any value passes. */
+  looseAssertion: RegExp;
+  markers: Marker[];
+  /** A top-level declaration, with its name as a group. */
+  definition: RegExp;
+  /** Matched against a declaration that other files can use. */
+  exported: RegExp;
+  /** An import, with the list of what it binds as a group. */
+  imports?: RegExp;
+  /** Matched against the path, and against an import, that may bind names for others to use. */
+  reexports?: RegExp;
+}
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'));
+}
+
+export const SLASH_COMMENT = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)/;
+export const DOUBLE_QUOTED = /"(?:[^"\\\n]|\\[^])*"?/;
+export const SINGLE_QUOTED = /'(?:[^'\\\n]|\\[^])*'?/;
