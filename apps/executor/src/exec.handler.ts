@@ -26,7 +26,7 @@ export class ExecHandler implements StepHandler<'exec'> {
     // Checked out while the model writes its first reply. A failure shows where it is awaited.
     open().catch(() => undefined);
 
-    const log = feedback?.cause === 'check' ? await this.steps.log(feedback.stepId) : null;
+    const log = feedback?.stepId ? await this.steps.log(feedback.stepId) : null;
     const asked = await step.ask({
       system: [await this.notes.of(task.base), EXEC_PROMPT, goalSections(task)],
       brief: execBrief(task),
@@ -35,7 +35,7 @@ export class ExecHandler implements StepHandler<'exec'> {
       answer: { schema: reportSchema },
       maxTurns: 150,
     });
-    if (asked.type !== 'answered' && asked.type !== 'failed') return asked;
+    if (asked.type !== 'answered' && (asked.type !== 'failed' || asked.byProvider)) return asked;
 
     // Unfinished work is kept too, for the next attempt to carry on from.
     const finished = asked.type === 'answered';
@@ -43,10 +43,12 @@ export class ExecHandler implements StepHandler<'exec'> {
       ? asked.answer
       : { status: 'blocked', summary: asked.reason, notes: '' };
     const subject = assignment.kind === 'leaf' ? assignment.title : `Repair: ${assignment.title}`;
+    const isOwned = boundaryOf(assignment.owns);
+    const isBarred = boundaryOf(task.barred);
     const workspace = await open();
     const { id, paths, dropped } = await workspace.capture({
       message: joined(subject.replace(/\s+/g, ' '), report.summary),
-      keep: boundaryOf(assignment.owns),
+      keep: (path) => isOwned(path) && !isBarred(path),
     });
     return {
       type: 'executed',

@@ -1,4 +1,4 @@
-import type { Feedback, Task } from '@echelon/domain';
+import { type Feedback, listSome, type Task } from '@echelon/domain';
 import { assignmentSections, guidanceSection, joined, section } from '@echelon/worker';
 
 const LOG_LENGTH = 12_000;
@@ -24,25 +24,29 @@ Echelon makes the commit; git is read-only for you.
 
 If the task cannot be done properly, submit "blocked" and say exactly why: for instance, it needs a path \
 that you do not own, it contradicts itself or the code, or a check cannot pass for reasons outside your \
-task. That is a good answer, and a person will act on it. Claiming what you have not done or not run is \
+task. That is a good answer, and its planner or a person will act on it. Claiming what you have not done or not run is \
 the one bad answer.`;
 
 const WHAT_NEXT: Record<Feedback['cause'], string> = {
   check: 'A check failed in a clean checkout. Find the cause and fix it.',
   review:
     'The reviewer asked for changes. Make them; if one is mistaken, give the evidence in your notes.',
+  preview:
+    'A preview of the work could not be built from a clean checkout. Find the cause and fix it.',
+  approval: 'The engineer looked at the work and sent it back. Do what they ask.',
   'wrong-approach':
     'An earlier attempt took the wrong approach and was thrown away. Start afresh, and heed why.',
   boundary:
     'The attempt went outside its owned paths. Do the task within them, or submit "blocked" and ' +
     'name the path that it needs.',
-  blocked: 'The task was reported as blocked. A person has looked, and asks for another try.',
+  blocked: 'The task was reported as blocked. It has been looked at since. Try again.',
   unfinished: 'The attempt was stopped before it finished. Take stock, and finish it.',
 };
 
 export function execBrief(task: Task<'exec'>): string {
   return joined(
     assignmentSections(task),
+    section('paths_of_skipped_work_that_you_must_leave_alone', listSome(task.barred, 200)),
     task.assignment.kind === 'leaf'
       ? 'Carry out this task.'
       : 'The parts of this task are done and are in your checkout, but together they failed a ' +
@@ -50,7 +54,7 @@ export function execBrief(task: Task<'exec'>): string {
   );
 }
 
-/** What opens an attempt after the first. `log` is the failed check's output. */
+/** What opens an attempt after the first. `log` is the failed step's output. */
 export function execFollowUp(task: Task<'exec'>, log: string | null): string | undefined {
   const { feedback, draft, guidance } = task;
   if (!feedback) return undefined;

@@ -3,13 +3,14 @@ import { stepProviders } from '@echelon/worker';
 import { type DynamicModule, Module } from '@nestjs/common';
 import { CheckHandler } from './check.handler';
 import { ReviewHandler } from './review.handler';
+import { ScoreHandler } from './score.handler';
 
 @Module({})
 export class GatekeeperModule {
   static on(settings: Settings): DynamicModule {
     return {
       module: GatekeeperModule,
-      providers: stepProviders('gatekeeper', [CheckHandler, ReviewHandler], settings),
+      providers: stepProviders('gatekeeper', [CheckHandler, ReviewHandler, ScoreHandler], settings),
     };
   }
 }

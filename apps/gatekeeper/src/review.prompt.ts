@@ -1,4 +1,4 @@
-import type { Diffstat, Task } from '@echelon/domain';
+import type { Diff, Task } from '@echelon/domain';
 import { assignmentSections, joined, section } from '@echelon/worker';
 
 export const REVIEW_PROMPT = `Your job is to review the work done for one task of a larger goal. The \
@@ -22,15 +22,7 @@ were there before. When you ask for changes, give all of them at once, each with
 and what would put it right, and each within the task's owned paths. Choose "wrong-approach" only when \
 mending would be more work than starting again, and then say which approach to take.`;
 
-export interface Range {
-  from: string;
-  to: string;
-  patch: string;
-  truncated: boolean;
-  stat: Diffstat;
-}
-
-export function reviewBrief(task: Task<'review'>, range: Range): string {
+export function reviewBrief(task: Task<'review'>, range: Diff): string {
   const { report, feedback, assignment } = task;
   const { from, to, patch, truncated, stat } = range;
   const files = stat.files.map(({ path, added, removed }) =>

@@ -9,6 +9,7 @@ import { DeliverHandler } from './deliver.handler';
 import { ArtifactsController } from './http/artifacts.controller';
 import { CommandsController } from './http/commands.controller';
 import { HealthController } from './http/health.controller';
+import { NodesController } from './http/nodes.controller';
 import { RunIdPipe } from './http/run-id.pipe';
 import { RunsController } from './http/runs.controller';
 import { WorkersController } from './http/workers.controller';
@@ -20,6 +21,7 @@ import { Token } from './token';
 @Module({
   controllers: [
     RunsController,
+    NodesController,
     CommandsController,
     ArtifactsController,
     WorkersController,

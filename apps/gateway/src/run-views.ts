@@ -1,5 +1,5 @@
 import { type RunView, viewRun } from '@echelon/domain';
-import { Ledger } from '@echelon/store';
+import { Ledger, Steps } from '@echelon/store';
 import { Injectable } from '@nestjs/common';
 import { RunCache } from './coordinator/run-cache';
 
@@ -8,11 +8,16 @@ export class RunViews {
   constructor(
     private readonly cache: RunCache,
     private readonly ledger: Ledger,
+    private readonly steps: Steps,
   ) {}
 
   async of(runId: string): Promise<RunView> {
     // In this order, so that the spend is never older than the state beside it.
     const run = await this.cache.load(runId);
-    return viewRun(run, await this.ledger.totals(runId), Date.now());
+    const isPlanning = [...run.steps.values()].some(
+      ({ kind }) => kind === 'plan' || kind === 'replan',
+    );
+    const drafts = isPlanning ? await this.steps.drafts(runId) : [];
+    return viewRun(run, { ...(await this.ledger.totals(runId)), drafts }, Date.now());
   }
 }

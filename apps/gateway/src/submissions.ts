@@ -30,7 +30,7 @@ export class Submissions {
     if (earlier) return earlier;
 
     const { prompt, repo, ref, budgetUsd, budgetMinutes, ...options } = input;
-    const { ceilings, ladder } = this.settings.config;
+    const { ceilings, ladder, scoring } = this.settings.config;
     const budget = openingBudget({ budgetUsd, budgetMinutes }, ceilings);
     if ('refused' in budget) return budget;
     const unfit = await this.unfitness();
@@ -40,7 +40,8 @@ export class Submissions {
     const imported = await this.import(id, repo, ref);
     if ('refused' in imported) return imported;
 
-    const decided = createRun({ id, prompt, ...imported, options, ladder }, budget, Date.now());
+    const spec = { id, prompt, ...imported, options, ladder, scoring };
+    const decided = createRun(spec, budget, Date.now());
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.
     return this.submit(input, idempotencyKey);

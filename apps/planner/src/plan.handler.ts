@@ -1,27 +1,20 @@
 import { checkPlan, type Outcome, planSchema } from '@echelon/domain';
-import { Settings } from '@echelon/settings';
-import { goalSections, RepositoryNotes, type StepContext, type StepHandler } from '@echelon/worker';
+import type { StepContext, StepHandler } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
-import { PLAN_PROMPT, planBrief } from './plan.prompt';
+import { Planner } from './planner';
+import { PLAN_AGAIN } from './replan.prompt';
 
 @Injectable()
 export class PlanHandler implements StepHandler<'plan'> {
   readonly kind = 'plan';
 
-  constructor(
-    private readonly notes: RepositoryNotes,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly planner: Planner) {}
 
   async handle(step: StepContext<'plan'>): Promise<Outcome> {
-    const { task } = step;
-    const asked = await step.ask({
-      system: [await this.notes.of(task.base), PLAN_PROMPT, goalSections(task)],
-      brief: planBrief(task, this.settings.config),
-      workspace: { open: step.workspace({ base: task.base, changes: [] }), writable: false },
-      answer: { schema: planSchema, check: (plan) => checkPlan(plan, task.bounds) },
-      maxTokens: 32_000,
-      maxTurns: 40,
+    const { present, bounds } = step.task;
+    const asked = await this.planner.ask(step, present ? PLAN_AGAIN : 'Plan this task.', {
+      schema: planSchema,
+      check: (plan) => checkPlan(plan, bounds),
     });
     return asked.type === 'answered' ? { type: 'planned', plan: asked.answer } : asked;
   }

@@ -29,12 +29,24 @@ were missing or wrong. They must be passable with only that leaf and its depende
 full tests, and its type check or build, unless you have seen that they cannot pass here.
 - Checks run in a sandbox, in a clean checkout, with no network but package registries. Begin with the \
 install command if they need dependencies. Name only commands that exist, or that a child will create.
-- Ask for a review of the assembled work only where separate parts could each be right and still not fit.
+
+Other gates are declared now too, on a child or on the plan as a whole:
+- Ask for a review of the assembled work only where separate parts could each be right and still not fit. \
+Name a cheaper reviewTier only for mechanical work.
+- Ask for a showcase only where seeing the result tells the engineer more than its diff: "app" for a user \
+interface, "terminal" for a command, "api" for an HTTP service, "throwaway-ui" for a library that is best \
+tried through a small page, "slideshow" for a design that needs explaining. Each costs an agent, and one \
+that cannot be built fails the attempt, so put it on the node where the feature first works end to end.
+- Ask for approval only under an approval policy, and only on the work that it names.
+
+Estimate honestly, since the engineer sets the budget by it. Every turn of an agent reads its whole \
+conversation again, mostly from cache at a tenth of the price. A small leaf takes about ten turns, \
+150,000 tokens and three minutes with its review; a large one takes ten times that.
 
 Flag a risk only for a real doubt that could sink the plan. A probe costs money and holds up all your \
 children, so most plans have none.`;
 
-export function planBrief(task: Task<'plan'>, config: Config): string {
+export function planningSections(task: Task<'plan' | 'replan'>, config: Config): string {
   const { bounds, budgetUsd } = task;
   return joined(
     assignmentSections(task),
@@ -47,11 +59,11 @@ export function planBrief(task: Task<'plan'>, config: Config): string {
         ...(budgetUsd === null ? [] : [`The budget of the whole run is ${formatUsd(budgetUsd)}.`]),
       ]),
     ),
-    'Plan this task.',
+    section('approval_policy', task.approvalPolicy),
   );
 }
 
-function tierList({ ladder: { tiers, roles } }: Task<'plan'>, config: Config): string {
+function tierList({ ladder: { tiers, roles } }: Task<'plan' | 'replan'>, config: Config): string {
   const lines = tiers.map((label) => {
     const price = config.tiers.find((tier) => tier.label === label)?.models[0]?.price;
     return price

@@ -1,5 +1,6 @@
-import { goalSchema, type Outcome } from '@echelon/domain';
+import { checkQuestions, type Outcome, refinementSchema, type Task } from '@echelon/domain';
 import {
+  answersSection,
   guidanceSection,
   joined,
   RepositoryNotes,
@@ -27,6 +28,11 @@ meant, and lists it under assumptions. If the request rests on something that is
 commands that install dependencies and run the tests, type check and linter. State only what you saw.
 - Has a few criteria, each of which a command or a look at the diff can show to be true or false.
 
+Questions are for preference alone: what the engineer wants, where the code cannot tell you and a wrong \
+guess would waste the work. Never ask what you can find out or decide. Most requests need none. You get \
+one chance, so ask them all at once, each with the answer that you recommend, and write the goal as if \
+those answers had been given.
+
 Do not split the work into tasks, and do not write the code.`;
 
 @Injectable()
@@ -36,14 +42,36 @@ export class RefineHandler implements StepHandler<'refine'> {
   constructor(private readonly notes: RepositoryNotes) {}
 
   async handle(step: StepContext<'refine'>): Promise<Outcome> {
-    const { base, prompt, guidance } = step.task;
+    const { task } = step;
+    const { base, prompt, guidance, maxQuestions } = task;
     const asked = await step.ask({
       system: [await this.notes.of(base), PROMPT],
-      brief: joined(section('request', prompt), guidanceSection(guidance)),
+      brief: joined(section('request', prompt), guidanceSection(guidance), whoAnswers(task)),
+      followUp: task.round === 1 ? undefined : sentBack(task),
       workspace: { open: step.workspace({ base, changes: [] }), writable: false },
-      answer: { schema: goalSchema },
+      answer: {
+        schema: refinementSchema,
+        check: ({ questions }) => checkQuestions(questions, maxQuestions),
+      },
       maxTurns: 40,
     });
-    return asked.type === 'answered' ? { type: 'refined', goal: asked.answer } : asked;
+    if (asked.type !== 'answered') return asked;
+    const { questions, ...goal } = asked.answer;
+    return { type: 'refined', goal, questions };
   }
+}
+
+function whoAnswers({ maxQuestions, isInteractive }: Task<'refine'>): string {
+  if (maxQuestions === 0) return 'Ask no questions.';
+  return isInteractive
+    ? `The engineer will answer up to ${maxQuestions} questions, and then approve the goal.`
+    : 'The engineer is away, so list what you would have asked under assumptions, and ask nothing.';
+}
+
+function sentBack({ answers, note }: Task<'refine'>): string {
+  return joined(
+    answersSection(answers),
+    section('why_the_engineer_sent_the_goal_back', note),
+    'Write the whole goal again so that it agrees with this. Ask no more questions.',
+  );
 }

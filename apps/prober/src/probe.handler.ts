@@ -1,4 +1,5 @@
 import { findingSchema, type Outcome } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
 import {
   assignmentSections,
   goalSections,
@@ -14,10 +15,13 @@ const PROMPT = `A planner has a doubt about its plan, and work is waiting for th
 settle that one doubt with evidence, as quickly as you can. Do not start on the task itself.
 
 Report what you saw, with file names, commands and their output, and keep it apart from what you infer. \
-If you could not settle it, say so: a guess that reads like a finding is worse than no finding.`;
+If you could not settle it, say so: a guess that reads like a finding is worse than no finding. Answer "changes" \
+only if the plan as written would fail or go wrong, since that stops the work and has it planned again.`;
 
 const METHOD = {
-  research: 'Read the code, its history and its documentation. You cannot change files.',
+  research:
+    'Read the code, its history and its documentation, and search the web if you have a tool for it. ' +
+    'Name every source. You cannot change files.',
   poc: 'Write and run the smallest experiment that settles it. This checkout is thrown away afterwards.',
 };
 
@@ -25,7 +29,10 @@ const METHOD = {
 export class ProbeHandler implements StepHandler<'probe'> {
   readonly kind = 'probe';
 
-  constructor(private readonly notes: RepositoryNotes) {}
+  constructor(
+    private readonly notes: RepositoryNotes,
+    private readonly settings: Settings,
+  ) {}
 
   async handle(step: StepContext<'probe'>): Promise<Outcome> {
     const { task } = step;
@@ -40,6 +47,7 @@ export class ProbeHandler implements StepHandler<'probe'> {
         METHOD[task.probe],
       ),
       workspace: { open, writable },
+      webSearch: writable ? undefined : this.settings.config.webSearch,
       answer: { schema: findingSchema },
       maxTurns: 30,
     });

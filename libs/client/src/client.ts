@@ -1,12 +1,15 @@
 import {
+  type Answer,
   type BudgetChange,
+  type Diff,
+  type EditRequest,
   messageOf,
+  type NodeVersion,
   problemSchema,
   type RunEvent,
   type RunRequest,
   type RunSummary,
   type RunView,
-  type StuckAnswer,
 } from '@echelon/domain';
 import { ProblemError, UnreachableError } from './errors';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
@@ -89,8 +92,27 @@ export class Client {
     return this.json(pathOf(runId, 'budget'), { method: 'POST', body });
   }
 
-  answer(runId: string, attentionId: string, body: StuckAnswer): Promise<RunView> {
+  answer(runId: string, attentionId: string, body: Answer): Promise<RunView> {
     return this.json(pathOf(runId, 'attention', attentionId), { method: 'POST', body });
+  }
+
+  edit(runId: string, body: EditRequest): Promise<RunView> {
+    return this.json(pathOf(runId, 'edits'), { method: 'POST', body });
+  }
+
+  /** The present version of every node, in full. */
+  async nodes(runId: string): Promise<NodeVersion[]> {
+    return (await this.json<{ nodes: NodeVersion[] }>(pathOf(runId, 'nodes'))).nodes;
+  }
+
+  /** Every version of one node, oldest first. */
+  async versions(runId: string, nodeId: string): Promise<NodeVersion[]> {
+    return (await this.json<{ versions: NodeVersion[] }>(pathOf(runId, 'nodes', nodeId))).versions;
+  }
+
+  /** What a node has changed so far. The root's is the whole run's. */
+  diff(runId: string, nodeId = 'root'): Promise<Diff> {
+    return this.json(`${pathOf(runId, 'diff')}?node=${encodeURIComponent(nodeId)}`);
   }
 
   /** A git bundle of the delivered branch. */

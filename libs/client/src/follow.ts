@@ -3,12 +3,12 @@
 import {
   type ClientMessages,
   evolve,
+  type Live,
   messageOf,
   type Run,
   type RunEvent,
   type RunView,
   type ServerMessages,
-  type Spend,
   toNanos,
   viewRun,
 } from '@echelon/domain';
@@ -52,7 +52,8 @@ export async function follow(
   const listening = new AbortController();
   let giveUp: ReturnType<typeof setTimeout> | undefined;
   let run: Run | null = null;
-  let spend: Spend = {
+  let live: Live = {
+    drafts: present.drafts,
     spentNanos: toNanos(present.spentUsd),
     unconfirmedNanos: toNanos(present.unconfirmedUsd),
   };
@@ -64,7 +65,7 @@ export async function follow(
         // A pause in the run's history must not be mistaken for its present.
         if (!run || run.seq < present.seq) return;
         const news = events.filter((event) => event.seq > present.seq);
-        const update = { run, view: viewRun(run, spend, Date.now()), events: news };
+        const update = { run, view: viewRun(run, live, Date.now()), events: news };
         onChange(update);
         if (until(update)) resolve(update);
       } catch (error) {
@@ -91,10 +92,12 @@ export async function follow(
       if (!socket.active) reject(new UnreachableError(url, `it refused: ${error.message}`));
     });
     socket.on('events', take);
-    socket.on('spend', (latest) => {
-      spend = latest;
+    const update = (latest: Partial<Live>): void => {
+      live = { ...live, ...latest };
       take([]);
-    });
+    };
+    socket.on('spend', update);
+    socket.on('drafts', (drafts) => update({ drafts }));
     socket.on('problem', (problem) => reject(new ProblemError(problem)));
     signal?.addEventListener('abort', () => reject(signal.reason as Error), {
       signal: listening.signal,

@@ -1,7 +1,6 @@
 // What each role must answer. The descriptions are part of the prompt: models read them.
 import { z } from 'zod';
-
-export const text = (maxLength: number): z.ZodString => z.string().trim().min(1).max(maxLength);
+import { text } from './text-schemas';
 
 export const goalSchema = z.object({
   title: text(100).describe('Imperative, under 60 characters. It names the branch.'),

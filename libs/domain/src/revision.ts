@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 /** Names a stored delta: each changed path with its old and new blob, and a commit message. */
 export type ChangeId = string;
 
@@ -14,11 +16,21 @@ export interface Revision {
   onto?: { revision: Revision; message: string; at: number };
 }
 
-export interface Diffstat {
-  /** Line counts are null for a binary file. */
-  files: { path: string; added: number | null; removed: number | null }[];
-  /** The totals cover every file, even where the list is cut short. */
-  fileCount: number;
-  added: number;
-  removed: number;
-}
+const lineCount = z.int().nullable().describe('Null for a binary file.');
+
+export const diffstatSchema = z.object({
+  files: z.array(z.object({ path: z.string(), added: lineCount, removed: lineCount })),
+  fileCount: z.int().describe('The totals cover every file, even where the list is cut short.'),
+  added: z.int(),
+  removed: z.int(),
+});
+export type Diffstat = z.infer<typeof diffstatSchema>;
+
+export const diffSchema = z.object({
+  from: z.string(),
+  to: z.string(),
+  patch: z.string(),
+  truncated: z.boolean(),
+  stat: diffstatSchema,
+});
+export type Diff = z.infer<typeof diffSchema>;

@@ -12,3 +12,7 @@ export function listSome(items: readonly string[], most: number): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function unique(values: readonly string[]): string[] {
+  return [...new Set(values)];
+}

@@ -1,7 +1,8 @@
 // The Socket.IO messages, and the error document of the HTTP API.
 import { z } from 'zod';
+import type { PlanDraft } from './plan/draft';
 import type { RunEvent } from './run/events';
-import type { Spend } from './run/view';
+import type { Spend } from './view/run-view';
 
 export const subscriptionSchema = z.object({ runId: z.string(), after: z.int().min(0).default(0) });
 
@@ -13,6 +14,8 @@ export interface ServerMessages {
   /** In order, with no gap or repeat. */
   events: (events: RunEvent[], runId: string) => void;
   spend: (spend: Spend, runId: string) => void;
+  /** All of them, each time that one changes. */
+  drafts: (drafts: PlanDraft[], runId: string) => void;
   problem: (problem: Problem) => void;
 }
 

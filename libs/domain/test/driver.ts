@@ -8,7 +8,8 @@ import {
   viewRun,
 } from '../src';
 
-export const LADDER = configSchema.parse({}).ladder;
+const CONFIG = configSchema.parse({});
+export const LADDER = CONFIG.ladder;
 export const NO_CEILINGS = { runUsd: null, runMinutes: null };
 export const GOAL = {
   title: 'Do it',
@@ -37,14 +38,23 @@ export const commitOf = (revision) => revision.changes.join('+') || 'base';
 export function success(task) {
   switch (task.kind) {
     case 'refine':
-      return { type: 'refined', goal: GOAL };
+      return { type: 'refined', goal: GOAL, questions: [] };
+    case 'replan':
+      return { type: 'replanned', decision: 'reaffirmed', reason: 'It stands.', redo: [] };
+    case 'showcase': {
+      const { kind } = task.request;
+      const showcase = { kind, stepId: task.id, commit: commitOf(task.head), title: 'Look' };
+      return { type: 'showcased', showcase };
+    }
+    case 'score':
+      return { type: 'scored', misfits: [] };
     case 'preview':
       return { type: 'previewed', preview: 'It will look fine.' };
     case 'probe':
       return { type: 'probed', finding: { impact: 'confirms', report: 'It works.', sources: [] } };
     case 'exec': {
       const report = { status: 'done', summary: `Did ${task.nodeId}`, notes: '' };
-      const change = `${task.nodeId}#${task.attempt}`;
+      const change = `${task.nodeId}${task.version > 1 ? `@${task.version}` : ''}#${task.attempt}`;
       return { type: 'executed', report, finished: true, change, outside: [] };
     }
     case 'check':
@@ -88,6 +98,7 @@ export class Driver {
       notices: [],
       options,
       ladder: LADDER,
+      scoring: CONFIG.scoring,
     };
     this.take(createRun(spec, { usd: budgetUsd, minutes: budgetMinutes }, this.now));
   }
@@ -143,7 +154,10 @@ export class Driver {
   }
 
   report(task, outcome = success(task)) {
-    return this.send({ type: 'reports', reports: [{ stepId: task.id, outcome, costNanos: 0 }] });
+    return this.send({
+      type: 'reports',
+      reports: [{ stepId: task.id, outcome, costNanos: 0, tokens: 0 }],
+    });
   }
 
   finish(name, outcome = undefined) {
@@ -159,6 +173,12 @@ export class Driver {
   answer(answer, kind = undefined) {
     const item = [...this.run.attention.values()].find((open) => (kind ?? open.kind) === open.kind);
     return this.send({ type: 'answer', attentionId: item.id, answer });
+  }
+
+  /** Edits the present version. */
+  edit(nodeId, field, value, more = {}) {
+    const { version } = this.run.nodes.get(nodeId);
+    return this.send({ type: 'edit', edit: { nodeId, version, field, value, ...more } });
   }
 
   setBudget(change) {

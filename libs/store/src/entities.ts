@@ -1,5 +1,13 @@
 // Documents are `json`, not `jsonb` or `text`: it keeps key order, NUL and lone surrogates.
-import type { Outcome, RunEvent, RunSummary, Service, Task, Usage } from '@echelon/domain';
+import type {
+  Outcome,
+  PlanDraft,
+  RunEvent,
+  RunSummary,
+  Service,
+  Task,
+  Usage,
+} from '@echelon/domain';
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 
 const ofRun = (name: string): PropertyDecorator =>
@@ -39,6 +47,8 @@ export class StepRow {
   /** Dropped when the step closes, as is `outcome`: the events hold what matters. */
   @Column('json', { nullable: true }) task!: Task | null;
   @Column('json', { nullable: true }) outcome!: Outcome | null;
+  /** The children that a planner has named so far. */
+  @Column('json', { nullable: true }) draft!: PlanDraft | null;
   /** Raised by each claim. Every write by a holder names it. */
   @Column('int', { default: 0 }) epoch!: number;
   @Column('timestamptz', { name: 'lease_until', nullable: true }) leaseUntil!: Date | null;
@@ -78,6 +88,7 @@ export class LedgerRow {
   @Column('text') model!: string;
   @Column('text', { default: 'reserved' }) state!: 'reserved' | 'settled' | 'unconfirmed';
   @Column('bigint') nanos!: number;
+  @Column('bigint', { default: 0 }) tokens!: number;
   @Column('json', { nullable: true }) usage!: Usage | null;
   @Column('timestamptz', { default: () => 'now()' }) at!: Date;
 }

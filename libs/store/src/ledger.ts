@@ -6,6 +6,7 @@ import {
   type Admission,
   admit,
   type Nanos,
+  promptTokens,
   type Spend,
   type Usage,
 } from '@echelon/domain';
@@ -81,7 +82,7 @@ export class Ledger {
     await sql(
       `WITH before AS (SELECT * FROM ledger WHERE id = $1 AND state <> 'settled' FOR UPDATE),
        after AS (
-         UPDATE ledger SET state = $2, nanos = coalesce($3, ledger.nanos), usage = $4
+         UPDATE ledger SET state = $2, nanos = coalesce($3, ledger.nanos), usage = $4, tokens = $5
          FROM before WHERE ledger.id = before.id RETURNING ledger.state, ledger.nanos
        )
        UPDATE budgets SET
@@ -96,6 +97,7 @@ export class Ledger {
         charge ? 'settled' : 'unconfirmed',
         charge?.nanos,
         charge && JSON.stringify(charge.usage),
+        charge ? promptTokens(charge.usage) + charge.usage.outputTokens : 0,
       ],
     );
   }
@@ -118,6 +120,16 @@ export class Ledger {
     );
     if (!totals) throw new Error(`Run ${runId} has no budget.`);
     return totals;
+  }
+
+  /** Aborted steps count too, which the events cannot tell. */
+  async spentByTier(runId: string): Promise<Record<string, Nanos>> {
+    const rows = await this.database.sql<{ tier: string; nanos: Nanos }>(
+      `SELECT tier, sum(nanos)::bigint AS nanos FROM steps JOIN ledger ON step_id = steps.id
+       WHERE steps.run_id = $1 AND ledger.state <> 'reserved' GROUP BY tier`,
+      [runId],
+    );
+    return Object.fromEntries(rows.map(({ tier, nanos }) => [tier, nanos]));
   }
 
   /** It is stored, not read from each worker's config, so that it binds every one of them. */

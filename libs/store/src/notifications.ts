@@ -4,10 +4,11 @@ import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nest
 import pg from 'pg';
 import { Database } from './database';
 
-/** The first two carry a run's id, the last a step's. */
+/** `abort` carries a step's id, and the others a run's. */
 export const CHANNELS = {
   events: 'echelon_events',
   spend: 'echelon_spend',
+  drafts: 'echelon_drafts',
   abort: 'echelon_abort',
 } as const;
 

@@ -36,7 +36,7 @@ export async function recordSteps(
        SELECT id, id, $1, service, tier, task, now() + ${SWEEP_GRACE}
        FROM unnest($2::text[], $3::text[], $4::text[], $5::json[]) AS new (id, service, tier, task)
      ), closed AS (
-       UPDATE steps SET state = 'closed', task = NULL, outcome = NULL, lease_until = NULL
+       UPDATE steps SET state = 'closed', task = NULL, outcome = NULL, draft = NULL, lease_until = NULL
        WHERE id = ANY($6)
      ), delayed AS (
        UPDATE steps SET state = 'open', outcome = NULL, job_id = job.id,

@@ -1,9 +1,10 @@
 // A step has one holder at a time. Claiming raises its epoch, and every write by a holder names
 // that epoch, so one that was frozen, cut off or aborted is shut out.
-import type { Outcome, StepReport, Task } from '@echelon/domain';
+import type { Outcome, PlanDraft, StepReport, Task } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 import { LogRow } from './entities';
+import { CHANNELS } from './notifications';
 import { type Job, SWEEP_GRACE } from './step-changes';
 
 export const LEASE_MS = 10_000;
@@ -80,9 +81,10 @@ export class Steps {
   /** The outcomes that wait to be applied. */
   reports(sql: Sql, runId: string): Promise<StepReport[]> {
     return sql(
-      `SELECT id AS "stepId", outcome,
-         (SELECT coalesce(sum(nanos), 0)::bigint FROM ledger WHERE step_id = steps.id) AS "costNanos"
-       FROM steps WHERE run_id = $1 AND state = 'reported' ORDER BY id`,
+      `SELECT id AS "stepId", outcome, calls.* FROM steps, LATERAL (
+         SELECT coalesce(sum(nanos), 0)::bigint AS "costNanos", coalesce(sum(tokens), 0)::bigint AS tokens
+         FROM ledger WHERE step_id = steps.id
+       ) AS calls WHERE run_id = $1 AND state = 'reported' ORDER BY id`,
       [runId],
     );
   }
@@ -101,6 +103,21 @@ export class Steps {
 
   async replaceJob({ stepId, id }: Job): Promise<void> {
     await this.database.sql('UPDATE steps SET job_id = $2 WHERE id = $1', [stepId, id]);
+  }
+
+  async saveDraft({ stepId, epoch }: Lease, draft: PlanDraft): Promise<void> {
+    await this.database.sql(
+      `UPDATE steps SET draft = $3 WHERE ${HELD} RETURNING pg_notify('${CHANNELS.drafts}', run_id::text)`,
+      [stepId, epoch, JSON.stringify(draft)],
+    );
+  }
+
+  async drafts(runId: string): Promise<PlanDraft[]> {
+    const rows = await this.database.sql<{ draft: PlanDraft }>(
+      "SELECT draft FROM steps WHERE run_id = $1 AND state <> 'closed' AND draft IS NOT NULL ORDER BY id",
+      [runId],
+    );
+    return rows.map(({ draft }) => draft);
   }
 
   async saveLog({ stepId, epoch }: Lease, text: string): Promise<void> {

@@ -7,7 +7,7 @@ export * from './queues/consumer';
 export * from './queues/names';
 export * from './queues/queues';
 export * from './repeat';
-export type { StepContext } from './step/context';
+export type { Asked, Role, StepContext } from './step/context';
 export * from './step/handler';
 export * from './step/runner';
 export * from './within';

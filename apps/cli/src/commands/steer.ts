@@ -1,6 +1,6 @@
 // The commands on one run. Those that set it going again follow it, as `run` does.
 import { type Client, ProblemError } from '@echelon/client';
-import { formatUsd, type RunView, type StuckAnswer } from '@echelon/domain';
+import { type AnswerTo, formatUsd, type RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
@@ -26,7 +26,7 @@ export function resume(id: string, flags: Flags): Promise<ExitCode> {
 export function answer(
   id: string,
   attentionId: string,
-  action: StuckAnswer['action'],
+  action: AnswerTo<'stuck'>['action'],
   flags: Flags & { note?: string },
 ): Promise<ExitCode> {
   return sendAndFollow(flags, { needsKey: action !== 'cancel' }, (client) =>

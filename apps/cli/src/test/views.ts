@@ -13,6 +13,8 @@ export function node(id: string, fields: Partial<NodeView> = {}): NodeView {
     version: 1,
     attempts: 1,
     dependsOn: [],
+    gates: [],
+    forecast: { tokens: 0, costUsd: 0, minutes: 0 },
     spentUsd: 0,
     ...fields,
   };
@@ -39,6 +41,9 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     prompt: 'Add tags',
     criteria: [],
     assumptions: [],
+    answers: [],
+    misfits: [],
+    drafts: [],
     notices: [],
     unconfirmedUsd: 0,
     activeMinutes: 1.5,

@@ -1,4 +1,3 @@
-import { nodeOf, resultOf, ROOT } from '@echelon/domain';
 import { Steps } from '@echelon/store';
 import { Workspaces } from '@echelon/workspace';
 import { Get, Param, StreamableFile } from '@nestjs/common';
@@ -20,20 +19,19 @@ export class ArtifactsController {
   @ApiOperation({ summary: 'Download the delivered branch as a git bundle' })
   @ApiProduces('application/octet-stream')
   async bundle(@Param('id', RunIdPipe) id: string): Promise<StreamableFile> {
-    const run = await this.cache.load(id);
-    if (run.end?.status !== 'succeeded') {
+    const { delivery } = await this.cache.load(id);
+    if (!delivery) {
       throw new ProblemError(
         409,
         'The run has delivered no branch. Ask again once it has succeeded.',
       );
     }
-    const head = { base: run.base, changes: resultOf(run, nodeOf(run, ROOT)) };
-    const bundle = await this.workspaces.bundle(head, run.end.branch);
+    const bundle = await this.workspaces.bundle(delivery.revision, delivery.branch);
     return new StreamableFile(bundle, { disposition: `attachment; filename="${id}.bundle"` });
   }
 
   @Get('steps/:stepId/log')
-  @ApiOperation({ summary: 'Read the output of a check step' })
+  @ApiOperation({ summary: 'Read the output of a check or showcase step' })
   @ApiProduces('text/plain')
   async log(
     @Param('id', RunIdPipe) id: string,
@@ -44,7 +42,7 @@ export class ArtifactsController {
     if (log === null) {
       throw new ProblemError(
         404,
-        `Step "${stepId}" has no log. Give the id of a check step that has ended.`,
+        `Step "${stepId}" has no log. Give the id of a check or showcase step that has ended.`,
       );
     }
     return new StreamableFile(Buffer.from(log), { type: 'text/plain; charset=utf-8' });

@@ -1,12 +1,14 @@
 import {
+  type AnyAnswer,
+  anyAnswerSchema,
   type BudgetChange,
   budgetChangeSchema,
   type Command,
+  type Edit,
+  editSchema,
   type Refusal,
   type RunView,
   runViewSchema,
-  type StuckAnswer,
-  stuckAnswerSchema,
 } from '@echelon/domain';
 import { Body, Param, Post } from '@nestjs/common';
 import { Coordinator } from '../coordinator/coordinator';
@@ -55,12 +57,21 @@ export class CommandsController {
     return this.answer(id, await this.coordinator.changeBudget(id, change));
   }
 
+  @Post('edits')
+  @Answers('Edit a node, which makes its next version; it reopens a finished run', runViewSchema)
+  edit(
+    @Param('id', RunIdPipe) id: string,
+    @Body({ schema: editSchema }) edit: Edit,
+  ): Promise<RunView> {
+    return this.send(id, { type: 'edit', edit });
+  }
+
   @Post('attention/:attentionId')
-  @Answers('Retry or skip a stuck node, or cancel the run', runViewSchema)
+  @Answers('Answer an attention item; the fields depend on its kind', runViewSchema)
   attend(
     @Param('id', RunIdPipe) id: string,
     @Param('attentionId') attentionId: string,
-    @Body({ schema: stuckAnswerSchema }) answer: StuckAnswer,
+    @Body({ schema: anyAnswerSchema }) answer: AnyAnswer,
   ): Promise<RunView> {
     return this.send(id, { type: 'answer', attentionId, answer });
   }

@@ -1,5 +1,5 @@
 import { subscriptionSchema } from '@echelon/domain';
-import { Ledger, Notifications, Runs } from '@echelon/store';
+import { Ledger, Notifications, Runs, Steps } from '@echelon/store';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
 import { problemFor, ProblemError, validationError } from '../http/problems';
@@ -15,6 +15,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     private readonly token: Token,
     private readonly runIds: RunIdPipe,
     private readonly runs: Runs,
+    private readonly steps: Steps,
     private readonly ledger: Ledger,
     private readonly notifications: Notifications,
   ) {}
@@ -50,7 +51,10 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
 
     // Subscribing again moves the cursor, and never doubles the feed.
     feeds.get(runId)?.close();
-    const { runs, ledger, notifications } = this;
-    feeds.set(runId, new Feed(socket, runId, parsed.data.after, { runs, ledger, notifications }));
+    const { runs, steps, ledger, notifications } = this;
+    feeds.set(
+      runId,
+      new Feed(socket, runId, parsed.data.after, { runs, steps, ledger, notifications }),
+    );
   }
 }

@@ -1,5 +1,5 @@
 import type { ClientMessages, ServerMessages } from '@echelon/domain';
-import type { Ledger, Notifications, Runs } from '@echelon/store';
+import type { Ledger, Notifications, Runs, Steps } from '@echelon/store';
 import { log } from '@echelon/worker';
 import type { Socket } from 'socket.io';
 
@@ -15,6 +15,7 @@ const POLL_MS = 2000;
 export class Feed {
   private readonly stops: (() => void)[];
   private sentSpend = '';
+  private hasNewDrafts = true;
   private reading = false;
   private woken = false;
   private closed = false;
@@ -23,13 +24,22 @@ export class Feed {
     private readonly socket: RunSocket,
     private readonly runId: string,
     private cursor: number,
-    private readonly store: { runs: Runs; ledger: Ledger; notifications: Notifications },
+    private readonly store: {
+      runs: Runs;
+      steps: Steps;
+      ledger: Ledger;
+      notifications: Notifications;
+    },
   ) {
     const wake = (): void => void this.wake();
     const poll = setInterval(wake, POLL_MS);
     this.stops = [
       store.notifications.on('events', runId, wake),
       store.notifications.on('spend', runId, wake),
+      store.notifications.on('drafts', runId, () => {
+        this.hasNewDrafts = true;
+        wake();
+      }),
       () => clearInterval(poll),
     ];
     wake();
@@ -70,5 +80,10 @@ export class Feed {
     if (events.length > 0) socket.emit('events', events, runId);
     this.cursor += events.length;
     if (events.length === EVENTS_IN_A_MESSAGE) this.woken = true;
+
+    if (!this.hasNewDrafts) return;
+    this.hasNewDrafts = false;
+    const drafts = await this.store.steps.drafts(runId);
+    if (drafts.length > 0 && !this.closed) socket.emit('drafts', drafts, runId);
   }
 }

@@ -11,7 +11,8 @@ it.each([
 ])('gives roles their tiers %#', (file, [strongest, planChunk, execute, cheapest]) => {
   expect(configSchema.parse(file).ladder.roles).toEqual({
     ...{ refine: strongest, planRoot: strongest, review: strongest, planChunk, execute },
-    ...{ poc: execute, preview: cheapest, research: cheapest },
+    ...{ poc: execute, showcase: execute },
+    ...{ form: cheapest, preview: cheapest, research: cheapest, score: cheapest },
   });
 });
 

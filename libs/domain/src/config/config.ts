@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_USD } from '../money';
+import { scoringSchema } from '../score/scoring';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
 
 /** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
@@ -10,8 +11,11 @@ const DEFAULT_RUNGS = {
   planChunk: 1,
   execute: 2,
   poc: 2,
+  showcase: 2,
+  form: Infinity,
   preview: Infinity,
   research: Infinity,
+  score: Infinity,
 } as const;
 
 export type Role = keyof typeof DEFAULT_RUNGS;
@@ -69,6 +73,14 @@ const fileSchema = z.strictObject({
   sandbox: z
     .strictObject({ allowedHosts: z.array(z.string().min(1)).default(PACKAGE_REGISTRIES) })
     .prefault({}),
+  // Off unless it is given: a search has no ceiling, so it can take a run past its budget.
+  webSearch: z
+    .strictObject({
+      maxUses: z.int().min(1).max(20).default(3),
+      allowedDomains: z.array(z.string().min(1)).default([]),
+    })
+    .optional(),
+  scoring: scoringSchema.prefault({}),
   timeouts: z
     .strictObject({
       commandSeconds: seconds.default(600),
@@ -102,7 +114,7 @@ export interface Ladder {
 
 export type Ceilings = ConfigFile['ceilings'];
 
-export interface Config extends Pick<ConfigFile, 'ceilings' | 'sandbox' | 'timeouts'> {
+export interface Config extends Omit<ConfigFile, 'tiers' | 'prices' | 'roles'> {
   tiers: Tier[];
   ladder: Ladder;
 }
@@ -140,6 +152,7 @@ export const configSchema = fileSchema.transform((file, context): Config => {
   };
   const roles = Object.fromEntries(ROLES.map((role) => [role, tierOf(role)])) as Ladder['roles'];
 
-  const { ceilings, sandbox, timeouts } = file;
-  return { tiers, ladder: { tiers: labels, roles }, ceilings, sandbox, timeouts };
+  const { ceilings, sandbox, webSearch, scoring, timeouts } = file;
+  const ladder = { tiers: labels, roles };
+  return { tiers, ladder, ceilings, sandbox, webSearch, scoring, timeouts };
 });

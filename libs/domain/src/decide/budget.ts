@@ -113,6 +113,9 @@ function stop(decision: Decision, limit: Limit | 'day', ceilingNanos: Nanos = 0)
         `${formatUsd(toUsd(ceilingNanos))} a day. All work is kept. Resume the run after ` +
         'midnight UTC, or once the ceiling has been raised.'
       : `${usage(decision, limit)}${limit === 'usd' ? ', and the next model call may not fit' : ''}. ` +
+        (limit === 'minutes'
+          ? 'Model calls in flight were stopped, and cost what they had reserved. '
+          : '') +
         'All work is kept. Raise the budget to go on.';
 
   warn(decision, limit);

@@ -1,15 +1,19 @@
-import type { Command, Refusal } from '../run/input';
+import { type Command, type Refusal, wrongState } from '../run/input';
+import type { Run } from '../run/state';
+import { takeAnswer } from './attention';
 import { changeBudget, isLimit, resume } from './budget';
 import type { Decision } from './decision';
-import { retry, skip } from './stuck';
+import { takeEdit } from './edits';
 
 /** Carries out a person's command. Asking for what is already so changes nothing, and succeeds. */
 export function obey(decision: Decision, command: Command): Refusal | undefined {
   const { end, pause, previewsSkipped } = decision.run;
-  if (end) {
-    if (end.status === 'cancelled' && command.type === 'cancel') return undefined;
+  if (end?.status === 'cancelled' && command.type === 'cancel') return undefined;
+  if (end && !outlastsRun(decision.run, command)) {
     return wrongState(
-      `The run has ended: it ${end.status === 'cancelled' ? 'was ' : ''}${end.status}. Start a new one.`,
+      end.status === 'cancelled'
+        ? 'The run has ended: it was cancelled. Start a new one.'
+        : `The run has ended: it ${end.status}. Start a new one, or edit a node to reopen it.`,
     );
   }
 
@@ -32,33 +36,13 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
     case 'budget':
       return changeBudget(decision, command);
     case 'answer':
-      return answer(decision, command);
+      return takeAnswer(decision, command.attentionId, command.answer);
+    case 'edit':
+      return takeEdit(decision, command.edit);
   }
 }
 
-function answer(
-  decision: Decision,
-  { attentionId, answer: { action, note } }: Command & { type: 'answer' },
-): Refusal | undefined {
-  const item = decision.run.attention.get(attentionId);
-  if (!item) {
-    const open = [...decision.run.attention.keys()].join(', ') || 'none';
-    return wrongState(
-      `"${attentionId}" is not open; it may have been answered. Open now: ${open}.`,
-    );
-  }
-  if (item.kind === 'budget') {
-    return wrongState(`A budget item takes no answer. ${item.message}`);
-  }
-
-  decision.closeAttention(({ id }) => id === item.id);
-  if (action === 'retry') retry(decision, item.nodeId, note || null);
-  else if (action === 'skip')
-    skip(decision, item.nodeId, note ? `Skipped by a person: ${note}` : 'Skipped by a person.');
-  else decision.end({ type: 'run.cancelled' });
-  return undefined;
-}
-
-function wrongState(message: string): Refusal {
-  return { refused: 'wrong-state', message };
+function outlastsRun({ end, attention }: Run, command: Command): boolean {
+  if (command.type === 'answer') return attention.has(command.attentionId);
+  return command.type === 'edit' && end?.status !== 'cancelled';
 }

@@ -15,6 +15,7 @@ export interface StepReport {
   stepId: string;
   outcome: Outcome;
   costNanos: Nanos;
+  tokens: number;
 }
 
 /** With no reports, it is only the passing of time. */

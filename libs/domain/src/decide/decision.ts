@@ -1,7 +1,9 @@
 import type { Nanos } from '../money';
 import type { Change, RunEvent } from '../run/events';
 import { apply, type Draft, draftOf } from '../run/evolve';
-import { type Attention, type Node, nodeOf, type Run } from '../run/state';
+import type { Attention } from '../run/attention';
+import type { Node } from '../run/node';
+import { nodeOf, type Run } from '../run/state';
 import type { Step } from '../step/step';
 import type { Task } from '../step/task';
 
@@ -11,6 +13,8 @@ export interface Facts {
   /** The run's total, from the ledger. */
   spentNanos: Nanos;
 }
+
+type Unnamed<Item> = Item extends unknown ? Omit<Item, 'id'> : never;
 
 /** A decision in the making. Each event takes effect at once, so the next rule sees it. */
 export class Decision {
@@ -48,11 +52,12 @@ export class Decision {
 
   abortSteps(matches: (step: Step) => boolean = () => true): void {
     for (const { id, nodeId } of [...this.draft.steps.values()].filter(matches)) {
-      this.emit({ type: 'step.ended', nodeId, stepId: id, outcome: 'aborted', costNanos: 0 });
+      const unknown = { costNanos: 0, tokens: 0, ms: 0 };
+      this.emit({ type: 'step.ended', nodeId, stepId: id, outcome: 'aborted', ...unknown });
     }
   }
 
-  raise(item: Omit<Attention, 'id'>): void {
+  raise(item: Unnamed<Attention>): void {
     const attention = { id: `${item.kind}-${this.nextSeq}`, ...item };
     this.emit({ type: 'attention.raised', nodeId: item.nodeId, attention });
   }
@@ -63,9 +68,27 @@ export class Decision {
     }
   }
 
+  isRaised(kind: Attention['kind'], nodeId: string): boolean {
+    return [...this.draft.attention.values()].some(
+      (item) => item.kind === kind && item.nodeId === nodeId,
+    );
+  }
+
+  isOpen(kind: Step['kind'], nodeId: string): boolean {
+    return [...this.draft.steps.values()].some(
+      (step) => step.kind === kind && step.nodeId === nodeId,
+    );
+  }
+
+  /** Drops all that is under way for a node. The budget is the run's, though it shows on the root. */
+  stopNode(nodeId: string): void {
+    this.abortSteps((step) => step.nodeId === nodeId);
+    this.closeAttention((item) => item.nodeId === nodeId && item.kind !== 'budget');
+  }
+
   end(change: Change & { type: 'run.succeeded' | 'run.failed' | 'run.cancelled' }): void {
     this.abortSteps();
-    this.closeAttention();
+    this.closeAttention(({ kind }) => kind !== 'poll');
     this.emit(change);
   }
 }

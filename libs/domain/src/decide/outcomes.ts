@@ -1,16 +1,31 @@
-import type { Plan } from '../plan/schema';
-import { checkPlan } from '../plan/check-plan';
-import { childrenOf, planBounds, unique } from '../plan/children';
-import type { Feedback, Node } from '../run/state';
-import type { Executed, Outcome, Step } from '../step/step';
+import type { Finding } from '../answers';
+import { checkForms } from '../goal/refinement';
+import { headOf } from '../run/assembly';
+import type { Feedback, Gate, Node } from '../run/node';
+import { tierFitOf } from '../score/run-scores';
+import {
+  type Executed,
+  isOptional,
+  type Outcome,
+  type Result,
+  type Setback,
+  type Step,
+} from '../step/step';
 import { listSome } from '../text';
 import { takeOverBudget } from './budget';
+import { disturb, invalidate, reopen } from './cascade';
 import type { StepReport } from './decide';
 import type { Decision } from './decision';
+import { doubt } from './doubts';
+import { takeProposal } from './goal';
+import { takePlan, takeReplan } from './plans';
 import { delayFor, giveUp, halt } from './setbacks';
 import { failAttempt } from './stuck';
 
-export function takeOutcome(decision: Decision, { stepId, outcome, costNanos }: StepReport): void {
+export function takeOutcome(
+  decision: Decision,
+  { stepId, outcome, costNanos, tokens }: StepReport,
+): void {
   const step = decision.run.steps.get(stepId);
   // It was aborted, or this is a repeat. What it spent is in the ledger either way.
   if (!step) return;
@@ -21,7 +36,16 @@ export function takeOutcome(decision: Decision, { stepId, outcome, costNanos }: 
     decision.emit({ type: 'step.delayed', nodeId, stepId, delay });
     return;
   }
-  decision.emit({ type: 'step.ended', nodeId, stepId, outcome: outcome.type, costNanos });
+  const ms = decision.now - step.openedAt;
+  decision.emit({
+    type: 'step.ended',
+    nodeId,
+    stepId,
+    outcome: outcome.type,
+    costNanos,
+    tokens,
+    ms,
+  });
   conclude(decision, step, outcome);
 }
 
@@ -29,74 +53,102 @@ function conclude(decision: Decision, step: Step, outcome: Outcome): void {
   const { nodeId, id: stepId } = step;
   const node = decision.node(nodeId);
   const fail = (cause: Feedback['cause'], text: string): void =>
-    failAttempt(decision, node, { cause, text, stepId });
+    failAttempt(decision, nodeId, { cause, text, stepId });
+  const pass = (gate: Gate, commit: string, note: string | null = null): void =>
+    decision.emit({ type: 'gate.passed', nodeId, gate, commit, stepId, note });
 
   switch (outcome.type) {
     case 'refined':
-      return decision.emit({ type: 'goal.refined', nodeId, goal: outcome.goal });
+      return takeProposal(decision, outcome.goal, outcome.questions);
+    case 'rendered': {
+      const [problem] = checkForms(outcome.forms, decision.run.refinement.questions);
+      if (problem) return giveUp(decision, step, problem);
+      return decision.emit({ type: 'questions.rendered', forms: outcome.forms });
+    }
     case 'planned':
-      return acceptPlan(decision, step, outcome.plan);
+      return takePlan(decision, step, outcome.plan);
+    case 'replanned':
+      return takeReplan(decision, step, outcome);
     case 'previewed':
       return decision.emit({ type: 'node.previewed', nodeId, preview: outcome.preview });
-    case 'probed': {
-      const { finding } = outcome;
-      return decision.emit({ type: 'node.probed', nodeId, risk: step.risk ?? 0, finding });
-    }
+    case 'probed':
+      return takeFinding(decision, node, step.risk ?? 0, outcome.finding);
     case 'executed': {
       const { report, change } = outcome;
       decision.emit({ type: 'node.executed', nodeId, work: { report, change } });
       const fault = faultIn(outcome, node);
       return fault ? fail(...fault) : undefined;
     }
-    case 'checked': {
-      const { commit, failure } = outcome;
-      if (failure !== null) return fail('check', failure);
-      return decision.emit({ type: 'gate.passed', nodeId, gate: 'check', commit, stepId });
-    }
+    case 'checked':
+      return outcome.failure === null
+        ? pass('check', outcome.commit)
+        : fail('check', outcome.failure);
     case 'reviewed': {
-      const { verdict, feedback: note } = outcome.review;
-      if (verdict !== 'approve') return fail(verdict === 'substantive' ? 'review' : verdict, note);
-      const { commit } = outcome;
-      return decision.emit({ type: 'gate.passed', nodeId, gate: 'review', commit, stepId, note });
+      const { verdict, feedback } = outcome.review;
+      if (verdict === 'approve') return pass('review', outcome.commit, feedback);
+      return fail(verdict === 'substantive' ? 'review' : verdict, feedback);
     }
+    case 'showcased':
+      decision.emit({ type: 'node.showcased', nodeId, showcase: outcome.showcase });
+      return pass('preview', outcome.showcase.commit);
+    case 'not-showcased':
+      return fail('preview', outcome.failure);
+    case 'scored':
+      return decision.emit({
+        type: 'run.scored',
+        tierFit: tierFitOf(decision.run, outcome.misfits),
+      });
     case 'delivered': {
       const { branch, commit, diffstat } = outcome;
-      const skipped = [...decision.run.nodes.values()]
-        .filter(({ phase }) => phase === 'skipped')
-        .map(({ id }) => id);
-      decision.emit({ type: 'node.done', nodeId });
-      return decision.end({ type: 'run.succeeded', branch, commit, diffstat, skipped });
+      const revision = headOf(decision.run, node);
+      decision.emit({ type: 'run.delivered', branch, commit, diffstat, revision });
+      return decision.emit({ type: 'node.done', nodeId });
     }
-    case 'stopped':
-      return undefined;
-    case 'over-budget':
-      return takeOverBudget(decision, outcome);
-    case 'halted':
-    case 'unavailable':
-      return halt(decision, step, outcome);
-    case 'errored':
-    case 'failed':
-      return giveUp(decision, step, outcome.reason);
+    case 'conflicted':
+      return takeConflict(decision, step, outcome);
+    default:
+      return takeSetback(decision, step, outcome);
   }
 }
 
-function acceptPlan(decision: Decision, step: Step, plan: Plan): void {
-  const { run } = decision;
-  const node = decision.node(step.nodeId);
-  const bounds = planBounds(run, node);
-  const [problem] = checkPlan(plan, { ...bounds, maxChildren: Infinity });
-  if (problem) return giveUp(decision, step, problem);
-  // Other plans took the room meanwhile. The step is opened again, with the room that is left.
-  if (plan.children.length > bounds.maxChildren) return undefined;
+function takeSetback(decision: Decision, step: Step, setback: Setback): void {
+  if (setback.type === 'stopped') return undefined;
+  if (isOptional(step.kind)) return giveUp(decision, step, setback.type);
+  switch (setback.type) {
+    case 'crowded':
+      return undefined;
+    case 'over-budget':
+      return takeOverBudget(decision, setback);
+    case 'halted':
+    case 'unavailable':
+      return halt(decision, setback);
+    case 'errored':
+    case 'failed':
+      return giveUp(decision, step, setback.reason);
+  }
+}
 
-  return decision.emit({
-    type: 'node.planned',
-    nodeId: node.id,
-    plan: { summary: plan.summary, risks: plan.risks },
-    checks: unique([...node.checks, ...plan.checks]),
-    reviewTier: plan.review ? run.ladder.roles.review : node.reviewTier,
-    children: childrenOf(run, node, plan),
-  });
+function takeFinding(decision: Decision, node: Node, risk: number, finding: Finding): void {
+  decision.emit({ type: 'node.probed', nodeId: node.id, risk, finding });
+  if (finding.impact !== 'changes') return;
+  const text = `A probe's finding changes the plan. It asked: ${node.plan?.risks[risk]?.description}`;
+  doubt(decision, node.id, { cause: 'finding', text });
+}
+
+// Nodes are rebased in dependency order, so the first change that fails to apply is the step's own.
+function takeConflict(
+  decision: Decision,
+  step: Step,
+  { change, reason }: Result & { type: 'conflicted' },
+): void {
+  const node = decision.node(step.nodeId);
+  if (node.work?.change !== change) return giveUp(decision, step, reason);
+  if (node.kind === 'leaf') {
+    const why = `The work that it builds on has changed, and its own no longer fits. ${reason}`;
+    return invalidate(decision, node.id, { by: 'code', reason: why, forPerson: false });
+  }
+  reopen(decision, node, 'below');
+  return disturb(decision, node.id);
 }
 
 function faultIn(executed: Executed, node: Node): [Feedback['cause'], string] | null {

@@ -21,6 +21,7 @@ it('takes a leaf through preview, exec, checks and review, then gates the root',
     'check root/a null',
     'review root/a fable',
     'check root null',
+    'score root haiku',
     'review root fable',
     'deliver root null',
   ]);

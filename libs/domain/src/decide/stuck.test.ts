@@ -9,7 +9,10 @@ const checked = (key, more = {}) => child(key, { checks: ['test'], ...more });
 
 it('grants maxAttempts more on a retry', () => {
   const driver = Driver.planned(plan([checked('a')]), { maxAttempts: 2 });
-  const exhaust = () => [1, 2].forEach(() => failCheck(driver, 'root/a'));
+  const exhaust = () => {
+    [1, 2].forEach(() => failCheck(driver, 'root/a'));
+    driver.finish('replan root');
+  };
   exhaust();
   expect([driver.status, driver.node('root/a')]).toMatchObject([
     'waiting',
@@ -38,6 +41,7 @@ it('skips dependents, but not a sibling that only shares a path', () => {
     { maxAttempts: 1 },
   );
   failCheck(driver, 'root/bad');
+  driver.finish('replan root');
 
   driver.answer({ action: 'skip' });
   expect(driver.open).toEqual(['exec root/first']);

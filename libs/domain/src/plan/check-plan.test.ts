@@ -8,6 +8,7 @@ const bounds = {
   tiers: ['big', 'small'],
   maxChildren: 3,
   allowsChunks: true,
+  keepable: [],
 };
 const inSrc = (key, more = {}) => child(key, { owns: [`src/${key}`], ...more });
 

@@ -1,6 +1,6 @@
-import type { Plan, PlannedChild } from './schema';
 import { boundaryOf, normalisePath, pathProblem } from './ownership';
-import { dependencyOrder } from './sequence';
+import type { Plan, Replan } from './schema';
+import { dependencyOrder, type Sibling } from './sequence';
 
 /** What a plan must stay within. */
 export interface PlanBounds {
@@ -9,15 +9,22 @@ export interface PlanBounds {
   maxChildren: number;
   /** False at the deepest level, where every child is a leaf. */
   allowsChunks: boolean;
+  /** The children of the plan before. */
+  keepable: (Sibling & { isLeaf: boolean })[];
 }
 
 const MAX_PROBLEMS = 20;
 
 /** Every reason to refuse a plan, worded for the planner that must fix it. */
 export function checkPlan(plan: Plan, bounds: PlanBounds): string[] {
-  const { children } = plan;
-  const problems: string[] = [];
+  const kept = bounds.keepable.filter(({ key }) => plan.keep.includes(key));
+  const children = [...kept, ...plan.children];
+  const problems = [
+    ...unknownKeys('keep', plan.keep, kept),
+    ...tierProblems(plan, bounds.tiers).map((problem) => `The plan ${problem}.`),
+  ];
 
+  if (children.length === 0) problems.push('The plan has no children. Give it at least one.');
   if (children.length > bounds.maxChildren) {
     problems.push(
       `The plan has ${children.length} children, but the run's node limit leaves room for ` +
@@ -47,19 +54,43 @@ export function checkPlan(plan: Plan, bounds: PlanBounds): string[] {
   return problems.slice(0, MAX_PROBLEMS);
 }
 
-function tierProblems({ tier }: PlannedChild, tiers: string[]): string[] {
-  return tier === undefined || tiers.includes(tier)
-    ? []
-    : [`names the unknown tier "${tier}". Use one of ${tiers.join(', ')}, or leave it out`];
+export function checkReplan({ decision, plan, redo }: Replan, bounds: PlanBounds): string[] {
+  const leaves = bounds.keepable.filter(({ isLeaf }) => isLeaf);
+  const problems = unknownKeys('redo', redo, leaves);
+  if (decision === 'reaffirmed') {
+    return plan
+      ? ['A plan that is reaffirmed is not replaced. Leave `plan` out, or invalidate.']
+      : problems;
+  }
+  return [...problems, ...(plan ? checkPlan(plan, bounds) : ['Give the plan that replaces it.'])];
 }
 
-function dependencyProblems({ dependsOn }: PlannedChild, keys: Set<string>): string[] {
+function unknownKeys(field: string, keys: string[], known: Sibling[]): string[] {
+  return keys
+    .filter((key) => !known.some((sibling) => sibling.key === key))
+    .map(
+      (key) => `"${key}" in \`${field}\` is not such a child of the earlier plan. Leave it out.`,
+    );
+}
+
+function tierProblems(
+  named: { key?: string; tier?: string; reviewTier?: string },
+  tiers: string[],
+): string[] {
+  return [named.tier, named.reviewTier]
+    .filter((tier) => tier !== undefined && !tiers.includes(tier))
+    .map(
+      (tier) => `names the unknown tier "${tier}". Use one of ${tiers.join(', ')}, or leave it out`,
+    );
+}
+
+function dependencyProblems({ dependsOn }: Sibling, keys: Set<string>): string[] {
   return dependsOn
     .filter((key) => !keys.has(key))
     .map((key) => `depends on "${key}", which is not a sibling. Use only keys from this plan`);
 }
 
-function ownershipProblems({ owns }: PlannedChild, isOwned: (path: string) => boolean): string[] {
+function ownershipProblems({ owns }: Sibling, isOwned: (path: string) => boolean): string[] {
   return owns.flatMap((path) => {
     const problem =
       pathProblem(path) ??

@@ -1,59 +1,92 @@
-import type { Plan } from './schema';
-import type { Ladder } from '../config/config';
-import type { Node, NodeSpec, Run } from '../run/state';
+import { type Gates, keyOf, type Node, type NodeSpec } from '../run/node';
+import type { Run } from '../run/state';
+import { childNodes } from '../run/tree';
+import { unique } from '../text';
 import type { PlanBounds } from './check-plan';
 import { normalisePath } from './ownership';
+import type { DeclaredGates, Plan, PlannedChild } from './schema';
 import { sequence } from './sequence';
 
 export function planBounds(run: Run, node: Node): PlanBounds {
   return {
     owns: node.owns,
     tiers: run.ladder.tiers,
-    maxChildren: run.options.maxNodes - run.nodes.size,
-    allowsChunks: node.depth + 1 < run.options.maxDepth,
+    maxChildren: run.options.maxNodes - run.nodes.size + node.children.length,
+    allowsChunks: allowsChunks(run, node),
+    keepable: childNodes(run, node).map(({ id, kind, owns, dependsOn }) => ({
+      key: keyOf(id),
+      owns,
+      dependsOn: dependsOn.map(keyOf),
+      isLeaf: kind === 'leaf',
+    })),
   };
 }
 
 /** The nodes of a plan that has passed its check, in the order in which their work is assembled. */
-export function childrenOf(run: Run, parent: Node, plan: Plan): NodeSpec[] {
-  const { allowsChunks } = planBounds(run, parent);
+export function childrenOf(run: Run, lead: Node, plan: Plan): NodeSpec[] {
+  const kept = childNodes(run, lead).filter(({ id }) => plan.keep.includes(keyOf(id)));
+  const specs = [...kept.map(specOf), ...plan.children.map((child) => specFor(run, lead, child))];
+  const siblings = specs.map((spec) => ({ ...spec, key: spec.id }));
+  return sequence(siblings).map(specOf);
+}
+
+export function gatesFor({ ladder, options }: Run, declared: DeclaredGates): Gates {
+  const { checks, review, reviewTier, showcase = null, approval } = declared;
+  return {
+    checks,
+    reviewTier: reviewTier ?? (review ? ladder.roles.review : null),
+    showcase,
+    approval: approval && options.approvalPolicy !== null,
+  };
+}
+
+/** Whether work done for one serves for the other. A new title or estimate changes nothing. */
+export function isSameTask(a: NodeSpec, b: NodeSpec): boolean {
+  const essence = ({ tier, brief, owns, dependsOn, gates, approvalPolicy }: NodeSpec): string =>
+    JSON.stringify([tier, brief, owns.toSorted(), dependsOn.toSorted(), gates, approvalPolicy]);
+  return essence(a) === essence(b);
+}
+
+function specFor(run: Run, lead: Node, child: PlannedChild): NodeSpec {
   const { roles } = run.ladder;
-  const idOf = (key: string): string => `${parent.id}/${key}`;
-  const siblings = plan.children.map((child) => ({
-    ...child,
+  const idOf = (key: string): string => `${lead.id}/${key}`;
+  const isLeaf = child.kind === 'leaf' || !allowsChunks(run, lead);
+  return {
+    id: idOf(child.key),
+    kind: isLeaf ? 'leaf' : 'chunk',
+    tier: child.tier ?? (isLeaf ? roles.execute : roles.planChunk),
+    title: child.title,
+    brief: child.brief,
     owns: unique(child.owns.map(normalisePath)),
-  }));
-
-  return sequence(siblings).map((child): NodeSpec => {
-    const isLeaf = child.kind === 'leaf' || !allowsChunks;
-    return {
-      id: idOf(child.key),
-      title: child.title,
-      brief: child.brief,
-      owns: child.owns,
-      dependsOn: unique(child.dependsOn).map(idOf),
-      after: child.after.map(idOf),
-      checks: child.checks,
-      estimate: child.estimate,
-      ...(isLeaf
-        ? asLeaf(run.ladder, child.tier)
-        : {
-            kind: 'chunk',
-            tier: child.tier ?? roles.planChunk,
-            reviewTier: child.review ? roles.review : null,
-          }),
-    };
-  });
+    dependsOn: unique(child.dependsOn).map(idOf),
+    after: [],
+    covers: child.covers,
+    // Every leaf is reviewed, so for a leaf `review` declares nothing.
+    gates: gatesFor(run, { ...child, review: child.review && !isLeaf }),
+    approvalPolicy: isLeaf ? null : (child.approvalPolicy ?? null),
+    estimate: child.estimate,
+  };
 }
 
-/** Every leaf is reviewed, whatever its plan says. */
-export function asLeaf(
-  { roles }: Ladder,
-  tier = roles.execute,
-): Pick<NodeSpec, 'kind' | 'tier' | 'reviewTier'> {
-  return { kind: 'leaf', tier, reviewTier: roles.review };
+function specOf(node: NodeSpec): NodeSpec {
+  const { id, kind, tier, title, brief, owns, dependsOn, after, covers, gates } = node;
+  const { approvalPolicy, estimate } = node;
+  return {
+    id,
+    kind,
+    tier,
+    title,
+    brief,
+    owns,
+    dependsOn,
+    after,
+    covers,
+    gates,
+    approvalPolicy,
+    estimate,
+  };
 }
 
-export function unique(values: string[]): string[] {
-  return [...new Set(values)];
+function allowsChunks({ options }: Run, lead: Node): boolean {
+  return lead.depth + 1 < options.maxDepth;
 }

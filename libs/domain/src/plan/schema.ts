@@ -1,6 +1,6 @@
 // What planners answer. The descriptions are part of the prompt: models read them.
 import { z } from 'zod';
-import { text } from '../answers';
+import { text } from '../text-schemas';
 
 const checks = z
   .array(text(2000))

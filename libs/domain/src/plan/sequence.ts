@@ -1,6 +1,6 @@
 import { pathAndFolders } from './ownership';
 
-interface Sibling {
+export interface Sibling {
   key: string;
   owns: string[];
   dependsOn: string[];

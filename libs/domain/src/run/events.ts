@@ -1,60 +1,84 @@
-import type { Finding, Goal } from '../answers';
-import type { Risk } from '../plan/schema';
+import type { Finding, Form, Goal, Question } from '../answers';
+import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
+import type { Replan } from '../plan/schema';
+import type { Revision } from '../revision';
+import type { Showcase } from '../showcase/showcase';
 import type { Delay, Outcome, Step } from '../step/step';
-import type {
-  Attention,
-  Budget,
-  Delivery,
-  Feedback,
-  Gate,
-  Limit,
-  NodeSpec,
-  Pause,
-  RunSpec,
-  Work,
-} from './state';
+import type { Attention } from './attention';
+import type { Edit } from './input';
+import type { Doubt, Ending, Feedback, Gate, NodePlan, NodeSpec, Pass, Work } from './node';
+import type { Budget, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
 
 /** An event before it has its place in the log. */
-export type Change =
+export type Change = RunChange | ({ nodeId: string } & NodeChange);
+
+export type RunChange =
   | { type: 'run.created'; run: RunSpec; budget: Budget }
   | ({ type: 'run.paused' } & Pause)
   | { type: 'run.resumed' }
+  | ({ type: 'run.delivered'; revision: Revision } & Delivery)
+  | { type: 'run.scored'; tierFit: TierFit | null }
   | ({ type: 'run.succeeded'; skipped: string[] } & Delivery)
   | { type: 'run.failed'; reason: string }
   | { type: 'run.cancelled' }
+  | { type: 'run.reopened' }
+  | { type: 'run.rated'; ratings: number[] }
+  | { type: 'goal.proposed'; goal: Goal; questions: Question[] }
+  | { type: 'questions.rendered'; forms: Form[] }
+  | ({ type: 'question.answered' } & Answered)
+  | { type: 'goal.returned'; note: string | null }
+  | { type: 'criteria.changed'; criteria: string[] }
+  | { type: 'plan.approved'; byPerson: boolean }
   | { type: 'previews.skipped' }
   | { type: 'budget.warned'; limit: Limit | 'day'; message: string }
   | { type: 'budget.exceeded'; limit: Limit | 'day'; message: string }
-  | { type: 'budget.changed'; budget: Budget }
-  | ({ nodeId: string } & NodeChange);
+  | { type: 'budget.changed'; budget: Budget };
 
 export type NodeChange =
-  | { type: 'goal.refined'; goal: Goal }
-  | {
-      type: 'node.planned';
-      plan: { summary: string; risks: Risk[] };
-      checks: string[];
-      reviewTier: string | null;
-      children: NodeSpec[];
-    }
+  | { type: 'goal.refined'; goal: Goal; byPerson: boolean }
+  /** A child that exists already keeps its progress. */
+  | { type: 'node.planned'; plan: NodePlan; children: NodeSpec[] }
   /** The node limit leaves a chunk no room for children, so it is executed as one leaf. */
-  | ({ type: 'node.narrowed' } & Pick<NodeSpec, 'kind' | 'tier' | 'reviewTier'>)
+  | { type: 'node.narrowed'; tier: string }
   | { type: 'node.previewed'; preview: string | null }
   | { type: 'node.probed'; risk: number; finding: Finding | null }
   | { type: 'node.executed'; work: Work }
-  | { type: 'gate.passed'; gate: Gate; commit: string; stepId: string; note?: string }
+  | { type: 'node.showcased'; showcase: Showcase }
+  | ({ type: 'gate.passed'; gate: Gate } & Pass)
   | { type: 'attempt.failed'; attempt: number; feedback: Feedback }
   | { type: 'attempt.started'; attempt: number }
   | { type: 'node.done' }
   | { type: 'node.stuck'; reason: string }
   | { type: 'node.retried'; note: string | null }
-  | { type: 'node.skipped'; reason: string }
+  | { type: 'node.skipped'; reason: string; byPerson: boolean }
+  | { type: 'replan.requested'; doubt: Doubt }
+  | { type: 'replan.withdrawn'; doubts: number[] }
+  | ({ type: 'replan.decided'; doubts: number[]; isRound: boolean } & Decided)
+  /** Ends this version and begins the next. */
+  | { type: 'node.invalidated'; version: number; ending: Ending }
+  /** Ends this version, and no other follows. */
+  | { type: 'node.removed'; version: number; ending: Ending }
+  | { type: 'node.edited'; field: Edit['field']; text: string | null; risk?: number }
+  /** Its tree has changed: in the work below it, or in the work that it starts from. */
+  | { type: 'node.reopened'; cause: 'below' | 'upstream' }
   | { type: 'step.opened'; step: Step }
   | { type: 'step.delayed'; stepId: string; delay: Delay }
-  | { type: 'step.ended'; stepId: string; outcome: Outcome['type'] | 'aborted'; costNanos: Nanos }
+  | StepEnded
   | { type: 'attention.raised'; attention: Attention }
   | { type: 'attention.closed'; attentionId: string };
+
+type Decided = Pick<Replan, 'decision' | 'reason'>;
+
+export interface StepEnded {
+  type: 'step.ended';
+  stepId: string;
+  outcome: Outcome['type'] | 'aborted';
+  costNanos: Nanos;
+  tokens: number;
+  /** From its opening. */
+  ms: number;
+}
 
 /** Numbered from 1 in each run, without gaps. `at` is an ISO time. */
 export type RunEvent = Change & { seq: number; at: string };

@@ -1,6 +1,9 @@
 // What people send: a new run, and the bodies of the commands that steer one.
 import { z } from 'zod';
 import { MAX_USD } from '../money';
+import { planSchema } from '../plan/schema';
+import { verbatim } from '../text-schemas';
+import type { AnyAnswer } from './attention';
 
 const MAX_PROMPT_LENGTH = 100_000;
 const MAX_MINUTES = 525_600;
@@ -14,11 +17,6 @@ const line = z
   .max(4096)
   .refine((text) => !/[\0\r\n]/.test(text), 'Remove the control characters');
 
-// Taking one of these and ignoring it would let work go ahead that a person meant to hold back.
-const unsupported = (feature: string): { error: string } => ({
-  error: `This version has no ${feature}. Leave the field out`,
-});
-
 const optionsSchema = z.strictObject({
   maxDepth: count(1, 10).default(3).describe('Nodes at this depth are leaves. The root is at 0.'),
   maxConcurrency: count(1, 256).default(4).describe('The most exec steps at once.'),
@@ -28,10 +26,16 @@ const optionsSchema = z.strictObject({
   maxDeriskRounds: count(0, 20).default(3),
   maxQuestions: count(0, 50).default(10),
   poll: z.boolean().default(true),
-  interactive: z.literal(false, unsupported('interactive runs')).default(false),
-  approvePlan: z.literal(false, unsupported('plan approval')).default(false),
-  approvalPolicy: z.null(unsupported('approval gates')).default(null),
-  priority: z.null(unsupported('priorities')).default(null),
+  interactive: z.boolean().default(false).describe('Questions and the goal wait for a person.'),
+  approvePlan: z
+    .boolean()
+    .optional()
+    .describe('A plan of several leaves waits for a person. Default: as `interactive`.'),
+  approvalPolicy: verbatim(4000)
+    .nullable()
+    .default(null)
+    .describe('Which work a person must approve. Without it there are no approval gates.'),
+  priority: z.null('This version has no priorities. Leave the field out').default(null),
 });
 export type RunOptions = z.infer<typeof optionsSchema>;
 
@@ -59,16 +63,39 @@ export const budgetChangeSchema = z
   .refine((change) => Object.keys(change).length > 0, 'Give budgetUsd, budgetMinutes or both');
 export type BudgetChange = z.infer<typeof budgetChangeSchema>;
 
-export const stuckAnswerSchema = z.strictObject({
-  action: z.enum(['retry', 'skip', 'cancel']),
-  note: z.string().trim().max(20_000).optional().describe('For a retry, guidance for the agent.'),
+const edited = z.strictObject({
+  nodeId: z.string(),
+  version: z.int().min(1).describe('The version that you read. A newer one refuses the edit.'),
 });
-export type StuckAnswer = z.infer<typeof stuckAnswerSchema>;
+const prose = verbatim(MAX_PROMPT_LENGTH);
+
+export const editSchema = z.discriminatedUnion('field', [
+  edited.extend({ field: z.literal('brief'), value: prose.describe("The root's is the goal.") }),
+  edited.extend({
+    field: z.literal('plan'),
+    value: z
+      .union([prose, planSchema], 'Give text, or a whole plan with a summary and children')
+      .describe('Text, which the planner turns into children, or a whole plan.'),
+  }),
+  edited.extend({
+    field: z.literal('preview'),
+    value: prose.nullable().describe('What the result should be. Null has the node done again.'),
+  }),
+  edited.extend({
+    field: z.literal('finding'),
+    value: prose,
+    risk: z.int().min(0).optional().describe('Its index, if the plan probes several.'),
+  }),
+]);
+export type Edit = z.infer<typeof editSchema>;
+/** As a client writes it. */
+export type EditRequest = z.input<typeof editSchema>;
 
 export type Command =
   | { type: 'pause' | 'resume' | 'cancel' | 'skip-previews' }
   | { type: 'budget'; change: BudgetChange; committedNanos: number; ceilings: RunCeilings }
-  | { type: 'answer'; attentionId: string; answer: StuckAnswer };
+  | { type: 'answer'; attentionId: string; answer: AnyAnswer }
+  | { type: 'edit'; edit: Edit };
 
 export interface RunCeilings {
   runUsd: number | null;
@@ -80,4 +107,12 @@ export interface Refusal {
   refused: 'invalid' | 'wrong-state' | 'not-found';
   field?: string;
   message: string;
+}
+
+export function wrongState(message: string): Refusal {
+  return { refused: 'wrong-state', message };
+}
+
+export function invalid(field: string, message: string): Refusal {
+  return { refused: 'invalid', field, message };
 }

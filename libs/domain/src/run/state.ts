@@ -1,10 +1,12 @@
-import type { Finding, Goal, Report } from '../answers';
-import type { Estimate, Risk } from '../plan/schema';
+import type { Goal, Misfit } from '../answers';
 import type { Ladder } from '../config/config';
-import type { Nanos } from '../money';
-import type { ChangeId, Diffstat } from '../revision';
+import type { Answered, Refinement } from '../goal/refinement';
+import type { Diffstat, Revision } from '../revision';
+import type { Penalty, Scoring } from '../score/scoring';
 import type { Step } from '../step/step';
+import type { Attention } from './attention';
 import type { RunOptions } from './input';
+import type { Node, Retired } from './node';
 
 export const ROOT = 'root';
 
@@ -20,6 +22,7 @@ export interface RunSpec {
   notices: string[];
   options: RunOptions;
   ladder: Ladder;
+  scoring: Scoring;
 }
 
 /** A run, folded from its events. */
@@ -28,8 +31,14 @@ export interface Run extends RunSpec {
   createdAt: number;
   /** The time of the last event. */
   at: number;
+  refinement: Refinement;
+  answers: Answered[];
+  /** Null until it has been accepted. */
   goal: Goal | null;
+  /** The present version of each node. */
   nodes: ReadonlyMap<string, Node>;
+  /** Oldest first. */
+  retired: readonly Retired[];
   /** Open ones only. */
   steps: ReadonlyMap<string, Step>;
   /** Open ones only. */
@@ -40,6 +49,16 @@ export interface Run extends RunSpec {
   activeMs: number;
   waitedMs: number;
   previewsSkipped: boolean;
+  mayExecute: boolean;
+  /** The latest. It outlasts a reopening. */
+  delivery: (Delivery & { revision: Revision }) | null;
+  /** Those made since that delivery. */
+  edits: { title: string; text: string; at: number }[];
+  /** Null until execution starts. */
+  penalties: Record<Penalty, number> | null;
+  /** Undefined until the score step has ended, null if that gave nothing. */
+  tierFit: TierFit | null | undefined;
+  ratings: number[] | null;
   pause: Pause | null;
   end: End | null;
 }
@@ -61,89 +80,17 @@ export interface Delivery {
   diffstat: Diffstat;
 }
 
-export type End =
-  | ({ status: 'succeeded' } & Delivery)
-  | { status: 'failed'; reason: string }
-  | { status: 'cancelled' };
-
-export interface Attention {
-  id: string;
-  kind: 'stuck' | 'budget';
-  nodeId: string;
-  message: string;
+export interface TierFit {
+  judged: number;
+  misfits: Misfit[];
 }
 
-/** A node as its lead's plan made it. */
-export interface NodeSpec {
-  id: string;
-  kind: 'root' | 'chunk' | 'leaf';
-  tier: string;
-  title: string;
-  brief: string;
-  owns: string[];
-  /** Siblings whose work it needs. */
-  dependsOn: string[];
-  /** Siblings that it only follows, because their paths overlap its own. */
-  after: string[];
-  checks: string[];
-  reviewTier: string | null;
-  estimate: Estimate | null;
-}
-
-export interface Node extends NodeSpec {
-  parentId: string | null;
-  depth: number;
-  version: number;
-  phase: 'active' | 'done' | 'stuck' | 'skipped';
-  /** Why it is stuck or was skipped. */
-  reason: string | null;
-  plan: { summary: string; risks: Risk[] } | null;
-  /** In assembly order. */
-  children: string[];
-  /** By risk index. Null for a probe that reached no finding. */
-  findings: Record<number, Finding | null>;
-  /** Undefined until its step has ended, null if that gave nothing. */
-  preview?: string | null;
-  attempt: number;
-  lastAttempt: number;
-  /** Raised to give the node's agents a fresh context. */
-  conversation: number;
-  /** A chunk executes only to repair its assembled work, after a failed gate. */
-  attemptState: 'to-execute' | 'to-gate' | 'failed';
-  work: Work | null;
-  /** The commit that each gate of this attempt passed on. */
-  passed: Partial<Record<Gate, string>>;
-  /** Why the latest failed attempt failed. */
-  feedback: Feedback | null;
-  /** What people said when they asked for a retry. */
-  guidance: string[];
-  /** Its own steps only. */
-  spentNanos: Nanos;
-}
-
-export type Gate = 'check' | 'review';
-
-export interface Work {
-  report: Report;
-  /** Null if it changed nothing. */
-  change: ChangeId | null;
-}
-
-export interface Feedback {
-  cause: 'check' | 'review' | 'wrong-approach' | 'boundary' | 'blocked' | 'unfinished';
-  text: string;
-  /** The step that failed. A check's log is stored under it. */
-  stepId: string;
-}
+export type End = { status: 'succeeded' | 'cancelled' } | { status: 'failed'; reason: string };
 
 export function nodeOf(run: Run, id: string): Node {
   const node = run.nodes.get(id);
   if (!node) throw new Error(`Run ${run.id} has no node ${id}.`);
   return node;
-}
-
-export function isSettled(node: Node): boolean {
-  return node.phase === 'done' || node.phase === 'skipped';
 }
 
 export type RunStatus = 'running' | 'waiting' | 'paused' | End['status'];

@@ -1,17 +1,20 @@
 import { planBounds } from '../plan/children';
-import { resultOf, startOf } from '../run/assembly';
-import { type Node, nodeOf, type Run } from '../run/state';
+import { boundaryOf } from '../plan/ownership';
+import { headOf, resultOf, startOf } from '../run/assembly';
+import { gatesOf } from '../run/gates';
+import type { Node } from '../run/node';
+import { nodeOf, type Run } from '../run/state';
+import { lineageOf, subtreeOf } from '../run/tree';
+import { actualOf, judgedNodes } from '../score/run-scores';
 import { clip } from '../text';
+import { assignmentOf, presentPlanOf } from './assignment';
 import type { Step } from './step';
-import type { Assignment, Digest, Task } from './task';
-
-const MAX_NEIGHBOURS = 40;
-const DIGESTS_LENGTH = 40_000;
+import type { NodeRecord, Task } from './task';
 
 /** Gathers what the worker of a step needs to know. */
 export function taskFor(run: Run, step: Step): Task {
   const node = nodeOf(run, step.nodeId);
-  const { base, prompt, goal } = run;
+  const { base, prompt, goal, answers, ladder, refinement, options } = run;
   const { kind } = step;
   const common = {
     ...step,
@@ -20,19 +23,46 @@ export function taskFor(run: Run, step: Step): Task {
     prompt,
     guidance: node.guidance,
     conversation: conversationOf(node, step),
+    round: step.attempt,
   };
-  if (kind === 'refine') return { ...common, kind };
+  if (kind === 'form') return { ...common, kind, questions: refinement.questions };
+  if (kind === 'refine') {
+    const { round, note } = refinement;
+    const maxQuestions = round === 1 ? options.maxQuestions : 0;
+    return {
+      ...common,
+      kind,
+      round,
+      maxQuestions,
+      isInteractive: options.interactive,
+      answers,
+      note,
+    };
+  }
   if (!goal) throw new Error(`Step ${step.id} was opened before the goal was refined.`);
 
-  const assigned = { ...common, goal, assignment: assignmentOf(run, node) };
-  const start = (): string[] => startOf(run, node);
-  const head = (): string[] => [...start(), ...resultOf(run, node)];
+  const assigned = { ...common, goal, answers, assignment: assignmentOf(run, node) };
+  const judging = (): Omit<Task<'showcase'>, 'kind' | 'request'> => ({
+    ...assigned,
+    start: { base, changes: startOf(run, node) },
+    head: headOf(run, node),
+    report: node.work?.report ?? null,
+  });
 
   switch (kind) {
-    case 'plan': {
-      const bounds = planBounds(run, node);
-      return { ...assigned, kind, bounds, ladder: run.ladder, budgetUsd: run.budget.usd };
-    }
+    case 'plan':
+    case 'replan':
+      return {
+        ...assigned,
+        kind,
+        ladder,
+        bounds: planBounds(run, node),
+        budgetUsd: run.budget.usd,
+        approvalPolicy: policyFor(run, node),
+        present: presentPlanOf(run, node),
+        wanted: node.pinned.plan ?? null,
+        doubts: node.doubts,
+      };
     case 'preview':
       return { ...assigned, kind };
     case 'probe': {
@@ -42,91 +72,92 @@ export function taskFor(run: Run, step: Step): Task {
       return { ...assigned, kind, probe, question, planSummary: node.plan.summary };
     }
     case 'exec': {
-      const changes = [...start(), ...resultOf(run, { ...node, work: null })];
-      const draft = node.work?.change ?? null;
-      return { ...assigned, kind, start: { base, changes }, draft, feedback: node.feedback };
-    }
-    case 'check':
-      return { ...common, kind, head: { base, changes: head() }, commands: node.checks };
-    case 'review':
+      const changes = [...startOf(run, node), ...resultOf(run, { ...node, work: null })];
+      const { feedback, work } = node;
+      const draft = work?.change ?? null;
       return {
         ...assigned,
         kind,
-        start: { base, changes: start() },
-        head: { base, changes: head() },
-        report: node.work?.report ?? null,
-        feedback: node.feedback,
+        start: { base, changes },
+        draft,
+        feedback,
+        barred: barredIn(run, node),
       };
+    }
+    case 'check':
+      return { ...common, kind, head: headOf(run, node), commands: gatesOf(run, node).checks };
+    case 'review':
+      return { ...judging(), kind, feedback: node.feedback };
+    case 'showcase': {
+      const { showcase: request } = gatesOf(run, node);
+      if (!request) throw new Error(`Step ${step.id} has no preview to build.`);
+      return { ...judging(), kind, request };
+    }
+    case 'score':
+      return { ...common, kind, ladder, nodes: judgedNodes(run).map(recordOf) };
     case 'deliver':
       return {
         ...common,
         kind,
-        head: { base, changes: head() },
-        gated: Object.values(node.passed),
+        head: headOf(run, node),
+        gated: Object.values(node.passed).flatMap(({ commit }) => commit ?? []),
         repo: run.isLocal ? run.repo : null,
-        branch: branchName(goal.title, run.id),
+        branch: run.delivery?.branch ?? branchName(goal.title, run.id),
       };
   }
 }
 
-// An executor keeps its conversation from one attempt to the next. A reviewer never does.
+// An executor keeps its conversation from one attempt to the next. A judge never does, and a
+// planner's lasts as long as the doubts that it was shown.
 function conversationOf(node: Node, { kind, attempt, risk }: Step): string {
-  const part = kind === 'review' ? attempt : (risk ?? 0);
-  return [node.id, node.version, node.conversation, kind, part].join(':');
+  const lastDoubt = node.doubts.at(-1)?.seq;
+  const parts: Partial<Record<Step['kind'], number>> = {
+    probe: risk,
+    plan: lastDoubt,
+    replan: lastDoubt,
+    review: attempt,
+    showcase: attempt,
+    score: attempt,
+  };
+  return [node.id, node.version, node.conversation, kind, parts[kind] ?? 0].join(':');
+}
+
+/** The nearest restatement. A lead can word the policy for its children, but cannot make one up. */
+function policyFor(run: Run, node: Node): string | null {
+  if (run.options.approvalPolicy === null) return null;
+  return lineageOf(run, node).find(({ approvalPolicy }) => approvalPolicy)?.approvalPolicy ?? null;
+}
+
+/** A repair must not do what a person chose to leave out. */
+function barredIn(run: Run, node: Node): string[] {
+  const ends = subtreeOf(run, node).filter(({ children }) => children.length === 0);
+  const ownedBy = (isSkipped: boolean): string[] =>
+    ends.filter(({ phase }) => (phase === 'skipped') === isSkipped).flatMap(({ owns }) => owns);
+  const landed = ownedBy(false);
+  const isShared = boundaryOf(landed);
+  return ownedBy(true).filter((path) => !isShared(path) && !landed.some(boundaryOf([path])));
+}
+
+function recordOf(node: Node): NodeRecord {
+  const { id, kind, tier, title, estimate, version, attempt: attempts, feedback } = node;
+  const lastFailure = feedback && clip(feedback.text, 200);
+  const brief = clip(node.brief, 300);
+  return {
+    id,
+    kind,
+    tier,
+    title,
+    brief,
+    estimate,
+    version,
+    attempts,
+    actual: actualOf(node),
+    lastFailure,
+  };
 }
 
 function branchName(title: string, runId: string): string {
   const letters = title.toLowerCase().normalize('NFKD').replace(/\p{M}/gu, '');
   const words = letters.match(/[a-z0-9]+/g) ?? ['run'];
   return `echelon/${words.slice(0, 6).join('-').slice(0, 48)}-${runId.slice(0, 8)}`;
-}
-
-function assignmentOf(run: Run, node: Node): Assignment {
-  const { kind, title, brief, owns, checks } = node;
-  const parent = node.parentId === null ? null : nodeOf(run, node.parentId);
-  return {
-    ...{ kind, title, brief, owns, checks },
-    lead: parent?.plan ? { summary: parent.plan.summary, siblings: near(run, parent, node) } : null,
-    dependencies: digests(run, dependenciesOf(run, node)),
-    children: digests(run, node.children),
-  };
-}
-
-function near(run: Run, parent: Node, node: Node): string[] {
-  const from = Math.max(0, parent.children.indexOf(node.id) - MAX_NEIGHBOURS / 2);
-  return parent.children
-    .slice(from, from + MAX_NEIGHBOURS + 1)
-    .filter((id) => id !== node.id)
-    .map((id) => nodeOf(run, id))
-    .map(({ title, owns }) => `${title} (owns ${clip(owns.join(', '), 200) || 'nothing'})`);
-}
-
-function dependenciesOf(run: Run, node: Node): string[] {
-  const inherited = node.parentId === null ? [] : dependenciesOf(run, nodeOf(run, node.parentId));
-  return [...node.dependsOn, ...node.after, ...inherited];
-}
-
-// However many there are and however much they wrote, together they fit in a prompt.
-function digests(run: Run, ids: string[]): Digest[] {
-  const shown = ids.slice(0, DIGESTS_LENGTH / 200).map((id) => nodeOf(run, id));
-  const length = Math.floor(DIGESTS_LENGTH / shown.length);
-  return shown.map((node) => ({
-    id: node.id,
-    title: node.title,
-    state: node.phase === 'done' || node.phase === 'skipped' ? node.phase : 'planned',
-    text: clip(accountOf(run, node), length),
-  }));
-}
-
-function accountOf(run: Run, node: Node): string {
-  if (node.phase === 'skipped') return node.reason ?? '';
-  if (node.phase !== 'done') return node.brief;
-  const skipped = node.children
-    .map((id) => nodeOf(run, id))
-    .filter((child) => child.phase === 'skipped')
-    .map((child) => `Skipped, so not done: ${child.title}`);
-  const report = node.work?.report;
-  return [...skipped, node.plan?.summary, report?.summary, report?.notes]
-    .filter(Boolean)
-    .join('\n');
 }

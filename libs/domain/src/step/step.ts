@@ -1,20 +1,25 @@
-import type { Finding, Goal, Report, Review } from '../answers';
-import type { Plan } from '../plan/schema';
+import type { Finding, Form, Goal, Misfit, Question, Report, Review } from '../answers';
+import type { Plan, Replan } from '../plan/schema';
 import type { Nanos } from '../money';
 import type { ChangeId } from '../revision';
 import type { Delivery } from '../run/state';
+import type { Showcase } from '../showcase/showcase';
 
 export const SERVICES = ['gateway', 'planner', 'prober', 'executor', 'gatekeeper'] as const;
 export type Service = (typeof SERVICES)[number];
 
 const SERVICE_OF = {
   refine: 'planner',
+  form: 'planner',
   plan: 'planner',
+  replan: 'planner',
   probe: 'prober',
   preview: 'prober',
   exec: 'executor',
   check: 'gatekeeper',
   review: 'gatekeeper',
+  showcase: 'gatekeeper',
+  score: 'gatekeeper',
   deliver: 'gateway',
 } as const satisfies Record<string, Service>;
 
@@ -23,6 +28,9 @@ export type StepKind = keyof typeof SERVICE_OF;
 /** One unit of queued work for one version of one node. */
 export interface Step {
   id: string;
+  /** The number of the event that opened it. It knows of nothing later. */
+  seq: number;
+  openedAt: number;
   kind: StepKind;
   nodeId: string;
   version: number;
@@ -36,7 +44,7 @@ export interface Step {
 }
 
 export interface Delay {
-  cause: 'unavailable' | 'errored';
+  cause: 'unavailable' | 'errored' | 'crowded' | 'gathering';
   reason: string;
   until: number;
   count: number;
@@ -46,18 +54,36 @@ export function serviceOf(kind: StepKind): Service {
   return SERVICE_OF[kind];
 }
 
+/** Whether it works on a node's starting tree, and so is void once that has changed. */
+export function isOnTree(kind: StepKind): boolean {
+  return ['exec', 'check', 'review', 'showcase', 'score', 'deliver'].includes(kind);
+}
+
+/** Whether the run goes on without it sooner than wait, pause or ask a person. */
+export function isOptional(kind: StepKind): boolean {
+  return ['form', 'preview', 'score'].includes(kind);
+}
+
 /** How a step ended. Workers report; only `decide` draws conclusions. */
 export type Outcome = Result | Setback;
 
 export type Result =
-  | { type: 'refined'; goal: Goal }
+  | { type: 'refined'; goal: Goal; questions: Question[] }
+  | { type: 'rendered'; forms: Form[] }
   | { type: 'planned'; plan: Plan }
+  | ({ type: 'replanned' } & Replan)
   | { type: 'previewed'; preview: string }
   | { type: 'probed'; finding: Finding }
   | Executed
   | { type: 'checked'; commit: string; failure: string | null }
   | { type: 'reviewed'; commit: string; review: Review }
-  | ({ type: 'delivered' } & Delivery);
+  | { type: 'showcased'; showcase: Showcase }
+  /** Its log says why. */
+  | { type: 'not-showcased'; failure: string }
+  | { type: 'scored'; misfits: Misfit[] }
+  | ({ type: 'delivered' } & Delivery)
+  /** This change was made on files that are no longer as they were. */
+  | { type: 'conflicted'; change: ChangeId; reason: string };
 
 export interface Executed {
   type: 'executed';
@@ -75,6 +101,8 @@ export type Setback =
   | { type: 'stopped' }
   /** Its next call does not fit under `limitNanos`. */
   | { type: 'over-budget'; cause: 'usd' | 'day'; limitNanos: Nanos }
+  /** Other calls' reservations have long been in the way, and it gives up its worker meanwhile. */
+  | { type: 'crowded' }
   | { type: 'unavailable'; reason: string; retryAfterMs: number | null; progressed: boolean }
   | { type: 'halted'; reason: string }
   /** A fault of the machine, which may pass. */

@@ -31,6 +31,7 @@ export class Initial1799020800000 implements MigrationInterface {
         state text NOT NULL DEFAULT 'open',
         task json,
         outcome json,
+        draft json,
         epoch int NOT NULL DEFAULT 0,
         lease_until timestamptz,
         job_id text NOT NULL,
@@ -58,6 +59,7 @@ export class Initial1799020800000 implements MigrationInterface {
         model text NOT NULL,
         state text NOT NULL DEFAULT 'reserved',
         nanos bigint NOT NULL,
+        tokens bigint NOT NULL DEFAULT 0,
         usage json,
         at timestamptz NOT NULL DEFAULT now()
       );

@@ -1,5 +1,12 @@
 // The parts that prompts are put together from. Tags mark where our words end and others' begin.
-import { type Assignment, type Digest, type Goal, listSome } from '@echelon/domain';
+import {
+  type Answered,
+  type Assigned,
+  type Assignment,
+  type Digest,
+  listSome,
+  type ProbedRisk,
+} from '@echelon/domain';
 
 /** A tagged section, or nothing if it would be empty. */
 export function section(tag: string, body: string | null | undefined): string {
@@ -12,27 +19,45 @@ export function bullets(items: readonly string[]): string {
   return items.map((item) => `- ${item}`).join('\n');
 }
 
+function numbered(items: readonly string[]): string {
+  return items.map((item, index) => `${index + 1}. ${item}`).join('\n');
+}
+
 export function joined(...parts: (string | null | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
 /** The same for every node of a run, so it belongs in the cached prefix. */
-export function goalSections({ prompt, goal }: { prompt: string; goal: Goal }): string {
+export function goalSections({ prompt, goal, answers }: Assigned & { prompt: string }): string {
   return joined(
     section('original_request', prompt),
+    'The goal and answers below were settled after that request. Where they differ from it, they hold.',
     section('goal', joined(goal.title, goal.brief)),
-    section('acceptance_criteria', bullets(goal.criteria)),
+    section('acceptance_criteria', numbered(goal.criteria)),
     section('assumptions', bullets(goal.assumptions)),
+    answersSection(answers),
+  );
+}
+
+export function answersSection(answers: Answered[]): string {
+  return section(
+    'the_engineers_answers',
+    bullets(answers.map(({ question, answer }) => `${question} ${answer}`)),
   );
 }
 
 export function assignmentSections(task: { assignment: Assignment; guidance: string[] }): string {
   const { kind, title, brief, owns, checks, lead, dependencies, children } = task.assignment;
+  const { isByPerson, expected, origin } = task.assignment;
   return joined(
     section('plan_this_is_part_of', lead?.summary),
     section('other_tasks_in_that_plan', bullets(lead?.siblings ?? [])),
     section('work_this_builds_on', digests(dependencies)),
     section('task', kind === 'root' ? 'The whole goal.' : joined(title, brief)),
+    isByPerson &&
+      `The engineer wrote that ${kind === 'root' ? 'goal' : 'task'} themselves. It overrides any plan, criterion or assumption that differs.`,
+    section('what_the_engineer_wants_of_its_result', expected),
+    section('why_an_earlier_version_was_dropped', origin),
     section(
       'owned_paths',
       owns.includes('.') ? 'The whole repository.' : listSome(owns, 500) || 'None.',
@@ -49,4 +74,11 @@ export function guidanceSection(guidance: string[]): string {
 
 function digests(all: Digest[]): string {
   return joined(...all.map(({ title, state, text }) => `## ${title} (${state})\n${text}`));
+}
+
+export function findingsSection(risks: ProbedRisk[]): string {
+  const findings = risks.flatMap(({ description, finding }) =>
+    finding ? joined(`## ${description}`, finding.report, bullets(finding.sources)) : [],
+  );
+  return section('what_probes_found', joined(...findings));
 }

@@ -35,7 +35,7 @@ export class Toolbox {
 /** A role: a prompt, a tool set and the shape of its answer. */
 export interface Role<Answer> extends Pick<
   AgentJob<Answer>,
-  'system' | 'brief' | 'followUp' | 'answer' | 'maxTurns'
+  'system' | 'brief' | 'followUp' | 'answer' | 'maxTurns' | 'webSearch' | 'onDraft'
 > {
   /** Left out, it has no tools. */
   workspace?: { open: () => Promise<Workspace>; writable: boolean };
@@ -44,7 +44,9 @@ export interface Role<Answer> extends Pick<
   deadlineMs?: number;
 }
 
-export type Asked<Answer> = { type: 'answered'; answer: Answer } | Setback;
+export type Asked<Answer> =
+  | { type: 'answered'; answer: Answer }
+  | (Setback & { /** The model is not to blame. */ byProvider?: boolean });
 
 /** A claimed step, as its handler sees it. */
 export class StepContext<Kind extends StepKind = StepKind> {
@@ -99,7 +101,7 @@ export class StepContext<Kind extends StepKind = StepKind> {
     try {
       const result = await agent.run({
         ...prompt,
-        round: String(task.attempt),
+        round: String(task.round),
         tools: workspace
           ? workspaceTools({
               workspace: workspace.open,

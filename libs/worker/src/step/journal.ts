@@ -12,6 +12,8 @@ import {
 import { Injectable } from '@nestjs/common';
 
 const BUDGET_POLL_MS = 1000;
+/** After this long in line for money, a step gives its worker to some other run. */
+const BUDGET_PATIENCE_MS = 10_000;
 
 @Injectable()
 export class JournalStores {
@@ -51,6 +53,7 @@ export class StepJournal implements Journal {
   }
 
   async reserve(request: ReservationRequest, signal: AbortSignal): Promise<Reservation | null> {
+    const until = Date.now() + BUDGET_PATIENCE_MS;
     for (;;) {
       signal.throwIfAborted();
       const reserved = await this.stores.ledger.reserve(this.lease, request);
@@ -60,6 +63,10 @@ export class StepJournal implements Journal {
           this.settled = new Promise((resolve) => (this.markSettled = resolve));
           return reserved;
         case 'wait':
+          if (Date.now() > until) {
+            this.refusal = { type: 'crowded' };
+            return null;
+          }
           await this.nextSpend();
           break;
         default:

@@ -8,6 +8,7 @@ import {
   Notifications,
   Steps,
 } from '@echelon/store';
+import { ChangeConflictError } from '@echelon/workspace';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { log } from '../log';
 import { Queues } from '../queues/queues';
@@ -76,6 +77,9 @@ export class StepRunner implements OnApplicationShutdown {
       return await handler.handle(step);
     } catch (err) {
       if (step.signal.aborted || err instanceof LeaseLostError) return { type: 'stopped' };
+      if (err instanceof ChangeConflictError) {
+        return { type: 'conflicted', change: err.change, reason: err.message };
+      }
       log.error({ err, run: runId, node: nodeId, step: id }, `A ${kind} step broke down.`);
       return { type: 'errored', reason: messageOf(err).slice(0, 2000) };
     }

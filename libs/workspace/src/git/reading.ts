@@ -1,15 +1,7 @@
 import { posix } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import type { Diffstat } from '@echelon/domain';
+import type { Diff, Diffstat } from '@echelon/domain';
 import type { Git } from './git';
-
-export interface Diff {
-  from: string;
-  to: string;
-  patch: string;
-  truncated: boolean;
-  stat: Diffstat;
-}
 
 const MAX_STAT_FILES = 500;
 const MAX_HEADER_BYTES = 128;

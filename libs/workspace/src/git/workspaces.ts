@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { AuditFinding, Mention, Revision } from '@echelon/domain';
+import type { AuditFinding, Diff, Mention, Revision } from '@echelon/domain';
 import { LRUCache } from 'lru-cache';
 import type { ObjectStore } from '../types';
 import { auditSnapshots } from './audit';
@@ -11,7 +11,7 @@ import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
 import { displayPath } from './paths';
 import { CheckoutPool } from './pool';
 import { claimProcessFolder, type ProcessFolder } from './process-folder';
-import { type Diff, diffCommits, readFileAt } from './reading';
+import { diffCommits, readFileAt } from './reading';
 import { openWorkspace, type Workspace } from './workspace';
 
 interface Disk {

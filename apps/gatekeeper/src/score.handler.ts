@@ -1,0 +1,44 @@
+import { formatUsd, type NodeRecord, type Outcome, tierFitSchema } from '@echelon/domain';
+import { bullets, joined, section, type StepContext, type StepHandler } from '@echelon/worker';
+import { Injectable } from '@nestjs/common';
+
+const PROMPT = `A coding request was split into a tree of tasks, and each was given to a model of some tier. \
+The root and chunks were planned at their tier; leaves were executed at theirs. Judge from the record whether \
+each tier fitted its task.
+
+A tier was too weak if the task failed or was redone for want of skill, and not because its brief changed. \
+It was too strong if the task was plainly mechanical and a cheaper tier would surely have done it. Where the \
+record does not show either, it fitted. Call \`submit\` straight away.`;
+
+@Injectable()
+export class ScoreHandler implements StepHandler<'score'> {
+  readonly kind = 'score';
+
+  async handle(step: StepContext<'score'>): Promise<Outcome> {
+    const { ladder, nodes } = step.task;
+    const asked = await step.ask({
+      system: [PROMPT],
+      brief: joined(
+        section('tiers_strongest_first', bullets(ladder.tiers)),
+        section('record', joined(...nodes.map(describe))),
+      ),
+      answer: { schema: tierFitSchema },
+      maxTokens: 4000,
+      maxTurns: 2,
+      // The run's end is waiting.
+      deadlineMs: 20_000,
+    });
+    return asked.type === 'answered' ? { type: 'scored', ...asked.answer } : asked;
+  }
+}
+
+function describe(node: NodeRecord): string {
+  const { id, kind, tier, title, brief, version, attempts, estimate, actual, lastFailure } = node;
+  const forecast = kind === 'leaf' && estimate ? `, forecast ${formatUsd(estimate.costUsd)}` : '';
+  return [
+    `## ${id} (${kind}, ${tier}): ${title}`,
+    brief,
+    `Version ${version}, attempt ${attempts}, cost ${formatUsd(actual.costUsd)}${forecast}.`,
+    ...(lastFailure ? [`Last failure: ${lastFailure}`] : []),
+  ].join('\n');
+}

@@ -1,0 +1,90 @@
+import {
+  clip,
+  type Doubt,
+  type Gates,
+  listSome,
+  type Planning,
+  type PresentChild,
+} from '@echelon/domain';
+import { bullets, findingsSection, joined, section } from '@echelon/worker';
+
+const DOUBTS_LENGTH = 40_000;
+const LOGS_LENGTH = 24_000;
+
+const KEEPING = `Work is money, so change as little as will do. Name under \`keep\` every child that can \
+stay: it keeps its work. A child that you write out again with any change starts from nothing, and one \
+that you neither keep nor write out is dropped with its work. The summary, the risks and the plan's own \
+gates are replaced whole, so repeat what still holds. A risk that is worded the same keeps its finding.`;
+
+export const PLAN_AGAIN = `That plan was made before the change described above. Plan this task again.
+
+${KEEPING}`;
+
+export const DECIDE = `Decide whether that plan still stands.
+- Reaffirm it if it does. A leaf that is out of attempts then goes to the engineer, and assembled work \
+that failed a gate goes to an agent for a repair, which is right for a small fault where parts meet.
+- Reaffirm it, and name leaves under \`redo\`, if their briefs hold but their work was made on something \
+that has changed. Work that is not redone is only checked again.
+- Invalidate it, and give a new plan, if a brief, a check, the owned paths, a tier or the split is wrong. \
+For a leaf that failed, change whatever made it fail: the same task would only fail again. Never drop or \
+weaken a check, or any part of the task, merely to get through.
+
+${KEEPING}`;
+
+/** Nothing for a first plan that nobody has commented on. `logs` are those of the failed steps. */
+export function presentPlanSections({ present, wanted, doubts }: Planning, logs: string[]): string {
+  const ends = logs.map((log) => log.slice(-Math.ceil(LOGS_LENGTH / logs.length)));
+  return joined(
+    present &&
+      section(
+        'present_plan',
+        joined(
+          present.summary,
+          bullets(gateLines(present.gates)),
+          ...present.children.map(describe),
+        ),
+      ),
+    findingsSection(present?.risks ?? []),
+    section('the_plan_as_the_engineer_wants_it', wanted),
+    section('what_has_happened', happenings(doubts)),
+    ...ends.map((end) => section('end_of_the_failed_output', end)),
+  );
+}
+
+function describe(child: PresentChild): string {
+  const { key, kind, tier, state, title, brief, owns, dependsOn, isByPerson } = child;
+  const facts = [
+    `owns: ${listSome(owns, 30) || 'nothing'}`,
+    ...(dependsOn.length > 0 ? [`dependsOn: ${dependsOn.join(', ')}`] : []),
+    ...gateLines(child.gates),
+    ...(isByPerson ? ['The engineer wrote this brief. It stays for as long as its key does.'] : []),
+  ];
+  return `## ${key}: ${title} (${kind}, ${tier}, ${state})\n${bullets(facts)}\n${brief}`;
+}
+
+function gateLines({ checks, reviewTier, showcase, approval }: Gates): string[] {
+  return [
+    ...checks.map((check) => `check: ${check}`),
+    ...(reviewTier ? [`reviewTier: ${reviewTier}`] : []),
+    ...(showcase ? [`showcase: ${showcase.kind}, ${showcase.brief}`] : []),
+    ...(approval ? ['approval'] : []),
+  ];
+}
+
+// One change can put many leaves in doubt, and is told once.
+function happenings(doubts: Doubt[]): string {
+  const leavesOf = new Map<string, string[]>();
+  for (const { text, cause, leaf } of doubts) {
+    const leaves = leavesOf.get(text) ?? [];
+    leavesOf.set(text, cause === 'upstream' && leaf ? [...leaves, leaf] : leaves);
+  }
+  const length = Math.ceil(DOUBTS_LENGTH / leavesOf.size);
+  return joined(
+    ...[...leavesOf].map(([text, leaves]) =>
+      joined(
+        clip(text, length),
+        leaves.length > 0 && `These depend on it: ${listSome(leaves, 200)}.`,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,106 @@
+import type { z } from 'zod';
+import { ANSWERS, type AnswerTo, type AnyAnswer, type Attention } from '../run/attention';
+import { invalid, type Refusal, wrongState } from '../run/input';
+import { ROOT } from '../run/state';
+import { disturb, invalidate } from './cascade';
+import type { Decision } from './decision';
+import { byPerson } from './edits';
+import { answerGoal, answerQuestion, passOn } from './goal';
+import { failAttempt, retry, skip } from './stuck';
+
+const NO_REASON = 'They gave no reason.';
+
+export function takeAnswer(
+  decision: Decision,
+  attentionId: string,
+  body: AnyAnswer,
+): Refusal | undefined {
+  const item = decision.run.attention.get(attentionId);
+  if (!item) {
+    const open = [...decision.run.attention.keys()].join(', ') || 'none';
+    return wrongState(
+      `"${attentionId}" is not open; it may have been answered. Open now: ${open}.`,
+    );
+  }
+
+  const take = <Shape extends z.ZodObject>(
+    shape: Shape,
+    act: (answer: z.infer<Shape>) => void,
+  ): Refusal | undefined => {
+    const parsed = shape.safeParse(body);
+    if (!parsed.success) return misshapen(item, shape, parsed.error);
+    decision.closeAttention(({ id }) => id === item.id);
+    act(parsed.data);
+    return undefined;
+  };
+
+  switch (item.kind) {
+    case 'question':
+      return take(ANSWERS.question, (answer) => answerQuestion(decision, item, answer));
+    case 'goal':
+      return take(ANSWERS.goal, (answer) => answerGoal(decision, answer));
+    case 'plan':
+      return take(ANSWERS.plan, (answer) => answerPlan(decision, answer));
+    case 'approval':
+      return take(ANSWERS.approval, (answer) => answerApproval(decision, item.nodeId, answer));
+    case 'stuck':
+      return take(ANSWERS.stuck, (answer) => answerStuck(decision, item.nodeId, answer));
+    case 'poll':
+      return take(ANSWERS.poll, ({ ratings }) => decision.emit({ type: 'run.rated', ratings }));
+    case 'budget':
+      return wrongState(`A budget item takes no answer. ${item.message}`);
+  }
+}
+
+function misshapen(
+  { kind }: Attention,
+  { shape }: z.ZodObject,
+  { issues: [issue] }: z.ZodError,
+): Refusal {
+  const field = issue?.code === 'unrecognized_keys' ? issue.keys[0] : issue?.path[0];
+  const [required, ...optional] = Object.keys(shape);
+  const more = optional.length > 0 ? `, and optionally ${optional.join(' and ')}` : '';
+  return invalid(String(field ?? 'body'), `A ${kind} item is answered with ${required}${more}.`);
+}
+
+function answerPlan(decision: Decision, { approved, note }: AnswerTo<'plan'>): void {
+  if (!approved) {
+    return invalidate(
+      decision,
+      ROOT,
+      byPerson(`The engineer sent the plan back. ${note || NO_REASON}`),
+    );
+  }
+  passOn(decision, 'plan', note);
+  return decision.emit({ type: 'plan.approved', byPerson: true });
+}
+
+function answerApproval(
+  decision: Decision,
+  nodeId: string,
+  { approved, note }: AnswerTo<'approval'>,
+): void {
+  if (approved) {
+    const pass = { commit: null, stepId: null, note: note || null };
+    return decision.emit({ type: 'gate.passed', nodeId, gate: 'approval', ...pass });
+  }
+  const text = `The engineer did not approve it. ${note || NO_REASON}`;
+  return failAttempt(decision, nodeId, { cause: 'approval', text, stepId: null });
+}
+
+function answerStuck(
+  decision: Decision,
+  nodeId: string,
+  { action, note }: AnswerTo<'stuck'>,
+): void {
+  if (action === 'cancel') return decision.end({ type: 'run.cancelled' });
+  if (action === 'retry') return retry(decision, nodeId, note || null);
+  // A chunk can get stuck on a doubt after others have built on its work.
+  if (decision.node(nodeId).kind === 'chunk') disturb(decision, nodeId);
+  return skip(
+    decision,
+    nodeId,
+    note ? `Skipped by a person: ${note}` : 'Skipped by a person.',
+    true,
+  );
+}

@@ -1,0 +1,48 @@
+// What waits for a person, and what they may answer.
+import { z } from 'zod';
+import { formSchema, goalSchema } from '../answers';
+import { verbatim } from '../text-schemas';
+
+export const POLL_QUESTIONS = [
+  'Did the goal match what you meant?',
+  'Did the plan earn your trust?',
+  'Does the result meet the criteria?',
+];
+
+const item = z.object({ id: z.string(), nodeId: z.string(), message: z.string() });
+
+export const attentionSchema = z.discriminatedUnion('kind', [
+  item.extend({ kind: z.literal('question'), form: formSchema, number: z.int(), of: z.int() }),
+  item.extend({ kind: z.literal('goal'), goal: goalSchema }),
+  item.extend({ kind: z.literal('poll'), questions: z.array(z.string()) }),
+  item.extend({ kind: z.enum(['plan', 'approval', 'stuck', 'budget']) }),
+]);
+export type Attention = z.infer<typeof attentionSchema>;
+
+const note = z.string().trim().max(20_000).optional().describe('It goes to the agent.');
+const approval = z.strictObject({ approved: z.boolean(), note });
+
+/** By the kind of item. A budget item is answered by a new budget. */
+export const ANSWERS = {
+  question: z.strictObject({ answer: z.union([verbatim(20_000), z.boolean()]) }),
+  goal: approval.extend({
+    prompt: verbatim(100_000).optional().describe('Your own wording of the goal.'),
+  }),
+  plan: approval,
+  approval,
+  stuck: z.strictObject({ action: z.enum(['retry', 'skip', 'cancel']), note }),
+  poll: z.strictObject({ ratings: z.array(z.int().min(1).max(5)).length(POLL_QUESTIONS.length) }),
+};
+export type AnswerTo<Kind extends keyof typeof ANSWERS> = z.infer<(typeof ANSWERS)[Kind]>;
+export type Answer = AnswerTo<keyof typeof ANSWERS>;
+
+/** Every field of every answer. Which of them apply is known only once the item is found. */
+export const anyAnswerSchema = z
+  .strictObject({
+    ...ANSWERS.question.shape,
+    ...ANSWERS.goal.shape,
+    ...ANSWERS.stuck.shape,
+    ...ANSWERS.poll.shape,
+  })
+  .partial();
+export type AnyAnswer = z.infer<typeof anyAnswerSchema>;

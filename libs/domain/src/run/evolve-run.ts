@@ -1,0 +1,82 @@
+// What each event changes in the run's own fields.
+import type { RunEvent } from './events';
+import { nodeOf, ROOT, type Run } from './state';
+
+export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
+  const { refinement, goal } = run;
+  switch (event.type) {
+    case 'goal.proposed': {
+      const questions = [...refinement.questions, ...event.questions];
+      return { refinement: { ...refinement, proposal: event.goal, questions } };
+    }
+    case 'questions.rendered':
+      return { refinement: { ...refinement, forms: event.forms } };
+    case 'question.answered': {
+      const { question, answer, isRecommended } = event;
+      return { answers: [...run.answers, { question, answer, isRecommended }] };
+    }
+    case 'goal.returned': {
+      const round = refinement.round + 1;
+      return { refinement: { ...refinement, round, proposal: null, note: event.note } };
+    }
+    case 'goal.refined':
+      return { goal: event.goal };
+    case 'criteria.changed':
+      return { goal: goal && { ...goal, criteria: event.criteria } };
+    case 'plan.approved':
+      return { mayExecute: true };
+    case 'previews.skipped':
+      return { previewsSkipped: true };
+
+    case 'node.edited': {
+      const { nodeId, field, text } = event;
+      const edit = { title: nodeOf(run, nodeId).title, text: text ?? 'Done again.', at: run.at };
+      return {
+        ...(run.delivery && { edits: [...run.edits, edit] }),
+        ...(goal &&
+          nodeId === ROOT &&
+          field === 'brief' && { goal: { ...goal, brief: edit.text } }),
+      };
+    }
+    case 'node.invalidated':
+    case 'node.removed':
+      return {
+        retired: [...run.retired, { ...nodeOf(run, event.nodeId), ending: event.ending }],
+        tierFit: undefined,
+      };
+    case 'node.reopened':
+      return event.nodeId === ROOT ? { tierFit: undefined } : {};
+
+    case 'run.paused':
+      return { pause: { cause: event.cause, message: event.message } };
+    case 'run.resumed':
+      return { pause: null };
+    case 'run.delivered': {
+      const { branch, commit, diffstat, revision } = event;
+      return { delivery: { branch, commit, diffstat, revision }, edits: [] };
+    }
+    case 'run.scored':
+      return { tierFit: event.tierFit };
+    case 'run.rated':
+      return { ratings: event.ratings };
+    case 'run.succeeded':
+      return { pause: null, end: { status: 'succeeded' } };
+    case 'run.failed':
+      return { pause: null, end: { status: 'failed', reason: event.reason } };
+    case 'run.cancelled':
+      return { pause: null, end: { status: 'cancelled' } };
+    case 'run.reopened':
+      return { end: null };
+
+    case 'budget.warned':
+      return event.limit === 'day' ? {} : { warned: { ...run.warned, [event.limit]: true } };
+    case 'budget.changed': {
+      const { budget } = event;
+      const usd = run.warned.usd && budget.usd === run.budget.usd;
+      const minutes = run.warned.minutes && budget.minutes === run.budget.minutes;
+      return { budget, warned: { usd, minutes } };
+    }
+    default:
+      return {};
+  }
+}

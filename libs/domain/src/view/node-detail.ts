@@ -1,0 +1,94 @@
+// All that one version of a node holds.
+import { z } from 'zod';
+import { findingSchema, reportSchema } from '../answers';
+import { estimateSchema } from '../plan/schema';
+import { gatesOf } from '../run/gates';
+import { GATES, type Node, type Retired } from '../run/node';
+import type { Run } from '../run/state';
+import { actualOf } from '../score/run-scores';
+
+export const NEVER_EXECUTED = 'never executed';
+
+const endingSchema = z.object({
+  by: z.enum(['person', 'planner', 'lead', 'code']),
+  reason: z.string(),
+});
+
+export const nodeVersionSchema = z.object({
+  id: z.string(),
+  version: z.int(),
+  kind: z.string(),
+  tier: z.string(),
+  title: z.string(),
+  brief: z.string(),
+  owns: z.array(z.string()),
+  dependsOn: z.array(z.string()),
+  estimate: estimateSchema.nullable(),
+  actual: estimateSchema.describe('Its own steps, over all attempts.'),
+  plan: z
+    .object({
+      summary: z.string(),
+      children: z.array(z.string()),
+      risks: z.array(
+        z.object({
+          description: z.string(),
+          probe: z.string().nullable(),
+          finding: findingSchema.nullable(),
+        }),
+      ),
+    })
+    .nullable(),
+  preview: z.object({ text: z.string(), tag: z.literal(NEVER_EXECUTED) }).nullable(),
+  gates: z.object({
+    checks: z.array(z.string()),
+    reviewTier: z.string().nullable(),
+    showcase: z.object({ kind: z.string(), brief: z.string() }).nullable(),
+    approval: z.boolean(),
+  }),
+  passed: z.partialRecord(
+    z.enum(GATES),
+    z.object({
+      commit: z.string().nullable(),
+      stepId: z.string().nullable(),
+      note: z.string().nullable(),
+    }),
+  ),
+  attempts: z.int(),
+  report: reportSchema.nullable(),
+  feedback: z
+    .object({ cause: z.string(), text: z.string(), stepId: z.string().nullable() })
+    .nullable()
+    .describe('Why the latest failed attempt failed.'),
+  editedByPerson: z.array(z.string()).describe('The fields that hold their words.'),
+  ending: endingSchema.nullable().describe('The decision that ended it. Null for the present one.'),
+});
+export type NodeVersion = z.infer<typeof nodeVersionSchema>;
+
+/** Oldest first. Empty if the run has never had this node. */
+export function versionsOf(run: Run, nodeId: string): NodeVersion[] {
+  const present = run.nodes.get(nodeId);
+  const ended = run.retired.filter(({ id }) => id === nodeId);
+  return [...ended, ...(present ? [present] : [])].map((node) => viewVersion(run, node));
+}
+
+export function viewVersion(run: Run, node: Node | Retired): NodeVersion {
+  const { id, version, kind, tier, title, brief, owns, dependsOn, estimate, plan, preview } = node;
+  const { passed, feedback, children, findings } = node;
+  return {
+    ...{ id, version, kind, tier, title, brief, owns, dependsOn, estimate },
+    actual: actualOf(node),
+    plan: plan && {
+      summary: plan.summary,
+      children,
+      risks: plan.risks.map((risk, index) => ({ ...risk, finding: findings[index] ?? null })),
+    },
+    preview: preview ? { text: preview, tag: NEVER_EXECUTED } : null,
+    gates: gatesOf(run, node),
+    passed,
+    attempts: node.attempt,
+    report: node.work?.report ?? null,
+    feedback,
+    editedByPerson: Object.keys(node.pinned),
+    ending: 'ending' in node ? { by: node.ending.by, reason: node.ending.reason } : null,
+  };
+}

@@ -1,0 +1,118 @@
+// A node as one line of the tree.
+import { z } from 'zod';
+import { toUsd } from '../money';
+import { rollUp } from '../plan/forecast';
+import { estimateSchema } from '../plan/schema';
+import type { Attention } from '../run/attention';
+import { requiredGates } from '../run/gates';
+import { type Gate, GATES, isSettled, keyOf, type Node } from '../run/node';
+import { nodeOf, ROOT, type Run } from '../run/state';
+import { childNodes, leadOf, waitsFor } from '../run/tree';
+import type { Step } from '../step/step';
+import { listSome } from '../text';
+
+export const nodeViewSchema = z.object({
+  id: z.string(),
+  parentId: z.string().nullable(),
+  kind: z.enum(['root', 'chunk', 'leaf']),
+  title: z.string(),
+  tier: z.string(),
+  status: z.enum(['pending', 'running', 'waiting', 'done', 'stuck', 'skipped', 'cancelled']),
+  detail: z.string().nullable().describe('What it is doing or waiting for, or why it stopped.'),
+  version: z.int(),
+  attempts: z.int(),
+  dependsOn: z.array(z.string()).describe('Declared, or added because paths overlap.'),
+  gates: z.array(z.object({ gate: z.enum(GATES), state: z.enum(['pending', 'passed', 'failed']) })),
+  forecast: estimateSchema.describe('The newest estimates for this node and all below it.'),
+  spentUsd: z.number().describe('The ended steps of this node and of all below it.'),
+});
+export type NodeView = z.infer<typeof nodeViewSchema>;
+
+export function viewNodes(run: Run, now: number): NodeView[] {
+  const stepOf = new Map([...run.steps.values()].map((step) => [step.nodeId, step]));
+  const itemOf = new Map([...run.attention.values()].map((item) => [item.nodeId, item]));
+
+  const subtree = (node: Node): [NodeView, ...NodeView[]] => {
+    const below = childNodes(run, node).map(subtree);
+    const children = below.map(([child]) => child);
+    const { id, parentId, kind, title, tier, version } = node;
+    const [status, detail] =
+      atRest(run, node) ?? busy(stepOf.get(id), itemOf.get(id), now) ?? idle(run, node, children);
+    const view: NodeView = {
+      ...{ id, parentId, kind, title, tier, status, detail, version },
+      attempts: node.attempt,
+      dependsOn: waitsFor(node),
+      gates: requiredGates(run, node).map((gate) => ({ gate, state: stateOf(node, gate) })),
+      forecast: rollUp(
+        node,
+        children.map((child) => [nodeOf(run, child.id), child.forecast]),
+      ),
+      spentUsd: children.reduce((sum, child) => sum + child.spentUsd, toUsd(node.spentNanos)),
+    };
+    return [view, ...below.flat()];
+  };
+  return subtree(nodeOf(run, ROOT));
+}
+
+function stateOf(
+  { passed, attemptState, feedback }: Node,
+  gate: Gate,
+): NodeView['gates'][number]['state'] {
+  if (passed[gate]) return 'passed';
+  const failed = feedback?.cause === 'wrong-approach' ? 'review' : feedback?.cause;
+  return attemptState !== 'to-gate' && failed === gate ? 'failed' : 'pending';
+}
+
+type Standing = [NodeView['status'], string | null];
+
+const DOING: Record<Step['kind'], string> = {
+  refine: 'refining the goal',
+  form: 'preparing questions',
+  plan: 'planning',
+  replan: 'reconsidering its plan',
+  probe: 'probing a risk',
+  preview: 'previewing',
+  exec: 'executing',
+  check: 'running checks',
+  review: 'in review',
+  showcase: 'building its preview',
+  score: 'scoring',
+  deliver: 'delivering',
+};
+
+const AWAITED: Partial<Record<Attention['kind'], string>> = {
+  question: 'for an answer',
+  goal: 'for approval of the goal',
+  plan: 'for approval of the plan',
+  approval: 'for approval',
+};
+
+function atRest(run: Run, { phase, reason }: Node): Standing | null {
+  if (phase === 'done' || phase === 'skipped') return [phase, reason];
+  if (run.end) return ['cancelled', null];
+  return phase === 'stuck' ? ['stuck', reason] : null;
+}
+
+function busy(step: Step | undefined, item: Attention | undefined, now: number): Standing | null {
+  const awaited = item && AWAITED[item.kind];
+  if (awaited) return ['waiting', awaited];
+  if (step?.delay && step.delay.until > now) return ['waiting', step.delay.reason];
+  return step ? [step.kind === 'preview' ? 'pending' : 'running', DOING[step.kind]] : null;
+}
+
+function idle(run: Run, node: Node, children: NodeView[]): Standing {
+  if (children.some(({ status }) => status === 'running')) return ['running', null];
+  const started = node.work !== null || children.some(({ status }) => status !== 'pending');
+  return [started ? 'waiting' : 'pending', holdUp(run, node)];
+}
+
+function holdUp(run: Run, node: Node): string | null {
+  const lead = leadOf(run, node);
+  if (lead && (!lead.isPlanned || lead.doubts.some(({ leaf }) => (leaf ?? node.id) === node.id))) {
+    return 'until its lead has replanned';
+  }
+  const upstream = waitsFor(node).filter((id) => !isSettled(nodeOf(run, id)));
+  if (upstream.length > 0) return `after ${listSome(upstream.map(keyOf), 3)}`;
+  const isProbing = lead?.plan?.risks.some(({ probe }, risk) => probe && !(risk in lead.findings));
+  return isProbing ? "until its lead's probes are in" : null;
+}

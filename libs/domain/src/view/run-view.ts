@@ -1,0 +1,102 @@
+// A run as clients see it. The schemas are the API's description, and the source of these types.
+import { z } from 'zod';
+import { type Nanos, toUsd } from '../money';
+import { draftSchema, type PlanDraft } from '../plan/draft';
+import { forecastOf } from '../plan/forecast';
+import { diffstatSchema } from '../revision';
+import { attentionSchema } from '../run/attention';
+import { clocksAt, nodeOf, ROOT, type Run, runStatus } from '../run/state';
+import { scoresOf, scoresSchema } from '../score/run-scores';
+import { nodeViewSchema, viewNodes } from './node-view';
+
+export const runSummarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  status: z.enum(['running', 'waiting', 'paused', 'succeeded', 'failed', 'cancelled']),
+  reason: z.string().nullable().describe('Why it is paused, or why it failed.'),
+  repo: z.string(),
+  ref: z.string().nullable(),
+  base: z.string(),
+  branch: z.string().nullable().describe('The latest delivery, even if the run has reopened.'),
+  commit: z.string().nullable(),
+  createdAt: z.string(),
+  spentUsd: z.number(),
+  predictedUsd: z.number().nullable().describe("The planners' newest estimates, rolled up."),
+  budgetUsd: z.number().nullable(),
+  budgetMinutes: z.number().nullable(),
+  attention: z.array(attentionSchema),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export const runViewSchema = runSummarySchema.extend({
+  seq: z.int().describe('The last event that this view includes.'),
+  prompt: z.string(),
+  criteria: z.array(z.string()),
+  assumptions: z.array(z.string()),
+  answers: z.array(
+    z.object({ question: z.string(), answer: z.string(), isRecommended: z.boolean() }),
+  ),
+  notices: z.array(z.string()),
+  unconfirmedUsd: z.number().describe('The part of spentUsd for calls whose end is unknown.'),
+  activeMinutes: z.number().describe('Counted against budgetMinutes.'),
+  waitedMinutes: z.number().describe('Paused or waiting for a person. Not counted.'),
+  scores: scoresSchema.nullable().describe('Null until the run has succeeded or failed.'),
+  misfits: z.array(z.object({ nodeId: z.string(), fit: z.string(), reason: z.string() })),
+  skipped: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
+  diffstat: diffstatSchema.nullable(),
+  nodes: z.array(nodeViewSchema).describe('Each node before its children.'),
+  drafts: z.array(draftSchema).describe('The children of plans that are still being written.'),
+});
+export type RunView = z.infer<typeof runViewSchema>;
+
+/** A run's totals in the ledger. */
+export interface Spend {
+  spentNanos: Nanos;
+  unconfirmedNanos: Nanos;
+}
+
+/** What changes too often to be events. */
+export interface Live extends Spend {
+  drafts?: PlanDraft[];
+}
+
+export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
+  const { id, repo, ref, base, end, pause, budget, delivery } = run;
+  const root = nodeOf(run, ROOT);
+  return {
+    ...{ id, title: root.title, status: runStatus(run), repo, ref, base },
+    reason: end?.status === 'failed' ? end.reason : (pause?.message ?? null),
+    branch: delivery?.branch ?? null,
+    commit: delivery?.commit ?? null,
+    createdAt: new Date(run.createdAt).toISOString(),
+    spentUsd: toUsd(spentNanos),
+    predictedUsd: root.plan ? forecastOf(run, root).costUsd : null,
+    budgetUsd: budget.usd,
+    budgetMinutes: budget.minutes,
+    attention: [...run.attention.values()],
+  };
+}
+
+export function viewRun(run: Run, live: Live, now: number): RunView {
+  const { activeMs, waitedMs } = clocksAt(run, now);
+  return {
+    ...summariseRun(run, live.spentNanos),
+    seq: run.seq,
+    prompt: run.prompt,
+    criteria: run.goal?.criteria ?? [],
+    assumptions: run.goal?.assumptions ?? [],
+    answers: run.answers,
+    notices: run.notices,
+    unconfirmedUsd: toUsd(live.unconfirmedNanos),
+    activeMinutes: activeMs / 60_000,
+    waitedMinutes: waitedMs / 60_000,
+    scores: run.end && run.end.status !== 'cancelled' ? scoresOf(run) : null,
+    misfits: run.tierFit?.misfits ?? [],
+    skipped: [...run.nodes.values()]
+      .filter((node) => node.phase === 'skipped')
+      .map(({ id, title, reason }) => ({ id, title, reason: reason ?? '' })),
+    diffstat: run.delivery?.diffstat ?? null,
+    nodes: viewNodes(run, now),
+    drafts: (live.drafts ?? []).filter(({ stepId }) => run.steps.has(stepId)),
+  };
+}
