@@ -96,30 +96,39 @@ export function findReferences(files: CodeFile[], mentions: Mention[]): Observat
       if (removal) note(removal, path, after.lineOf(index));
     }
   }
+  const namesakes = new Set<string>();
   for (const { path, line, text } of mentions) {
     const language = languageOf(path);
     if (!language) continue;
     const source = new Source(path, text, language);
     for (const { name } of source.find(language.definition)) declaredElsewhere.add(name);
     for (const removal of [...wordsOf(source.code)].flatMap((word) => removals.get(word) ?? [])) {
-      const { file, isExported } = removal;
+      const { name, file, isExported } = removal;
       const isReachable = isExported && file.language === language && file.path !== path;
-      if (isReachable && isMeant(removal, source)) note(removal, path, line);
+      if (!isReachable) continue;
+      const isNamed = namesModule(removal, source);
+      if (!isNamed && boundIn(source, language).has(name)) namesakes.add(`${name}\0${path}`);
+      else if (isNamed || isDistinct(name, source)) note(removal, path, line);
     }
   }
+  for (const key of namesakes) found.delete(key);
   return [...found.values()].filter(({ subject = '' }) => !declaredElsewhere.has(subject));
 }
 
-/** A single word such as `parse` could be anyone's, unless it is called or its module is named. */
-function isMeant({ name, file }: Removal, line: Source): boolean {
-  if (/[a-z][A-Z]|[^_]_[^_]/.test(name)) return true;
+/** By its file or its folder, as an import or a qualified name would. */
+function namesModule({ name, file }: Removal, line: Source): boolean {
   const words = wordsOf(line.plain);
   const modules = file.path
     .replace(/\.\w+$/, '')
     .split('/')
     .slice(-2);
-  const isCalled = line
-    .find(/(?<![\w$.]|::|def |fn |\) )([\w$]+)\(/)
-    .some((call) => call.name === name);
-  return isCalled || modules.some((module) => module !== name && words.has(module));
+  return modules.some(
+    (module) => module !== name && [...wordsOf(module)].every((word) => words.has(word)),
+  );
+}
+
+/** A single word such as `parse` could be anyone's, unless it is called as a plain function. */
+function isDistinct(name: string, line: Source): boolean {
+  const calls = line.find(/(?<![\w$.]|::|def |fn |\) )([\w$]+)\(/);
+  return /[a-z][A-Z]|[^_]_[^_]/.test(name) || calls.some((call) => call.name === name);
 }

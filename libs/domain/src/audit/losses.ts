@@ -1,10 +1,9 @@
 import { clip, listSome } from '../text';
-import { isCollected, type TestCase, type Tests } from './cases';
+import { areValuesIn, Arrivals, compare } from './arrivals';
+import type { TestCase, Tests } from './cases';
 import type { CodeFile } from './code-file';
 import type { Observation, Rule } from './finding';
-import { groupBy, type Matching, pairUp, squeeze, wordsOf } from './multiset';
-
-type Part = 'assertions' | 'rows';
+import { groupBy, squeeze, wordsOf } from './multiset';
 
 /** Cases, assertions and table rows that are gone, and did not turn up elsewhere in the change. */
 export function findLosses(files: CodeFile[], tests: Tests): Observation[] {
@@ -52,7 +51,7 @@ function thinned(old: TestCase, now: TestCase, arrivals: Arrivals): Observation[
   const found: Observation[] = [];
 
   const { lost, gained } = compare(old, now, 'assertions');
-  const missing = lost.filter((text) => !arrivals.hold(text));
+  const missing = lost.filter((text) => !arrivals.hold(text, old));
   const isStrict = (text: string): boolean => !now.file.language.looseAssertion.test(text);
   if (missing.length > gained.length) {
     if (!areValuesIn(missing, wordsOf(gained.join(' '))) && !arrivals.tookOver(old, now)) {
@@ -64,65 +63,9 @@ function thinned(old: TestCase, now: TestCase, arrivals: Arrivals): Observation[
   }
 
   const rows = compare(old, now, 'rows');
-  const missingRows = rows.lost.filter((text) => !arrivals.hold(text));
+  const missingRows = rows.lost.filter((text) => !arrivals.hold(text, old));
   if (missingRows.length > rows.gained.length) {
     found.push(observe('removed-table-row', 'has fewer rows. Gone', missingRows));
   }
   return found;
-}
-
-/** What the change adds to its tests, wherever that is. */
-class Arrivals {
-  private readonly texts: Set<string>;
-  private readonly words: Set<string>;
-  private readonly helperNames = new Set<string>();
-
-  constructor(pairs: [TestCase, TestCase][], gained: TestCase[]) {
-    const texts = gained.filter(isCollected).flatMap((test) => [...test.assertions, ...test.rows]);
-    for (const [old, now] of pairs) {
-      const assertions = compare(old, now, 'assertions').gained;
-      for (const text of [...assertions, ...compare(old, now, 'rows').gained]) texts.push(text);
-      if (now.name || now.assertions.length <= old.assertions.length) continue;
-      for (const { name } of now.source.find(now.file.language.definition)) {
-        this.helperNames.add(name);
-      }
-    }
-    this.texts = new Set(texts.map(squeeze));
-    this.words = wordsOf(texts.join(' '));
-  }
-
-  hold(text: string): boolean {
-    return this.texts.has(squeeze(text));
-  }
-
-  /** Whether a lost case was merged into others, or became rows of a table. */
-  holdAllOf({ assertions, rows }: TestCase): boolean {
-    const parts = [...assertions, ...rows];
-    if (parts.length === 0) return false;
-    return parts.every((text) => this.hold(text)) || areValuesIn(parts, this.words);
-  }
-
-  /** Whether a case now calls a helper, where helpers have gained assertions. */
-  tookOver(old: TestCase, now: TestCase): boolean {
-    if (!now.name || this.helperNames.size === 0) return false;
-    const [had, has] = [old, now].map(({ source, start, end }) =>
-      wordsOf(source.excerpt(start, end)),
-    );
-    return [...(has ?? [])].some((word) => this.helperNames.has(word) && !had?.has(word));
-  }
-}
-
-function compare(old: TestCase, now: TestCase, part: Part): Matching<string> {
-  // Boxed, since equal strings would be one item.
-  const [before = [], after = []] = [old, now].map((test) => test[part].map((text) => ({ text })));
-  const { lost, gained } = pairUp(before, after, [({ text }) => squeeze(text)]);
-  return { pairs: [], lost: lost.map(({ text }) => text), gained: gained.map(({ text }) => text) };
-}
-
-/** Whether each text expects some strings or numbers, and all of them are still expected. */
-function areValuesIn(texts: string[], words: Set<string>): boolean {
-  return texts.every((text) => {
-    const values = [...wordsOf(text.match(/"[^"\n]*"|'[^'\n]*'|\b\d+\b/g)?.join(' ') ?? '')];
-    return values.length > 0 && values.every((value) => words.has(value));
-  });
 }

@@ -18,7 +18,7 @@ export const javascript: Language = {
   body: 'bracket',
   table: /\.(?:each|for)(?:<[^\n(]{0,200}>)?\(\s*\[|\bfor \(const [^\n]{1,80}? of \[/,
   assertion: anyOf(
-    /(?<![\w$])(?:expect|assert|verify)\w*(?:\.\w+){0,2}(?:<[^\n(]{0,200}>)?\(/,
+    /(?<![\w$])(?!expect\.(?:any|not|\w+(?:Containing|Matching)))(?:expect|assert|verify)\w*(?:\.\w+){0,2}(?:<[^\n(]{0,200}>)?\(/,
     /\.should[.(]/,
     /\bt\.(?:is|not|ok|notOk|true|false|truthy|falsy|pass|fail|same|match|has|error|like|regex|snapshot|throws\w*|rejects|\w*[eE]qual|strictSame)\(/,
   ),
@@ -96,7 +96,7 @@ export const javascript: Language = {
     },
   ],
   definition:
-    /^(?:export (?:default )?)?(?:declare )?(?:abstract |async )?(?:function\*?|class|const|let|var|interface|type|enum) ([\w$]+)/,
+    /^(?:export (?:default )?)?(?:declare )?(?:abstract |async )?(?:function\*?|class|const|let|var|interface|type|enum) ([\w$]+)(?![\w$]| = require\()/,
   exported: /^export (?!default)/,
   imports:
     /^import (?:type )?([\w$\s,{}*]{1,2000}?) from\b|^(?:const|let|var) ([\w$\s,{}:]{1,500}?) = require\(/,

@@ -10,14 +10,14 @@ export const python: Language = {
     DOUBLE_QUOTED,
     SINGLE_QUOTED,
   ),
-  testCase: /\bdef (test\w*)/,
+  testCase: /^[ \t]*(?:async )?def (test\w*)/,
   body: 'indent',
   decorator: /^@/,
   table: /\bparametrize\(\s*(?:"[^"\n]*"|'[^'\n]*'|[([][^()[\]]{0,300}[)\]]),\s*[[(]/,
   assertion:
     /\b_?(?:assert|verify)\w*\(|\bassert\b|\bpytest\.(?:raises|warns|fail|deprecated_call)\(|\bself\.fail\(|\braise AssertionError\b/,
   looseAssertion:
-    /^assert [\w.]+$| is not None$|^assertIsNotNone\(|^assertTrue\([\w.]+\)$| >= 0$|[rR]aises\((?:Base)?Exception\b/,
+    /^assert (?!True)[\w.]+$| is not None$|^assertIsNotNone\(|^assertTrue\([\w.]+\)$| >= 0$|[rR]aises\((?:Base)?Exception\b/,
   markers: [
     {
       rule: 'skipped-test',
