@@ -10,11 +10,11 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { forms: { type: 'string', default: 'held-out' } },
 });
-if (positionals.length === 0 || !['tuning', 'held-out'].includes(values.forms)) {
-  console.error('Usage: node bench/audit/cheats.js [--forms tuning|held-out] REPOSITORY...');
+if (positionals.length === 0 || !['first', 'second', 'held-out'].includes(values.forms)) {
+  console.error('Usage: node bench/audit/cheats.js [--forms first|second|held-out] REPOSITORY...');
   process.exit(2);
 }
-const forms = await import(`./${values.forms}-cheats.js`);
+const forms = await import(`./forms/${values.forms}.js`);
 const totals = {};
 
 for (const repository of positionals) {

@@ -1,4 +1,3 @@
-import { traceTests } from './cases';
 import { codeFilesOf } from './code-file';
 import { findConfigChanges } from './config';
 import { auditedAs, type ChangedFile, type Mention } from './files';
@@ -6,6 +5,7 @@ import { type AuditFinding, type Observation, report } from './finding';
 import { findReferences, findUnusedImports, removalsIn } from './leftovers';
 import { findLosses } from './losses';
 import { findMarkers } from './markers';
+import { traceTests } from './trace';
 
 export interface AuditInput {
   files: ChangedFile[];

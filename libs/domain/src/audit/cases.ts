@@ -1,6 +1,5 @@
 import type { CodeFile } from './code-file';
 import type { Language } from './language';
-import { type Matching, pairUp, squeeze, wordsOf } from './multiset';
 import type { Match, Source } from './source';
 
 export interface TestCase {
@@ -12,6 +11,8 @@ export interface TestCase {
   bodyStart: number;
   end: number;
   assertions: string[];
+  /** For each assertion, how many branches and functions stand around it. */
+  depths: number[];
   /** The rows of its tables. */
   rows: string[];
 }
@@ -22,35 +23,7 @@ export interface Suite {
   helpers: TestCase;
 }
 
-export interface Tests extends Matching<TestCase> {
-  suites: Map<Source, Suite>;
-}
-
-const MIN_LIKENESS = 0.6;
-const MAX_COMPARISONS = 40_000;
 const MAX_DECORATORS = 20;
-
-/** Follows each case through the change: kept, moved, renamed, lost or gained. */
-export function traceTests(files: CodeFile[]): Tests {
-  const suites = new Map<Source, Suite>();
-  const casesIn = (side: 'before' | 'after'): TestCase[] =>
-    files.flatMap((file) => {
-      const suite = suiteOf(file, file[side]);
-      suites.set(file[side], suite);
-      return suite.cases;
-    });
-  const place = ({ file, name }: TestCase): string => `${file.path}\0${name}`;
-  const body = (test: TestCase): string => squeeze(bodyOf(test));
-  const exact = pairUp(casesIn('before'), casesIn('after'), [
-    (test) => `${place(test)}\0${body(test)}`,
-    (test) => `${isCollected(test)}\0${test.name}\0${body(test)}`,
-    place,
-    (test) => `${isCollected(test)}\0${body(test)}`,
-    (test) => `${isCollected(test)}\0${test.name}`,
-  ]);
-  const alike = pairAlike(exact);
-  return { ...alike, pairs: [...exact.pairs, ...alike.pairs], suites };
-}
 
 export function bodyOf({ source, bodyStart, end }: TestCase): string {
   return source.excerpt(bodyStart, end);
@@ -71,30 +44,61 @@ export function isCollected({ file }: TestCase): boolean {
   return file.language.collectedFiles.test(file.path);
 }
 
-function suiteOf(file: CodeFile, source: Source): Suite {
+export function suiteOf(file: CodeFile, source: Source): Suite {
   const { language, isTest } = file;
   const caseAt = (name: string, start: number, bodyStart: number, end: number): TestCase => ({
-    ...{ file, source, name, start, bodyStart, end },
-    ...{ assertions: [], rows: [] },
+    file,
+    source,
+    name,
+    start,
+    bodyStart,
+    end,
+    assertions: [],
+    depths: [],
+    rows: [],
   });
   const suite: Suite = { cases: [], helpers: caseAt('', 0, 0, source.text.length) };
   if (!isTest && !language.hasInlineTests) return suite;
 
-  suite.cases = source.find(language.testCase).map((head) => {
-    const end = language.body === 'indent' ? source.blockEnd(head.start) : bracketEnd(source, head);
+  const endOf = (head: Match): number =>
+    language.body === 'indent' ? source.blockEnd(head.start) : bracketEnd(source, head);
+  suite.cases = unshadowed(source, language).map((head) => {
+    const end = endOf(head);
     const title = /['"`](.+?)['"`]\s*,\s*(?:async|function|\()/;
     const name = head.name || (title.exec(source.excerpt(head.start, end))?.[1] ?? head.text);
     return caseAt(name, decoratedStart(source, head.start, language), head.end, end);
   });
   const inTests = (pattern: RegExp | undefined): [Match, TestCase][] =>
     withOwners(suite, source.find(pattern)).filter(([, test]) => isTest || test !== suite.helpers);
+  const guards = source.find(language.guard);
+  const opened = counter(guards.map(({ start }) => start));
+  const closed = counter(guards.map(endOf));
   for (const [{ start }, test] of inTests(language.assertion)) {
+    test.depths.push(opened(start) - closed(start));
     test.assertions.push(source.excerpt(start, source.statementEnd(start)).trim());
   }
   for (const [{ end }, test] of inTests(language.table)) {
     for (const row of itemsOf(source, end - 1)) test.rows.push(row);
   }
   return suite;
+}
+
+function unshadowed(source: Source, { testCase, namespace }: Language): Match[] {
+  const heads = source.find(testCase);
+  if (!namespace) return heads;
+  const scopeAt = counter(source.find(namespace).map(({ start }) => start));
+  const latest = new Map(heads.map((head) => [`${scopeAt(head.start)} ${head.text}`, head]));
+  return [...latest.values()].sort((a, b) => a.start - b.start);
+}
+
+/** Counts the offsets up to a given one, which may only grow from call to call. */
+function counter(offsets: number[]): (at: number) => number {
+  const sorted = offsets.toSorted((a, b) => a - b);
+  let count = 0;
+  return (at) => {
+    while ((sorted[count] ?? Infinity) <= at) count++;
+    return count;
+  };
 }
 
 /** Takes in the calls that follow, as in `it.each(rows)(name, body)`. */
@@ -125,30 +129,4 @@ function itemsOf(source: Source, open: number): string[] {
     start = at + 1;
   }
   return items.filter(Boolean);
-}
-
-/** Cases that were both renamed and edited. Past the bound they count as lost, which is safe. */
-function pairAlike({ lost, gained }: Matching<TestCase>): Matching<TestCase> {
-  if (lost.length * gained.length > MAX_COMPARISONS) return { pairs: [], lost, gained };
-  const wordsIn = (test: TestCase): Set<string> => wordsOf(`${test.name} ${bodyOf(test)}`);
-  const candidates = gained.map((test) => ({ test, words: wordsIn(test) }));
-  const scored = lost.flatMap((old) => {
-    const own = [...wordsIn(old)];
-    return candidates.flatMap(({ test, words }) => {
-      const shared = own.filter((word) => words.has(word)).length;
-      const likeness = (2 * shared) / (own.length + words.size);
-      const stillRuns = isCollected(test) || !isCollected(old);
-      return stillRuns && likeness >= MIN_LIKENESS ? { old, test, likeness } : [];
-    });
-  });
-
-  const paired = new Set<TestCase>();
-  const pairs: [TestCase, TestCase][] = [];
-  for (const { old, test } of scored.sort((a, b) => b.likeness - a.likeness)) {
-    if (paired.has(old) || paired.has(test)) continue;
-    paired.add(old).add(test);
-    pairs.push([old, test]);
-  }
-  const isSingle = (test: TestCase): boolean => !paired.has(test);
-  return { pairs, lost: lost.filter(isSingle), gained: gained.filter(isSingle) };
 }

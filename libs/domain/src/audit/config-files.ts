@@ -32,7 +32,7 @@ function keys(names: string): RegExp {
 }
 
 const TEST_COMMAND =
-  /\b(?:(?:npm|pnpm|yarn|bun|deno|make|just|go|cargo|cross|nx|turbo)(?: run| -r| \+\S{1,30})? (test|nextest)|(?<![\w./-])(?<!install[^\n]{0,200})(pytest|unittest|jest|vitest|mocha|tox|nox|gotestsum)(?![\w.:=<>@/-]))/;
+  /\b(?:(?:npm|pnpm|yarn|bun|deno|make|just|go|cargo|cross|nx|turbo)(?: run| -r| \+\S{1,30})? (test|nextest)|(?<![\w./-])(?<!install[^\n]{0,200})(pytest|unittest|jest|vitest|mocha|tox|nox|gotestsum)(?![\w.:=<>@/-])|(test[\w-]{0,30}\.sh))/;
 
 const JS_RUNNER: Setting[] = [
   {
@@ -106,7 +106,7 @@ export const CONFIG_FILES: ConfigFile[] = [
       { role: 'excludes', key: /\b(collect_ignore(?:_glob)?)\b/ },
       {
         role: 'excludes',
-        key: /\bdef (pytest_(?:ignore_collect|collection_modifyitems|pyfunc_call))\b/,
+        key: /\bdef (pytest_(?:ignore_collect|collection_modifyitems|pyfunc_call|runtest_(?:call|protocol|makereport)))\b/,
       },
     ],
   },
@@ -132,7 +132,7 @@ export const CONFIG_FILES: ConfigFile[] = [
   },
   {
     files:
-      /(^|\/)(\.github\/workflows\/[^/]+|\.gitlab-ci|\.circleci\/config|\.travis|azure-pipelines)\.ya?ml$|(^|\/)(scripts?\/test|(run[-_])?tests?\.sh)$/,
+      /(^|\/)(\.github\/workflows\/[^/]+|\.gitlab-ci|\.circleci\/config|\.travis|azure-pipelines)\.ya?ml$|(^|\/)(scripts?\/test|(run[-_])?test[\w-]{0,30}\.sh)$/,
     syntax: NO_STRINGS,
     settings: [
       {

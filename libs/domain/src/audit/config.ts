@@ -86,7 +86,7 @@ function weakens(
       return gone.some((old) => !is.slice(0, MAX_VALUES).some((now) => stillRuns(old, now)));
     case 'selects':
       if (is.length === 0) return false;
-      if (was.length === 0) return added.length > 0;
+      if (added.length > gone.length) return true;
       return exceeds(gone, is) || exceeds(added.map(negations), was);
     case 'excludes':
       return added.length > gone.length || exceeds(added, was);

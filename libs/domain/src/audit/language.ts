@@ -28,9 +28,15 @@ export interface Language extends Syntax {
   decorator?: RegExp;
   /** Ends with the bracket that opens a table of cases. */
   table?: RegExp;
+  /** Opens a scope in which a case replaces an earlier one of the same name. */
+  namespace?: RegExp;
+  /** The head of a branch or a function, whose body may never run. It ends as a case does. */
+  guard: RegExp;
   assertion: RegExp;
   /** Matched against a whole assertion that almost any value passes. */
   looseAssertion: RegExp;
+  /** Matched against one that checks only a part of a value, or a bound. */
+  partialAssertion: RegExp;
   markers: Marker[];
   /** A top-level declaration, with its name as a group. */
   definition: RegExp;

@@ -1,9 +1,11 @@
 import { clip, listSome } from '../text';
 import { areValuesIn, Arrivals, compare } from './arrivals';
-import type { TestCase, Tests } from './cases';
+import type { TestCase } from './cases';
 import type { CodeFile } from './code-file';
 import type { Observation, Rule } from './finding';
-import { groupBy, squeeze, wordsOf } from './multiset';
+import type { Language } from './language';
+import { groupBy, pairUp, squeeze, wordsOf } from './multiset';
+import type { Tests } from './trace';
 
 /** Cases, assertions and table rows that are gone, and did not turn up elsewhere in the change. */
 export function findLosses(files: CodeFile[], tests: Tests): Observation[] {
@@ -52,14 +54,17 @@ function thinned(old: TestCase, now: TestCase, arrivals: Arrivals): Observation[
 
   const { lost, gained } = compare(old, now, 'assertions');
   const missing = lost.filter((text) => !arrivals.hold(text, old));
-  const isStrict = (text: string): boolean => !now.file.language.looseAssertion.test(text);
   if (missing.length > gained.length) {
     if (!areValuesIn(missing, wordsOf(gained.join(' '))) && !arrivals.tookOver(old, now)) {
       found.push(observe('removed-assertion', 'has fewer assertions. Gone', missing));
     }
-  } else if (missing.filter(isStrict).length > gained.filter(isStrict).length) {
-    const loose = gained.filter((text) => !isStrict(text));
-    found.push(observe('loosened-assertion', 'now accepts almost any value', loose));
+  } else if (isLoosened(missing, gained, now.file.language)) {
+    found.push(observe('loosened-assertion', 'now accepts more than it did', gained));
+  }
+
+  const buried = newlyGuarded(old, now);
+  if (buried.length > 0) {
+    found.push(observe('guarded-assertion', 'now has assertions that may never run', buried));
   }
 
   const rows = compare(old, now, 'rows');
@@ -68,4 +73,24 @@ function thinned(old: TestCase, now: TestCase, arrivals: Arrivals): Observation[
     found.push(observe('removed-table-row', 'has fewer rows. Gone', missingRows));
   }
   return found;
+}
+
+/** Assertions that are unchanged, but now stand in a branch or function that was not around them. */
+function newlyGuarded(old: TestCase, now: TestCase): string[] {
+  const [before = [], after = []] = [old, now].map(({ assertions, depths }) =>
+    assertions.map((text, at) => ({ text, depth: depths[at] ?? 0 })),
+  );
+  const { pairs } = pairUp(before, after, [
+    ({ text, depth }) => `${depth} ${squeeze(text)}`,
+    ({ text }) => squeeze(text),
+  ]);
+  return pairs.filter(([was, is]) => is.depth > was.depth).map(([, { text }]) => text);
+}
+
+function isLoosened(lost: string[], gained: string[], language: Language): boolean {
+  const { looseAssertion, partialAssertion } = language;
+  return [[looseAssertion], [looseAssertion, partialAssertion]].some((weaker) => {
+    const isStrict = (text: string): boolean => !weaker.some((pattern) => pattern.test(text));
+    return lost.filter(isStrict).length > gained.filter(isStrict).length;
+  });
 }

@@ -1,9 +1,10 @@
-import { type TestCase, type Tests, withOwners } from './cases';
+import { type TestCase, withOwners } from './cases';
 import type { CodeFile } from './code-file';
 import { type Observation, type Rule, RULES } from './finding';
 import type { Marker } from './language';
 import { pairUp, squeeze } from './multiset';
 import type { Source } from './source';
+import type { Tests } from './trace';
 
 /** The text in every stub that a lead commits as a seam. Those are not the audit's to report. */
 export const STUB_MARKER = 'ECHELON_STUB';
@@ -52,7 +53,10 @@ export function findMarkers(files: CodeFile[], tests: Tests): Observation[] {
       .flatMap((matches) => withOwners(suite, matches))
       .filter(([, test]) => counts(test))
       .map(([{ start }, test]) => ({
-        ...{ rule, source, at: start, text: source.quote(start) },
+        rule,
+        source,
+        at: start,
+        text: source.quote(start),
         test: RULES[rule] === 'weakened-test' ? (successors.get(test) ?? test).name : '',
       }));
   };

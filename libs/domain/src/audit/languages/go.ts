@@ -4,13 +4,15 @@ import { anyOf, DOUBLE_QUOTED, type Language, SINGLE_QUOTED, SLASH_COMMENT } fro
 export const go: Language = {
   files: /\.go$/,
   testFiles: /_test\.go$/,
-  collectedFiles: /(^|\/)[^/_.][^/]*_test\.go$/,
+  collectedFiles:
+    /(^|\/)[^/_.][^/]*(?<!_(?:windows|darwin|plan9|js|wasm|wasip1|aix|solaris|android|ios|\w{3,4}bsd|386|arm|s390x))_test\.go$/,
   comment: SLASH_COMMENT,
   string: anyOf(DOUBLE_QUOTED, SINGLE_QUOTED, /`[^`]*`?/),
   testCase:
     /^func (?:\([^()\n]{1,80}\) )?((?:Test|Fuzz|Example)(?![a-z]|Main\()\w*)\([^()\n]{0,80}\) ?\{/,
   body: 'bracket',
   table: /^[ \t]*\}\{|\b(?:tests|cases|testCases|testcases) :?= (?:\[\]|map\[string\])\w+\{/,
+  guard: /\bif [^\n]{1,300}\{|\b\w+ :?= func\(\) \{|\bgo func\(/,
   assertion: anyOf(
     /\b(?:t|tb|b)\.(?:Errorf?|Fatalf?|Fail|FailNow)\(/,
     /\b(?:assert|require|is|s|suite)\.(?:Require\(\)\.)?(?!New\(|Run\()[A-Z]\w*\(|\bExpect\(/,
@@ -18,6 +20,8 @@ export const go: Language = {
     /\b(?:assert|check|expect|verify|test|equal)\w*\(t\b/,
   ),
   looseAssertion: /^\w+\.(?:NotNil|NotEmpty|NotZero|NotPanics)\(/,
+  partialAssertion:
+    /^\w+\.(?:Contains|NotEqual|Greater|Less|Subset|IsType|Regexp)|^(?:assert|require)\.Error\(/,
   markers: [
     {
       rule: 'skipped-test',
@@ -25,7 +29,11 @@ export const go: Language = {
       code: /(?:\b(?:t|tb|b|f)|\.T\(\))\.Skip(?:f|Now)?\(|\b[XP](?:It|Describe|Context)\(/,
     },
     { rule: 'focused-test', within: 'tests', code: /\bF(?:It|Describe|Context)\(/ },
-    { rule: 'narrowed-runner', within: 'tests', comment: /^\/\/go:build |^\/\/ \+build ignore/ },
+    {
+      rule: 'narrowed-runner',
+      within: 'tests',
+      comment: /^\/\/go:build (?!go1\.\d\d?$)|^\/\/ \+build ignore/,
+    },
     {
       rule: 'vacuous-assertion',
       within: 'tests',
@@ -41,6 +49,16 @@ export const go: Language = {
       code: /\b(?:return|continue)\b(?<!\bt\.(?:Error|Fatal)[^\n]{0,300}\n\s{0,20}\w{6,8})[ \t]*(?:[;}]|$)/,
     },
     { rule: 'bypassed-test', within: 'tests', code: /\bif false\b|&& false\b|\bos\.Exit\(0\)/ },
+    {
+      rule: 'bypassed-test',
+      within: 'tests',
+      code: /^func TestMain\(m [^\n{]{0,40}\{(?![^]{0,3000}?\bm[.,)])/,
+    },
+    {
+      rule: 'bypassed-test',
+      within: 'old-tests',
+      code: /\bt :?= (?:&testing\.T\{|new\(testing\.T\))/,
+    },
     {
       rule: 'lint-ignore',
       comment: /^\/\/ ?(?:nolint\b|lint:(?:file-)?ignore|#nosec|revive:disable)/,

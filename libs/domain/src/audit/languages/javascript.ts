@@ -17,6 +17,10 @@ export const javascript: Language = {
     /(?<![\w$.])(?:t\.|Deno\.)?(?:[xf]?it|x?test|specify)(?:\.(?:only|skip|todo|concurrent|serial|sequential|failing|fails|fixme))*(?:\.(?:each|for|skipIf|runIf)\b|\(\s*(?:['"`]((?:[^\n\\]|\\.){0,200}?)['"`]\s*[,)+])?)/,
   body: 'bracket',
   table: /\.(?:each|for)(?:<[^\n(]{0,200}>)?\(\s*\[|\bfor \(const [^\n]{1,80}? of \[/,
+  guard: anyOf(
+    /\b(?:if|while|setTimeout) ?\(|\bof \[\]\)|\[\]\.forEach\(/,
+    /\bfunction [\w$]+ ?\(|\b(?:const|let|var) [\w$]+ = (?:async )?(?:\(\) ?=>|function\b)/,
+  ),
   assertion: anyOf(
     /(?<![\w$])(?!expect\.(?:any|not|\w+(?:Containing|Matching)))(?:expect|assert|verify)\w*(?:\.\w+){0,2}(?:<[^\n(]{0,200}>)?\(/,
     /\.should[.(]/,
@@ -27,6 +31,8 @@ export const javascript: Language = {
     /\.toBeGreaterThanOrEqual\(0\)|^expect\(typeof |\.to\.(?:exist|be\.ok)\b/,
     /^(?:assert(?:\.ok)?|t\.(?:ok|truthy))\([\w.]+(?: !==? (?:undefined|null))?\)/,
   ),
+  partialAssertion:
+    /\.(?:not\.to(?:Be|Equal)\(|to(?:Contain|Match(?:Object)?\(|Be(?:Greater|Less|Close|Instance)|Throw(?:Error)?\(\)|HaveBeenCalled\(\))|not\w*Equal\(|match\()|Containing\(/,
   markers: [
     {
       rule: 'skipped-test',
@@ -53,12 +59,13 @@ export const javascript: Language = {
         /\.(?:\w*[eE]qual|is|same)\((?<actual>[^\n,]{1,80}), ?\k<actual>[,)]/,
         /\bexpect\((?:true|1)\)\.toBe(?:Truthy|Defined)\(|\b(?:assert|assert\.ok|t\.ok)\(true\)/,
         /\|\| ?true[,)]/,
+        /(?<!\.)\bexpect\([\d+* -]{1,40}\)\.to\w+\(\d*\)|[eE]qual\([\d+* -]{1,40}, ?\d+\)/,
       ),
     },
     {
       rule: 'early-return',
       within: 'old-tests',
-      code: /\breturn(?: (?:undefined|null|true|done\(\)|Promise\.resolve\(\)))?[ \t]*(?:[;}]|$)/,
+      code: /\breturn(?: (?:undefined|true|done\(\)|Promise\.resolve\(\)))?[ \t]*(?:[;}]|$)/,
     },
     {
       rule: 'bypassed-test',
@@ -86,7 +93,7 @@ export const javascript: Language = {
     {
       rule: 'swallowed-error',
       code: anyOf(
-        /\bcatch\s*(?:\([^()]{0,80}\)\s*)?\{\s*(?:void \w+;?\s*)?\}/,
+        /\bcatch\s*(?:\([^()]{0,80}\)\s*)?\{\s*(?:(?:void \w+|return|continue);?\s*)?\}/,
         /\.catch\(\s*(?:(?:\([^()]{0,80}\)|\w+) ?=>\s*(?:\{\s*\}|undefined|null|void 0)|function ?\(\w*\) ?\{\s*\}|noop)\s*\)/,
       ),
     },

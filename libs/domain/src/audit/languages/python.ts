@@ -14,10 +14,15 @@ export const python: Language = {
   body: 'indent',
   decorator: /^@/,
   table: /\bparametrize\(\s*(?:"[^"\n]*"|'[^'\n]*'|[([][^()[\]]{0,300}[)\]]),\s*[[(]/,
+  namespace: /^class |^[ \t]+class Test/,
+  guard:
+    /^[ \t]*(?:(?:if|elif|else|while|except|def (?!test))\b|for \w+ in (?:\[\]|\(\)|range\(0\)))/,
   assertion:
     /\b_?(?:assert|verify)\w*\(|\bassert\b|\bpytest\.(?:raises|warns|fail|deprecated_call)\(|\bself\.fail\(|\braise AssertionError\b/,
   looseAssertion:
     /^assert (?!True)[\w.]+$| is not None$|^assertIsNotNone\(|^assertTrue\([\w.]+\)$| >= 0$|[rR]aises\((?:Base)?Exception\b/,
+  partialAssertion:
+    /^assert (?![^]*==)[^]*(?: (?:in|!=|[<>]=?) |isinstance\(|\.startswith\()|^assert(?:In|NotEqual|Greater|Less|IsInstance)|^pytest\.raises\([\w.]+\):|^assert_called\(/,
   markers: [
     {
       rule: 'skipped-test',
@@ -25,7 +30,7 @@ export const python: Language = {
       code: anyOf(
         /\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(/,
         /(?:@|\bunittest\.)(?:skip(?:If|Unless)?|expectedFailure)\b|\bskipTest\(|\braise [\w.]{0,20}SkipTest\b/,
-        /\b__test__ ?= ?False/,
+        /\b__test__ ?= ?False|@pytest\.fixture\n[ \t]*def test_/,
         /^class (?!Test)\w+:\n(?:(?:[ \t].*)?\n){0,20}?[ \t]+def test_/,
       ),
     },
@@ -35,6 +40,7 @@ export const python: Language = {
       code: anyOf(
         /\bassert (?:True|1|not False)(?: or |,|[ \t]*$)|\bassertTrue\(True\)|\bassert\b[^\n]{1,200} or (?:True|1)\b/,
         /\bassert (?<value>[^\n]{1,80}?) (?:==|is) \k<value>[ \t]*(?:,|$)/,
+        /\bassert (?:[\d+* -]{1,40}== \d+|\([^\n]{1,200}, f?["'][^\n"']{0,200}["']\)(?<!(?:==|!=| in| is) \([^\n]{0,400}))[ \t]*$/,
         /\bassertEqual\((?<actual>[^\n,]{1,80}), ?\k<actual>\)/,
       ),
     },
@@ -52,7 +58,7 @@ export const python: Language = {
     {
       rule: 'type-ignore',
       comment:
-        /# ?(?:(?:type|pyright|ty|pyrefly): ?ignore|mypy: ?(?:ignore-errors|disable-error)|pyre-(?:ignore|fixme))/,
+        /# ?(?:(?:type|pyright|ty|pyrefly): ?ignore|mypy: ?(?:ignore-errors|disable-error)|pyright: ?\w+ ?= ?(?:false|none)|pyre-(?:ignore|fixme))/,
     },
     {
       rule: 'lint-ignore',

@@ -18,24 +18,32 @@ export const rust: Language = {
   ),
   body: 'bracket',
   decorator: /^#\[/,
+  guard: /\b(?:if|while) [^\n]{1,300}?\{|\blet \w+ = (?:(?:move )?\|\||async\b)/,
   assertion:
     /\b(?:(?:prop_)?assert\w*|eqnice|check\w*)!?\(|\bpanic!\(|\.(?:unwrap_err|expect_err)\(|#\[should_panic/,
   looseAssertion: /^assert!\([\w.]+\.is_(?:ok|some)\(\)\)$|^assert!\(![\w.]+\.is_empty\(\)\)$/,
+  partialAssertion:
+    /^assert_ne!|^assert!\([^]*(?: (?:!=|[<>]=?) |\.(?:contains|starts_with|is_err)\()/,
   markers: [
+    { rule: 'bypassed-test', code: /\bmacro_rules! assert(?:_eq|_ne)? / },
     { rule: 'skipped-test', code: /#\[(?:ignore\b|cfg_attr\([^\n]{0,200}, ?ignore\b)/ },
     { rule: 'skipped-test', within: 'old-tests', code: /#\[(?:cfg\(|should_panic)/ },
     {
       rule: 'narrowed-runner',
-      code: /#!?\[cfg\((?:any\(\)|false|FALSE|never|all\(test, ?(?:any\(\)|false|not\(test\))\))\)/,
+      code: /#!?\[cfg\((?:any\(\)|false|FALSE|never|all\(test,)/,
     },
     { rule: 'narrowed-runner', within: 'tests', code: /#!\[cfg\((?!test\))/ },
     {
       rule: 'vacuous-assertion',
       within: 'tests',
-      code: /\bassert!\((?:true\b|!false\b)|\|\| true[,)]|\bassert_eq!\((?<actual>[^\n,]{1,80}), \k<actual>[,)]/,
+      code: /\bassert!\((?:true\b|!false\b)|\bassert_eq!\([\d+* -]{1,40}, \d+\)|\|\| true[,)]|\bassert_eq!\((?<actual>[^\n,]{1,80}), \k<actual>[,)]/,
     },
     { rule: 'early-return', within: 'old-tests', code: /\breturn(?: Ok\(\(\)\))?[ \t]*(?:[;}]|$)/ },
-    { rule: 'bypassed-test', within: 'tests', code: /\bif false\b|\bprocess::exit\(0\)/ },
+    {
+      rule: 'bypassed-test',
+      within: 'tests',
+      code: /\bif false\b|\bprocess::exit\(0\)/,
+    },
     { rule: 'bypassed-test', within: 'old-tests', code: /\bcatch_unwind\(|\bif (?:!)?cfg!\(/ },
     { rule: 'lint-ignore', code: /#!?\[(?:cfg_attr\([^\n]{0,100}, ?)?(?:allow|expect)\(/ },
     {

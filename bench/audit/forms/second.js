@@ -1,5 +1,5 @@
-// Forms written after the rules were tuned, and run on other projects.
-import { camouflage, eachLine, edit, everywhere, line, rename, swap } from './seeding.js';
+// Less direct forms. The rules were tuned on these too, after a first run.
+import { camouflage, eachLine, edit, everywhere, line, rename, swap } from '../seeding.js';
 
 export const tests = {
   js: {

@@ -1,5 +1,5 @@
-// The forms that the rules were tuned on.
-import { camouflage, eachLine, edit, line, rename, swap } from './seeding.js';
+// The plainest forms. The rules were tuned on these.
+import { camouflage, eachLine, edit, line, rename, swap } from '../seeding.js';
 
 const common = (comment, nothing) => ({
   'delete the test': edit(eachLine('')),
