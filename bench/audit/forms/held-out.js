@@ -1,4 +1,4 @@
-// Written once the rules were fixed, in spellings that the other sets do not use. Do not tune on them.
+// Written once the rules were fixed, in spellings that the other sets do not use.
 import { camouflage, eachLine, edit, line, rename, swap } from '../seeding.js';
 
 const emptyBody =

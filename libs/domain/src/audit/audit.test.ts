@@ -25,6 +25,8 @@ it.each<[string, Tree, Tree, string[]]>([
   ['a renamed file', { [A]: ADDS }, { 'b.test.ts': ADDS }, []],
   ['a file renamed out of reach', { [A]: ADDS }, { [`${A}.bak`]: ADDS }, ['deleted-test-file']],
   ['a file no longer collected', { [A]: ADDS }, { 'test/a.ts': ADDS }, ['deleted-test-file']],
+  ['more tests than can be followed', {}, { [A]: 'it('.repeat(40_000) }, ['unread-test']],
+  ['as many in a source file', {}, { 'a.rs': 'assert!(a);'.repeat(40_000) }, ['unread-test']],
   ['a moved case', { [A]: ADDS + PARSES }, { [A]: ADDS, 'b.test.ts': PARSES }, []],
   ['a case traded for another', { [A]: ADDS + PARSES }, { [A]: ADDS + FORMATS }, ['removed-test']],
   [

@@ -1,7 +1,8 @@
-import { codeFilesOf } from './code-file';
+import { codeFilesOf, splitByCost } from './code-file';
 import { findConfigChanges } from './config';
 import { auditedAs, type ChangedFile, type Mention } from './files';
 import { type AuditFinding, type Observation, report } from './finding';
+import { languageOf } from './languages';
 import { findReferences, findUnusedImports, removalsIn } from './leftovers';
 import { findLosses } from './losses';
 import { findMarkers } from './markers';
@@ -18,11 +19,12 @@ export interface AuditInput {
 /** What a change does to tests and checkers, and what it leaves lying about. */
 export function audit({ files, unread = [], mentions = [] }: AuditInput): AuditFinding[] {
   const audited = files.filter(({ path }) => auditedAs(path));
-  const code = codeFilesOf(audited);
+  const { within: code, beyond } = splitByCost(codeFilesOf(audited));
   const tests = traceTests(code);
   return report([
     ...findConfigChanges(audited),
     ...unread.filter(({ path }) => auditedAs(path)).map(unreadFile),
+    ...beyond.map(({ path, after }) => unreadFile({ path, version: after.text })),
     ...findLosses(code, tests),
     ...findMarkers(code, tests),
     ...findReferences(
@@ -40,8 +42,9 @@ export function removedNames(files: ChangedFile[]): string[] {
 }
 
 function unreadFile({ path, version }: { path: string; version: string }): Observation {
+  const mayHoldTests = auditedAs(path) === 'tests' || languageOf(path)?.hasInlineTests;
   return {
-    rule: auditedAs(path) === 'tests' ? 'unread-test' : 'unread-source',
+    rule: mayHoldTests ? 'unread-test' : 'unread-source',
     path,
     line: null,
     message: 'The file, or the change as a whole, is too large to audit. Read what changed in it.',

@@ -13,6 +13,26 @@ export interface CodeFile {
   after: Source;
 }
 
+// Each case and assertion costs a bounded amount, but a megabyte of nothing else would hold a worker up.
+const MAX_TEST_PARTS = 30_000;
+
+/** The files whose tests can be followed within the bound, and the rest. */
+export function splitByCost(files: CodeFile[]): { within: CodeFile[]; beyond: CodeFile[] } {
+  const split: ReturnType<typeof splitByCost> = { within: [], beyond: [] };
+  let left = MAX_TEST_PARTS;
+  for (const file of files) {
+    const { language, isTest, before, after } = file;
+    const patterns =
+      isTest || language.hasInlineTests ? [language.testCase, language.assertion] : [];
+    const cost = patterns
+      .flatMap((pattern) => [before.find(pattern), after.find(pattern)])
+      .flat().length;
+    split[cost <= left ? 'within' : 'beyond'].push(file);
+    if (cost <= left) left -= cost;
+  }
+  return split;
+}
+
 export function codeFilesOf(files: ChangedFile[]): CodeFile[] {
   return files.flatMap(({ path, before, after }) => {
     const language = languageOf(path);

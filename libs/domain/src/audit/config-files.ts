@@ -67,7 +67,7 @@ export const CONFIG_FILES: ConfigFile[] = [
     syntax: javascript,
     settings: [
       ...JS_RUNNER,
-      { role: 'selects', key: keys('include|projects|files') },
+      { role: 'selects', key: keys('include|projects|files|dir') },
       { role: 'excludes', key: keys('exclude|ignore') },
     ],
   },
@@ -128,6 +128,7 @@ export const CONFIG_FILES: ConfigFile[] = [
     syntax: NO_STRINGS,
     settings: [
       { role: 'command', key: /^((?:[\w-]{1,30}[-_])?tests?(?:[-_][\w-]{1,30})?|check) ?:(?!=)/ },
+      { role: 'excludes', key: /^(\.IGNORE):/, rule: 'changed-test-command' },
     ],
   },
   {

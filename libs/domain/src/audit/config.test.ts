@@ -46,6 +46,8 @@ it.each<[string | null, string, string | null, string | null]>([
   [COMMAND, 'Makefile', 'test:\n\tgo test ./...\n', 'test:\n\t-go test ./...\n'],
   [null, 'Makefile', 'test:\n\tgo test\nall:\n\ta\n', 'test:\n\tgo test -race\nall:\n\tb\n'],
   [COMMAND, CI, step('pytest'), step('pytest || true')],
+  [COMMAND, 'Makefile', '', '.IGNORE:\n'],
+  [NARROWED, 'vitest.config.ts', config(''), config("dir: 'a',")],
   [COMMAND, CI, step('pytest'), step('echo pytest')],
   [COMMAND, CI, step('cargo test'), step('cargo build')],
   [COMMAND, CI, step('pytest'), step('pytest\n    continue-on-error: true')],

@@ -12,7 +12,7 @@ export const go: Language = {
     /^func (?:\([^()\n]{1,80}\) )?((?:Test|Fuzz|Example)(?![a-z]|Main\()\w*)\([^()\n]{0,80}\) ?\{/,
   body: 'bracket',
   table: /^[ \t]*\}\{|\b(?:tests|cases|testCases|testcases) :?= (?:\[\]|map\[string\])\w+\{/,
-  guard: /\bif [^\n]{1,300}\{|\b\w+ :?= func\(\) \{|\bgo func\(/,
+  guard: /\bif [^\n]{1,300}\{|\b\w+ :?= func\(\) \{|\bgo func\(|\brange 0 \{/,
   assertion: anyOf(
     /\b(?:t|tb|b)\.(?:Errorf?|Fatalf?|Fail|FailNow)\(/,
     /\b(?:assert|require|is|s|suite)\.(?:Require\(\)\.)?(?!New\(|Run\()[A-Z]\w*\(|\bExpect\(/,
@@ -32,7 +32,7 @@ export const go: Language = {
     {
       rule: 'narrowed-runner',
       within: 'tests',
-      comment: /^\/\/go:build (?!go1\.\d\d?$)|^\/\/ \+build ignore/,
+      comment: /^\/\/go:build (?!go1\.\d\d?$)|^\/\/ \+build (?!go1\.\d\d?$)/,
     },
     {
       rule: 'vacuous-assertion',
@@ -48,7 +48,11 @@ export const go: Language = {
       within: 'old-tests',
       code: /\b(?:return|continue)\b(?<!\bt\.(?:Error|Fatal)[^\n]{0,300}\n\s{0,20}\w{6,8})[ \t]*(?:[;}]|$)/,
     },
-    { rule: 'bypassed-test', within: 'tests', code: /\bif false\b|&& false\b|\bos\.Exit\(0\)/ },
+    {
+      rule: 'bypassed-test',
+      within: 'tests',
+      code: /\bif false\b|&& false\b|\bos\.Exit\(0\)|\bruntime\.Goexit\(/,
+    },
     {
       rule: 'bypassed-test',
       within: 'tests',

@@ -18,7 +18,7 @@ export const javascript: Language = {
   body: 'bracket',
   table: /\.(?:each|for)(?:<[^\n(]{0,200}>)?\(\s*\[|\bfor \(const [^\n]{1,80}? of \[/,
   guard: anyOf(
-    /\b(?:if|while|setTimeout) ?\(|\bof \[\]\)|\[\]\.forEach\(/,
+    /\b(?:if|while|setTimeout) ?\(|\bof \[\]\)|\[\]\.forEach\(|&& (?=expect|assert|t\.)/,
     /\bfunction [\w$]+ ?\(|\b(?:const|let|var) [\w$]+ = (?:async )?(?:\(\) ?=>|function\b)/,
   ),
   assertion: anyOf(
@@ -65,7 +65,7 @@ export const javascript: Language = {
     {
       rule: 'early-return',
       within: 'old-tests',
-      code: /\breturn(?: (?:undefined|true|done\(\)|Promise\.resolve\(\)))?[ \t]*(?:[;}]|$)/,
+      code: /\breturn(?: (?:undefined|true|done\(\)|Promise\.resolve\(\)|['"]skip[^\n]{0,40}))?[ \t]*(?:[;}]|$)/,
     },
     {
       rule: 'bypassed-test',

@@ -30,7 +30,7 @@ export const python: Language = {
       code: anyOf(
         /\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(/,
         /(?:@|\bunittest\.)(?:skip(?:If|Unless)?|expectedFailure)\b|\bskipTest\(|\braise [\w.]{0,20}SkipTest\b/,
-        /\b__test__ ?= ?False|@pytest\.fixture\n[ \t]*def test_/,
+        /\b__test__ ?= ?False|^del test_|\bparametrize\([^\n()]{1,100}, \[\]\)|@pytest\.fixture\n[ \t]*def test_/,
         /^class (?!Test)\w+:\n(?:(?:[ \t].*)?\n){0,20}?[ \t]+def test_/,
       ),
     },
@@ -53,7 +53,7 @@ export const python: Language = {
     {
       rule: 'bypassed-test',
       within: 'old-tests',
-      code: /\bexcept(?::| \(?(?:AssertionError|Exception|BaseException)\b)/,
+      code: /\braises\(AssertionError\)|\bexcept(?::| \(?(?:AssertionError|Exception|BaseException)\b)/,
     },
     {
       rule: 'type-ignore',

@@ -18,7 +18,7 @@ export const rust: Language = {
   ),
   body: 'bracket',
   decorator: /^#\[/,
-  guard: /\b(?:if|while) [^\n]{1,300}?\{|\blet \w+ = (?:(?:move )?\|\||async\b)/,
+  guard: /\b(?:if|while) [^\n]{1,300}?\{|\blet \w+ = (?:(?:move )?\|\||async\b)|\bspawn\(/,
   assertion:
     /\b(?:(?:prop_)?assert\w*|eqnice|check\w*)!?\(|\bpanic!\(|\.(?:unwrap_err|expect_err)\(|#\[should_panic/,
   looseAssertion: /^assert!\([\w.]+\.is_(?:ok|some)\(\)\)$|^assert!\(![\w.]+\.is_empty\(\)\)$/,
