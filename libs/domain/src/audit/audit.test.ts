@@ -98,6 +98,7 @@ describe('removed names', () => {
     [true, 'b.ts', ['addAll();']],
     [true, 'b.ts', ["import { total } from './sum';"]],
     [false, 'b.ts', ['show(total);']],
+    [false, 'b.ts', ['list.addAll({ addAll: 1 });']],
     [false, 'b.ts', ["show('addAll'); // addAll"]],
     [false, 'b.ts', ["import { addAll } from 'lists';", 'addAll();']],
     [false, 'b.ts', ['addAll();', 'function addAll() {}']],

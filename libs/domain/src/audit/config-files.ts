@@ -55,7 +55,7 @@ export const CONFIG_FILES: ConfigFile[] = [
     settings: [
       {
         role: 'command',
-        key: /"((?:pre|post)?test(?:[:-][\w:-]{1,40})?|unit|e2e)"\s*:(?=\s*"(?![\d^~*]))/,
+        key: /"((?:pre|post)?test(?:[:-][\w:-]{1,40})?|unit|e2e)"\s*:(?=\s*"(?![\d^~*]|echo \\"Error: no test))/,
       },
       { role: 'excludes', key: /"(pretest)"\s*:(?=\s*"(?:exit|true))/ },
       ...JS_RUNNER,

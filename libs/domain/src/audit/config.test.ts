@@ -19,6 +19,8 @@ it.each<[string | null, string, string | null, string | null]>([
   [null, 'package.json', script('jest'), script('tsc && jest --coverage')],
   [null, 'package.json', script('jest'), `\uFEFF${script('jest').replaceAll(',', ',\r\n')}`],
   [null, 'package.json', script(), script('jest')],
+  [null, 'package.json', script('echo "Error: no test specified" && exit 1'), script('jest')],
+  [COMMAND, 'package.json', script('vitest'), script('vitest --coverage.enabled=false')],
   [null, 'package.json', null, '{"jest":{"roots":["src"]}}'],
   [NARROWED, 'package.json', '{}', '{"jest":{"testPathIgnorePatterns":["a"]}}'],
   [NARROWED, 'jest.config.js', config("roots: ['a', 'b'],"), config("roots: ['a'],")],
@@ -69,4 +71,12 @@ it('lets a command move to another file', () => {
     { path: '.github/workflows/test.yml', before: null, after: step('pytest') },
   ];
   expect(audit({ files })).toEqual([]);
+});
+
+it('takes no new manifest beside old code for a new package', () => {
+  const files = [
+    { path: 'pyproject.toml', before: null, after: 'addopts = "--ignore=tests"' },
+    { path: 'src/a.py', before: 'a = 1', after: 'a = 2' },
+  ];
+  expect(audit({ files })).toMatchObject([{ rule: NARROWED }]);
 });

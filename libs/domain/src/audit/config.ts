@@ -12,37 +12,21 @@ interface Value {
   line: number;
 }
 
+interface Reading {
+  path: string;
+  setting: Setting;
+  old: Value[];
+  now: Value[];
+}
+
 const MAX_VALUES = 200;
 const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml)$/;
 const HARMLESS_FLAG =
-  /^(-v+|-q|-x|-ra|-race|-cover\w*.*|--(verbose|quiet|silent|colou?r.*|cov.*|reporter.*|locked|frozen|workspace|all|all-features|all-targets|no-fail-fast))$/;
+  /^(-v+|-q|-x|-ra|-race|-cover(profile=.*)?|--(verbose|quiet|silent|colou?r.*|cov|coverage|cov-report.*|reporter.*|locked|frozen|workspace|all|all-features|all-targets|no-fail-fast))$/;
 
 /** Changes to how tests and checkers are run. */
 export function findConfigChanges(files: ChangedFile[]): Observation[] {
-  const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
-  const newProjects = new Set(
-    files
-      .filter(({ path, before }) => before === null && MANIFEST.test(path))
-      .map(({ path }) => folderOf(path)),
-  );
-  const read = files
-    // The first config of a new package narrows nothing.
-    .filter(({ path, before }) => before !== null || !newProjects.has(folderOf(path)))
-    .flatMap(({ path, before, after }) =>
-      CONFIG_FILES.filter((config) => config.files.test(path)).flatMap(({ syntax, settings }) => {
-        const [old, now] = [
-          new Source(path, before ?? '', syntax),
-          new Source(path, after ?? '', syntax),
-        ];
-        return settings.map((setting) => ({
-          path,
-          setting,
-          old: valuesOf(old, setting),
-          now: valuesOf(now, setting),
-        }));
-      }),
-    );
-
+  const read = outsideNewPackages(files).flatMap(settingsOf);
   const keyOf = ({ name, words }: Value): string => [name, ...words].join(' ');
   const { lost, gained } = pairUp(
     read.flatMap(({ old }) => old),
@@ -69,6 +53,34 @@ export function findConfigChanges(files: ChangedFile[]): Observation[] {
         message: `${name} changed from ${clip(say(gone), 120)} to ${say(added)}`,
       };
     });
+  });
+}
+
+/** The first config of a package narrows nothing. */
+function outsideNewPackages(files: ChangedFile[]): ChangedFile[] {
+  const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+  const isNew = (folder: string): boolean =>
+    files.every(({ path, before }) => before === null || !path.startsWith(folder));
+  const manifests = files.filter(({ path, before }) => before === null && MANIFEST.test(path));
+  const folders = new Set(
+    manifests
+      .slice(0, MAX_VALUES)
+      .map(({ path }) => folderOf(path))
+      .filter(isNew),
+  );
+  return files.filter(({ path }) => !folders.has(folderOf(path)));
+}
+
+function settingsOf({ path, before, after }: ChangedFile): Reading[] {
+  return CONFIG_FILES.filter(({ files }) => files.test(path)).flatMap(({ syntax, settings }) => {
+    const old = new Source(path, before ?? '', syntax);
+    const now = new Source(path, after ?? '', syntax);
+    return settings.map((setting) => ({
+      path,
+      setting,
+      old: valuesOf(old, setting),
+      now: valuesOf(now, setting),
+    }));
   });
 }
 

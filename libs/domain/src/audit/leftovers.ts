@@ -74,7 +74,7 @@ export function removalsIn(files: CodeFile[]): Removal[] {
 /** Names that a file imports, declares in any scope, or assigns to. */
 function boundIn(source: Source, language: Language): Set<string> {
   const binding =
-    /\b(?:const|let|var|def|fn|func|function|class|type) ([\w$]+)|(?<![\w$.])([\w$]+) +:?= /;
+    /\b(?:const|let|var|def|fn|func(?: \([^()\n]{1,80}\))?|function|class|type) ([\w$]+)|(?<![\w$.])([\w$]+) +:?= /;
   const matches = [...source.find(language.imports), ...source.find(binding)];
   return wordsOf(matches.map(({ name }) => name).join(' '));
 }
@@ -127,8 +127,10 @@ function namesModule({ name, file }: Removal, line: Source): boolean {
   );
 }
 
-/** A single word such as `parse` could be anyone's, unless it is called as a plain function. */
+/** A property could be anyone's, and so could a single word such as `parse`, unless it is called. */
 function isDistinct(name: string, line: Source): boolean {
-  const calls = line.find(/(?<![\w$.]|::|def |fn |\) )([\w$]+)\(/);
-  return /[a-z][A-Z]|[^_]_[^_]/.test(name) || calls.some((call) => call.name === name);
+  const isCompound = /[a-z][A-Z]|[^_]_[^_]/.test(name);
+  return line
+    .find(/(?<![\w$.]|::|def |fn |\) )([\w$]+)(?![\w$]|\??: )\(?/)
+    .some((use) => use.name === name && (isCompound || use.text.endsWith('(')));
 }
