@@ -35,6 +35,12 @@ export function disturb(decision: Decision, nodeId: string): void {
   }
 }
 
+/** For a node that nothing is built on yet, though rebased chunks above it may have been judged. */
+export function reopenLeads(decision: Decision, nodeId: string): void {
+  const [, ...leads] = lineageOf(decision.run, decision.node(nodeId));
+  for (const lead of leads) if (lead.phase !== 'skipped') reopen(decision, lead, 'below');
+}
+
 export function rebaseFollowers(decision: Decision, node: Node): void {
   for (const { id } of followersOf(decision.run, node, waitsFor)) rebase(decision, id);
 }
@@ -49,7 +55,10 @@ export function rebase(decision: Decision, nodeId: string): void {
 
 export function reopen(decision: Decision, node: Node, cause: 'below' | 'upstream'): void {
   const { id: nodeId } = node;
-  if (!node.isStarted && node.phase !== 'skipped') return;
+  // A rebased chunk still holds what was said of, and done to, the work below it.
+  const holdsVerdicts =
+    cause === 'below' && (node.work !== null || Object.keys(node.passed).length > 0);
+  if (!node.isStarted && !holdsVerdicts && node.phase !== 'skipped') return;
 
   decision.abortSteps((step) => step.nodeId === nodeId && isOnTree(step.kind));
   decision.closeAttention(

@@ -1,5 +1,6 @@
 // What happens to a node that does not get through: another attempt, its planner, a person, or a skip.
 import { type Feedback, isGateFailure, type Node } from '../run/node';
+import { reopenLeads } from './cascade';
 import type { Decision } from './decision';
 import { doubt, withdrawAbout } from './doubts';
 
@@ -10,6 +11,7 @@ export function failAttempt(decision: Decision, nodeId: string, feedback: Feedba
     attempt: decision.node(nodeId).attempt,
     feedback,
   });
+  reopenLeads(decision, nodeId);
   const node = decision.node(nodeId);
   const { stepId } = feedback;
 
@@ -49,6 +51,7 @@ export function skip(decision: Decision, nodeId: string, reason: string, byPerso
   if (node.phase === 'skipped') return;
   decision.stopNode(nodeId);
   withdrawAbout(decision, node);
+  reopenLeads(decision, nodeId);
   decision.emit({ type: 'node.skipped', nodeId, reason, byPerson });
   for (const child of node.children)
     skip(decision, child, `It is part of ${nodeId}, which was skipped.`);

@@ -24,7 +24,8 @@ interface Position {
 export function walk(decision: Decision): Want[] {
   const wants: Want[] = [];
   visit(decision, ROOT, { isFree: decision.run.mayExecute, isBehindReplan: false }, wants);
-  return wants;
+  // A skip further on may have removed the last reason for a replan.
+  return wants.filter(({ kind, nodeId }) => kind !== 'replan' || isInDoubt(decision.node(nodeId)));
 }
 
 function visit(decision: Decision, nodeId: string, position: Position, wants: Want[]): void {
@@ -98,6 +99,10 @@ function visitChildren(decision: Decision, lead: Node, isFree: boolean, wants: W
     if (isBehindReplan || isReplanning(child)) replanning.add(id);
   }
   return cleared.size === lead.children.length;
+}
+
+function isInDoubt({ phase, doubts }: Node): boolean {
+  return phase === 'active' && doubts.length > 0;
 }
 
 function isReplanning({ phase, plan, isPlanned, doubts }: Node): boolean {

@@ -30,8 +30,8 @@ export function headOf(run: Run, node: Node): Revision {
   const delivered = node.id === ROOT ? run.delivery?.revision : undefined;
   if (!delivered) return head;
 
-  const [first] = run.edits;
-  if (!first || head.changes.join() === delivered.changes.join()) return delivered;
+  const [first = { title: node.title, at: run.createdAt }] = run.edits;
+  if (head.changes.join() === delivered.changes.join()) return delivered;
   const message = [
     `Revise: ${first.title.replace(/\s+/g, ' ')}`,
     ...run.edits.map(({ text }) => clip(text, 2000)),

@@ -1,0 +1,172 @@
+// Thousands of random runs. Each promise is checked after every input, against what the simulated
+// workers saw and by rules that are written here a second time, without the scheduler's shortcuts.
+import { isDeepStrictEqual } from 'node:util';
+import { expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { evolve, isSettled, lineageOf, waitsFor } from '..';
+import { Simulation } from '../../test/simulation';
+
+const RUNS = Number(process.env.SIMULATIONS ?? 2000);
+const TROUBLED_MOVES = 120;
+const CALM_MOVES = 2000;
+
+function must(holds, what) {
+  if (!holds) throw new Error(what);
+}
+
+const isSameSet = (a, b) => isDeepStrictEqual(a.toSorted(), b.toSorted());
+
+/** Every node whose result lies in this one's starting tree. */
+function upstreamOf(run, node) {
+  const ids = new Set(lineageOf(run, node).flatMap(waitsFor));
+  for (const id of ids) for (const next of waitsFor(run.nodes.get(id))) ids.add(next);
+  return [...ids].map((id) => run.nodes.get(id));
+}
+
+/** A node is done only if each of its gates was seen to pass on its work as that now stands. */
+function isGated(simulation) {
+  const { run, passes } = simulation;
+  for (const node of run.nodes.values()) {
+    if (node.phase !== 'done') continue;
+    const own = simulation.ownChanges(node.id);
+    const head = [...upstreamOf(run, node).flatMap(({ id }) => simulation.ownChanges(id)), ...own];
+    const passed = (kind) =>
+      passes.some(
+        (pass) =>
+          pass.kind === kind &&
+          pass.nodeId === node.id &&
+          pass.version === node.version &&
+          (kind === 'check' ? isSameSet(pass.head, head) : isSameSet(pass.own, own)) &&
+          (node.id !== 'root' || kind === 'approval' || pass.commit === run.delivery.commit),
+      );
+
+    const declared = [node.gates, node.plan?.gates].filter(Boolean);
+    const required = {
+      check: declared.some(({ checks }) => checks.length > 0),
+      review:
+        node.kind === 'leaf' || node.work?.change || declared.some((gates) => gates.reviewTier),
+      showcase: declared.some(({ showcase }) => showcase),
+      approval: declared.some(({ approval }) => approval),
+    };
+    for (const [kind, isRequired] of Object.entries(required)) {
+      must(!isRequired || passed(kind), `${node.id} is done without its ${kind}`);
+    }
+    if (node.id !== 'root') continue;
+
+    const { changes } = run.delivery.revision;
+    must(isSameSet(changes, own), 'The delivery is not the work of the tree');
+    must(!simulation.replay(changes).conflict, 'The delivery does not apply');
+    for (const id of changes) {
+      const { nodeId, version } = simulation.changes.get(id);
+      const author = run.nodes.get(nodeId);
+      must(author?.version === version && author.phase === 'done', `${nodeId} landed ungated`);
+    }
+  }
+}
+
+/** Plans wait for their leads' plans alone, and leaves for probes and dependencies besides. */
+function waitsOnlyForDependencies({ run }, opened) {
+  if (run.end || run.pause || !run.goal) return;
+  const steps = [...run.steps.values()];
+  const isOpenOrFull = (kind, node, most) =>
+    steps.some((step) => step.kind === kind && step.nodeId === node.id) ||
+    steps.filter((step) => step.kind === kind).length >= most;
+
+  for (const node of run.nodes.values()) {
+    const [, ...leads] = lineageOf(run, node);
+    const isInPlan = leads.every(
+      (lead) => lead.isPlanned && !lead.doubts.some(({ leaf }) => (leaf ?? node.id) === node.id),
+    );
+    const isFree =
+      isInPlan &&
+      run.mayExecute &&
+      upstreamOf(run, node).every(isSettled) &&
+      leads.every(({ plan, findings }) =>
+        plan.risks.every(({ probe }, at) => !probe || at in findings),
+      );
+
+    if (opened.some(({ kind, nodeId }) => kind === 'exec' && nodeId === node.id)) {
+      must(isFree, `${node.id} executes too early`);
+    }
+    if (node.phase !== 'active' || !isInPlan) continue;
+    if (node.kind !== 'leaf') {
+      must(node.isPlanned || isOpenOrFull('plan', node, 16), `${node.id} is not being planned`);
+    } else if (node.preview === undefined && !run.previewsSkipped) {
+      must(isOpenOrFull('preview', node, 16), `${node.id} is not being previewed`);
+    } else if (isFree && node.attemptState === 'to-execute') {
+      must(isOpenOrFull('exec', node, run.options.maxConcurrency), `${node.id} is kept waiting`);
+    }
+  }
+}
+
+function neverStalls({ run }) {
+  must(run.end || run.pause || run.steps.size + run.attention.size > 0, 'The run has stalled');
+  must(run.nodes.size <= run.options.maxNodes, 'The run has too many nodes');
+  for (const { kind, nodeId, version } of run.steps.values()) {
+    must(run.nodes.get(nodeId)?.version === version, `An old version's ${kind} step is open`);
+  }
+  const items = [...run.attention.values()];
+  for (const { id, phase } of run.nodes.values()) {
+    const isRaised = items.some(({ kind, nodeId }) => kind === 'stuck' && nodeId === id);
+    must(run.end || isRaised === (phase === 'stuck'), `${id} and its stuck item disagree`);
+  }
+}
+
+function simulate(simulation, seen) {
+  const { driver } = simulation;
+  for (let move = 0; move < TROUBLED_MOVES || !simulation.run.end; move++) {
+    must(move < TROUBLED_MOVES + CALM_MOVES, 'The run does not end');
+    simulation.isCalm = move >= TROUBLED_MOVES;
+    const before = driver.events.length;
+    simulation.move();
+    const events = driver.events.slice(before);
+
+    isGated(simulation);
+    waitsOnlyForDependencies(
+      simulation,
+      events.flatMap(({ step }) => step ?? []),
+    );
+    neverStalls(simulation);
+    for (const { type, outcome, reason } of events) {
+      seen.add(outcome ?? type);
+      must(!reason?.includes('step failed. It does not apply'), 'A conflict had no owner');
+    }
+  }
+  const folded = evolve(null, JSON.parse(JSON.stringify(driver.events)));
+  const view = driver.view;
+  driver.run = folded;
+  must(JSON.stringify(driver.view) === JSON.stringify(view), 'The log folds to another run');
+}
+
+function brief({ seq, type, nodeId, step, outcome, gate, cause, feedback, doubt, attention }) {
+  const detail =
+    step?.kind ?? outcome ?? gate ?? attention?.kind ?? (feedback ?? doubt)?.cause ?? cause;
+  return [seq, type, nodeId, detail].filter(Boolean).join(' ');
+}
+
+it('delivers only gated work, waits only for dependencies and never stalls', () => {
+  const seen = new Set();
+  const unit = fc.integer({ min: 0, max: 2 ** 30 - 1 }).map((value) => value / 2 ** 30);
+  fc.assert(
+    fc.property(fc.noShrink(fc.noBias(fc.infiniteStream(unit))), (numbers) => {
+      const simulation = new Simulation(() => numbers.next().value);
+      try {
+        simulate(simulation, seen);
+      } catch (error) {
+        throw new Error(
+          [error.message, ...simulation.driver.events.slice(-80).map(brief)].join('\n'),
+          { cause: error },
+        );
+      }
+    }),
+    { seed: 20270104, numRuns: RUNS },
+  );
+
+  // The hard cases were really met.
+  expect([...seen]).toEqual(
+    expect.arrayContaining([
+      ...['conflicted', 'aborted', 'node.removed', 'node.narrowed', 'node.reopened'],
+      ...['replan.withdrawn', 'plan.approved', 'run.reopened', 'run.failed', 'run.succeeded'],
+    ]),
+  );
+});
