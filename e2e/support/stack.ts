@@ -19,6 +19,7 @@ export class Stack {
   output = '';
   servers = [];
   runIds = [];
+  holds = new Set();
 
   /** `split` runs five processes on Redis, each with a disk of its own. */
   constructor({ split = false, config = undefined, env = {}, flags = [] } = {}) {
@@ -95,6 +96,10 @@ export class Stack {
       port: this.modelPort,
       keepBodies: true,
       ...mockOptions,
+      reply: async (request) => {
+        await Promise.all([...this.holds].map((wait) => wait(request)));
+        return mockOptions.reply?.(request);
+      },
     });
     const repo = 'repo' in input ? input.repo : makeRepository(scenario.files).path;
     const run = await this.client.submit({
@@ -110,6 +115,42 @@ export class Stack {
   /** Submits, and waits until the run has ended or needs a person. */
   async run(...args) {
     return this.atRest((await this.submit(...args)).id);
+  }
+
+  /** Keeps the model from answering the calls that have these headers, until they are released. */
+  hold(headers) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const held = [];
+    const wait = (request) => {
+      if (Object.entries(headers).some(([name, value]) => request[name] !== value)) return null;
+      held.push(request);
+      return released;
+    };
+    this.holds.add(wait);
+    const what = JSON.stringify(headers);
+    return {
+      release,
+      reached: (count = 1) => until(() => held.length >= count, `a call with ${what}`),
+      aborted: () => until(() => held[0]?.signal.aborted, `the abort of ${what}`),
+    };
+  }
+
+  /** Answers the run's first open item, and waits until the run is at rest again. */
+  async answer(run, body) {
+    await this.client.answer(run.id, run.attention[0].id, body);
+    return this.atRest(run.id);
+  }
+
+  /** Edits the present version of a node. */
+  async edit(id, nodeId, field, value, more = {}) {
+    const { version } = nodeIn(await this.client.get(id), nodeId);
+    return this.client.edit(id, { nodeId, version, field, value, ...more });
+  }
+
+  async whenDone(id, ...nodeIds) {
+    const isDone = (run) => nodeIds.every((nodeId) => nodeIn(run, nodeId)?.status === 'done');
+    return this.when(id, isDone, `${nodeIds.join(' and ')} to be done`);
   }
 
   atRest(id) {
@@ -139,6 +180,18 @@ export class Stack {
     );
   }
 
+  /** The node of each step of this kind that was not aborted, in order of name. */
+  async stepsOf(id, kind) {
+    const events = await this.events(id);
+    const aborted = new Set(
+      events.filter((event) => event.outcome === 'aborted').map((event) => event.stepId),
+    );
+    return events
+      .filter(({ step }) => step?.kind === kind && !aborted.has(step.id))
+      .map((event) => event.nodeId)
+      .sort();
+  }
+
   /** A raw request, for what the client would not send. */
   async request(method, path, body = undefined, headers = {}) {
     const response = await fetch(this.url + path, {
@@ -152,6 +205,7 @@ export class Stack {
   }
 
   async cancelRuns() {
+    this.holds.clear();
     for (const id of this.runIds.splice(0)) await this.request('POST', `/v1/runs/${id}/cancel`);
   }
 
@@ -178,10 +232,20 @@ export const leaf = (key, more = {}) => ({
   ...more,
 });
 
+/** A scripted leaf whose one attempt writes these files. */
+export const writing = (key, write, more = {}) => ({ key, attempts: [{ write }], ...more });
+
 export const leaves = (count, more = {}) =>
   Array.from({ length: count }, (_, n) => leaf(`l${n}`, more));
 
 export const nodeIn = (run, id) => run.nodes.find((node) => node.id === id);
+
+/** One field of every node, by the node's id. */
+export const byNode = (run, field) =>
+  Object.fromEntries(run.nodes.map((node) => [node.id, node[field]]));
+
+/** A mock reply that submits this answer. */
+export const submitting = (input) => ({ content: [{ type: 'tool_use', name: 'submit', input }] });
 
 /** All that a request told the model. */
 export const told = (call) => JSON.stringify([call.body.system, call.body.messages]);
