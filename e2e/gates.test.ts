@@ -138,6 +138,22 @@ describe('an approval', () => {
     });
   });
 
+  it.each([
+    ['root', { approval: true, children: [leaf('a')] }],
+    ['root/a', { children: [leaf('a', { approval: true })] }],
+  ])('that was refused for %s outlasts a new plan that leaves it out', async (nodeId, root) => {
+    const revised = { children: [writing('a', { 'a.txt': 'new\n' })] };
+    const asked = await stack.run(
+      { options, root: { ...root, revised } },
+      { approvalPolicy, maxAttempts: 1 },
+    );
+
+    const run = await stack.answer(asked, { approved: false, note: 'Not like that.' });
+
+    expect(nodeIn(run, 'root').version).toBe(2);
+    expect(run).toMatchObject({ branch: null, attention: [{ kind: 'approval', nodeId }] });
+  });
+
   it('is withdrawn when the work that it was asked for is edited', async () => {
     const asked = await stack.run(
       {

@@ -47,7 +47,8 @@ export function takeReplan(decision: Decision, step: Step, replan: Replan): void
 
   if (plan) {
     invalidate(decision, nodeId, { by: 'planner', reason, forPerson });
-    return adopt(decision, nodeId, respecting(decision, node, plan), redo);
+    const guarded = withApprovals(decision, node, plan);
+    return adopt(decision, nodeId, respecting(decision, node, guarded), redo);
   }
   for (const key of new Set(redo)) {
     invalidate(decision, `${nodeId}/${key}`, { by: 'lead', reason, forPerson });
@@ -112,6 +113,14 @@ function respecting({ run }: Decision, lead: Node, plan: Plan): Plan {
     return present?.pinned.brief ? { ...child, brief: present.brief } : child;
   });
   return { ...plan, children };
+}
+
+/** The plan, with each approval that it left out put back, or a refusal could be planned away. */
+function withApprovals({ run }: Decision, lead: Node, plan: Plan): Plan {
+  const children = plan.children.map((child) =>
+    run.nodes.get(`${lead.id}/${child.key}`)?.gates.approval ? { ...child, approval: true } : child,
+  );
+  return { ...plan, children, approval: plan.approval || Boolean(lead.plan?.gates.approval) };
 }
 
 function hasMoved(before: NodeSpec, after: NodeSpec): boolean {
