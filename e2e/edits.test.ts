@@ -50,7 +50,7 @@ describe('during planning', () => {
     expect(stack.calls('plan', 'root')).toHaveLength(1);
   });
 
-  it("a finding takes the place of its probe's, and goes to the planner", async () => {
+  it("a finding takes the place of its probe's, and goes to its planner alone", async () => {
     const probing = stack.hold({ step: 'probe' });
     const risks = [
       { probe: null, description: 'Routine?' },
@@ -58,7 +58,11 @@ describe('during planning', () => {
     ];
     const { id } = await stack.submit({
       options,
-      root: { risks, children: [leaf('a')], revised: { risks, children: [leaf('b')] } },
+      root: {
+        risks,
+        children: [leaf('a')],
+        revised: { risks, review: true, children: [leaf('b')] },
+      },
     });
     await probing.reached();
 
@@ -67,7 +71,9 @@ describe('during planning', () => {
     await probing.aborted();
     expect(filesOn(await stack.atRest(id))).toEqual({ 'b.txt': 'b\n' });
     expect(stack.calls('probe')).toHaveLength(1);
-    expect(quotes(stack.calls('plan')[1], WORDS)).toBe(true);
+    expect(stack.mock.calls.filter((call) => quotes(call, WORDS))).toMatchObject([
+      { step: 'plan', version: 2 },
+    ]);
     expect((await stack.client.nodes(id))[0].plan.risks).toMatchObject([
       { finding: null },
       { finding: { report: WORDS } },
@@ -264,7 +270,7 @@ describe('on a finished run', () => {
     const run = await revise(await stack.run(finished), 'root/b', 'preview', null);
 
     expect(filesOn(run)['b.txt']).toBe('two\n');
-    expect(told(stack.calls('exec').at(-1))).toContain('rejected its result');
+    expect(told(stack.calls('exec').at(-1))).toContain('rejected the result of root/b');
   });
 
   it("the branch stays as it was while the root's gate fails", async () => {

@@ -2,7 +2,7 @@ import { checkPlan } from '../plan/check-plan';
 import { planBounds } from '../plan/children';
 import { type Edit, invalid, type Refusal, wrongState } from '../run/input';
 import type { Ending, Node } from '../run/node';
-import type { Run } from '../run/state';
+import { ROOT, type Run } from '../run/state';
 import { clip } from '../text';
 import { invalidate } from './cascade';
 import type { Decision } from './decision';
@@ -24,11 +24,7 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
     decision.emit({ type: 'run.reopened' });
   }
   const text = typeof value === 'object' ? (value?.summary ?? null) : value;
-  const ending = byPerson(
-    text === null
-      ? 'The engineer rejected its result, and wants it done again.'
-      : `The engineer edited its ${field}${field === 'brief' ? '.' : `: ${clip(text, 8000)}`}`,
-  );
+  const ending = byPerson(reasonFor(edit, text));
   invalidate(decision, nodeId, ending);
   const risk = edit.field === 'finding' ? (edit.risk ?? probedRisks(node)[0]) : undefined;
   decision.emit({ type: 'node.edited', nodeId, field, text, risk });
@@ -44,6 +40,15 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
 
 export function byPerson(reason: string): Ending {
   return { by: 'person', reason, forPerson: true };
+}
+
+// Other nodes' agents read this too, so it names the node, and keeps a finding for its planner.
+function reasonFor({ nodeId, field }: Edit, text: string | null): string {
+  if (text === null)
+    return `The engineer rejected the result of ${nodeId}, and wants it done again.`;
+  const what = nodeId === ROOT && field === 'brief' ? 'the goal' : `the ${field} of ${nodeId}`;
+  const isQuoted = field === 'plan' || field === 'preview';
+  return `The engineer edited ${what}${isQuoted ? `: ${clip(text, 8000)}` : '.'}`;
 }
 
 function refusalOf(run: Run, node: Node, edit: Edit): Refusal | undefined {
