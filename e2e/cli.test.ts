@@ -2,55 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseScenario, startMockModel } from '@echelon/mock-model';
-import { freePort, hasProgram, tempDir, until } from '@echelon/testing';
-import { afterAll, afterEach, describe, expect, it } from '@jest/globals';
-import { execa } from 'execa';
+import { freePort, tempDir, until } from '@echelon/testing';
+import { describe, expect, it } from '@jest/globals';
 import which from 'which';
-import { filesOn, git, makeRepository, writeFiles } from './support/repository';
+import { idIn, mock, modelUrl, person, script } from './support/person';
+import { filesOn, git, writeFiles } from './support/repository';
 import { leaf } from './support/stack';
 
-const BIN = fileURLToPath(new URL('../dist/echelon.js', import.meta.url));
 const ONE_LEAF = { root: { children: [leaf('a')] } };
-const modelPort = await freePort();
-const modelUrl = `http://127.0.0.1:${modelPort}`;
-
-let mock;
-afterEach(() => mock?.close());
-
-async function script(scenario, options = {}) {
-  const parsed = parseScenario({ prompt: 'Do the work.', ...scenario });
-  mock = await startMockModel({ scenario: parsed, port: modelPort, ...options });
-}
-
-/** Someone with a home, a temporary folder and a repository of their own, and a made-up key. */
-function person() {
-  const [home, tmp, repo] = [tempDir(), tempDir(), makeRepository({ 'README.md': 'Hi\n' }).path];
-  const usual = {
-    PATH: process.env.PATH,
-    HOME: home,
-    TMPDIR: tmp,
-    ANTHROPIC_API_KEY: 'made-up-key',
-    ANTHROPIC_BASE_URL: modelUrl,
-    ...(!hasProgram('sandbox') && { ECHELON_SANDBOX: 'off' }),
-  };
-  const start = (file, args, env = {}, cwd = repo) => {
-    const options = { cwd, env: { ...usual, ...env }, extendEnv: false, reject: false };
-    const child = execa(file, args, { ...options, all: true });
-    let said = '';
-    child.all.on('data', (text) => (said += text));
-    return Object.assign(child, { says: (what) => until(() => what.exec(said), `${what}`) });
-  };
-  const echelon = (args, env = {}) => start(process.execPath, [BIN, ...args], env);
-  /** Types the line of `output` that holds `words`. */
-  const type = (output, words, env = {}, cwd = repo) => {
-    const line = output.split('\n').find((one) => one.includes(words));
-    return start('sh', ['-c', line.replace(/^[\w ]+: /, '')], env, cwd);
-  };
-  afterAll(() => echelon(['stop']));
-  return { home, tmp, repo, dataDir: join(home, '.local/share/echelon'), echelon, type };
-}
 
 /** A stack and its database both have their data folder among their arguments. */
 function processesIn(folder) {
@@ -289,7 +248,3 @@ describe('demo', () => {
     expect(processesIn(tmp)).toEqual([]);
   });
 });
-
-function idIn({ stderr }) {
-  return /^Run (\S+)/m.exec(stderr)[1];
-}

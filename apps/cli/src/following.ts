@@ -1,15 +1,16 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
-import type { RunView } from '@echelon/domain';
+import type { Attention, RunView } from '@echelon/domain';
 import { EXIT, type ExitCode } from './exit';
+import { Feed } from './feed';
 import { Interrupted } from './signals';
 import type { Connection } from './stack/connect';
 import { nextSteps } from './view/next-steps';
 import { print, printJson, tell } from './view/output';
 import { openProgress } from './view/progress';
 import { report } from './view/report';
-import { oneLine, paintFor } from './view/text';
+import { isTerminal, oneLine, paintFor } from './view/text';
 
 const PATIENCE_S = 30;
 
@@ -22,37 +23,51 @@ const EXIT_CODES: Record<RunView['status'], ExitCode> = {
   running: EXIT.needsPerson,
 };
 
-/** Follows a run for as long as it is running, then says how it stands and what to type next. */
+/** Whether a person is there to answer a prompt. */
+export function canAsk(asJson = false): boolean {
+  return !asJson && process.stdin.isTTY && [process.stdout, process.stderr].every(isTerminal);
+}
+
+/** Follows a run, asking what it needs to know, then says how it stands and what to type next. */
 export async function followAndReport(
-  { client, hint, dataDir }: Connection,
+  connection: Connection,
   start: RunView,
   signal: AbortSignal,
   asJson = false,
+  mayAsk = canAsk(asJson),
 ): Promise<ExitCode> {
+  const { client, hint, dataDir } = connection;
   const { id } = start;
-  const last = await showProgress(client, start, signal).catch((error: unknown) => {
-    if (error instanceof Interrupted) {
-      tell(
-        `\nNo longer following. The run goes on.\n` +
-          `  Come back:  ${hint('watch', id)}\n  Cancel it:  ${hint('cancel', id)}`,
-      );
-    }
-    if (!(error instanceof UnreachableError)) throw error;
-    throw new Error(`${error.message} The run is kept. To pick it up:\n  ${hint('watch', id)}`);
-  });
+  const last = await showProgress(client, start, signal, mayAsk ? connection : null).catch(
+    (error: unknown) => {
+      if (error instanceof Interrupted) {
+        tell(
+          `\nNo longer following. The run goes on, and keeps any question for you.\n` +
+            `  Come back:  ${hint('watch', id)}\n  Cancel it:  ${hint('cancel', id)}`,
+        );
+      }
+      if (!(error instanceof UnreachableError)) throw error;
+      throw new Error(`${error.message} The run is kept. To pick it up:\n  ${hint('watch', id)}`);
+    },
+  );
 
   const { view, run } = last;
   const needsBundle = view.status === 'succeeded' && !run.isLocal;
   const bundle = needsBundle ? await saveBundle(client, id, dataDir) : null;
-  const standing = { view, pauseCause: run.pause?.cause ?? null, bundle };
-  return conclude(view, nextSteps(standing, hint), asJson);
+  const poll = view.attention.find((item) => mayAsk && item.kind === 'poll');
+  const rest = { ...view, attention: view.attention.filter((item) => item !== poll) };
+  const standing = { view: rest, pauseCause: run.pause?.cause ?? null, bundle };
+  const code = conclude(view, nextSteps(standing, hint), asJson);
+  if (poll?.kind === 'poll') await (await import('./ask/poll')).askPoll(client, id, poll, signal);
+  return code;
 }
 
-/** Shows the run on stderr until it ends or needs a person. */
+/** Shows the run on stderr until it ends, or needs something that cannot be asked for here. */
 export async function showProgress(
   client: Client,
   start: RunView,
   signal: AbortSignal,
+  askOn: Connection | null = null,
 ): Promise<RunUpdate> {
   const paint = paintFor(process.stderr);
   tell(`${paint('bold', `Run ${start.id}`)} on ${oneLine(start.repo)}`);
@@ -60,18 +75,33 @@ export async function showProgress(
 
   const progress = openProgress(process.stderr, start);
   let isLost = false;
+  const feed = new Feed(client, start.id, (update) => progress.show(update), {
+    signal,
+    patienceMs: PATIENCE_S * 1000,
+    onConnection: (isConnected) => {
+      if (!isConnected) progress.note(`Lost the gateway. Trying again for ${PATIENCE_S} s…`);
+      else if (isLost) progress.note('The gateway is back.');
+      isLost = !isConnected;
+    },
+  });
+  const putOff = new Set<string>();
+  const nextItem = ({ attention }: RunView): Attention | undefined =>
+    attention.find(({ id, kind }) => askOn && kind !== 'poll' && !putOff.has(id));
+
   try {
-    return await client.follow(start.id, (update) => progress.show(update), {
-      signal,
-      patienceMs: PATIENCE_S * 1000,
-      until: ({ view }) => view.status !== 'running',
-      onConnection: (isConnected) => {
-        if (!isConnected) progress.note(`Lost the gateway. Trying again for ${PATIENCE_S} s…`);
-        else if (isLost) progress.note('The gateway is back.');
-        isLost = !isConnected;
-      },
-    });
+    for (let { seq } = start; ;) {
+      const update = await feed.until(
+        ({ view }) => view.seq >= seq && (view.status !== 'running' || Boolean(nextItem(view))),
+      );
+      const item = nextItem(update.view);
+      if (!askOn || !item) return update;
+      const { attend } = await import('./ask/attend');
+      const after = await progress.aside(() => attend(askOn, feed, update, item));
+      if (after === 'later') putOff.add(item.id);
+      else ({ seq } = after);
+    }
   } finally {
+    feed.close();
     progress.close();
   }
 }

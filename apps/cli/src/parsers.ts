@@ -1,4 +1,5 @@
 // Parsers for the values of flags. A run's own limits are left to its schema.
+import type { BudgetChange, Limit } from '@echelon/domain';
 import { InvalidArgumentError } from 'commander';
 
 export function wholeNumber(min = 0, max = Infinity): (text: string) => number {
@@ -12,10 +13,19 @@ export function wholeNumber(min = 0, max = Infinity): (text: string) => number {
 /** Commander would turn a null into an empty string, so no limit stays a word. */
 export type LimitFlag = number | 'none';
 
+export const LIMIT_HELP = 'Give a number above zero, or "none" for no limit.';
+
+export function isLimitFlag(text: string): boolean {
+  return text === 'none' || (/^\d*\.?\d+$/.test(text) && +text > 0);
+}
+
 export function limit(text: string): LimitFlag {
-  if (text === 'none') return text;
-  if (/^\d*\.?\d+$/.test(text) && +text > 0) return +text;
-  throw new InvalidArgumentError('Give a number above zero, or "none" for no limit.');
+  if (!isLimitFlag(text)) throw new InvalidArgumentError(LIMIT_HELP);
+  return text === 'none' ? text : +text;
+}
+
+export function changeOf(which: Limit, text: string): BudgetChange {
+  return { [which === 'usd' ? 'budgetUsd' : 'budgetMinutes']: limitOf(limit(text)) };
 }
 
 export function limitOf(flag: LimitFlag | undefined): number | null | undefined {

@@ -1,5 +1,5 @@
 // The commands and their flags. Each one's code is loaded only when it runs, to keep --help quick.
-import { Argument, Command, Option } from 'commander';
+import { Command, Option } from 'commander';
 import type { ExitCode } from './exit';
 import { version } from './installation';
 import { commaList, filled, limit, wholeNumber } from './parsers';
@@ -17,6 +17,21 @@ Environment:
 
 Exit codes: 0 succeeded, 1 failed or cancelled, 2 bad input, 3 needs a person.`;
 
+const ANSWER_HELP = `
+Answers, by the kind of item:
+  question              your answer in quotes, or --recommended
+  goal, plan, approval  approve | reject
+  stuck                 retry | skip | cancel
+  budget                the new total, or none
+  poll                  three ratings from 1 to 5
+
+Examples:
+  echelon answer ID "Keep the old flag too"
+  echelon answer ID plan-31 reject --note "One leaf is enough"
+  echelon answer ID 5 4 5`;
+
+const FIELDS = ['brief', 'plan', 'preview', 'finding'];
+const NODE_HELP = "a node's id, such as root/api/routes, or its end, such as routes";
 const JSON_HELP = 'print only the final run on stdout, as JSON';
 const port = wholeNumber(0, 65_535);
 
@@ -26,6 +41,8 @@ export function program(): Command {
     .version(version())
     .addHelpText('after', HELP)
     .showHelpAfterError('Add --help to see the usage.')
+    // So that --version after a command is that command's own flag.
+    .enablePositionalOptions()
     .exitOverride();
 
   addRunning(echelon.commandsGroup('Start a run:'));
@@ -47,7 +64,16 @@ function addRunning(echelon: Command): void {
     .option('--max-depth <n>', 'how deep the plan may go (default: 3)', wholeNumber())
     .option('--max-concurrency <n>', 'leaves executing at once (default: 4)', wholeNumber())
     .option('--max-attempts <n>', 'attempts before a node is stuck (default: 3)', wholeNumber())
+    .option('--max-questions <n>', 'the most questions to be asked (default: 10)', wholeNumber())
+    .option('--max-derisk-rounds <n>', 'replans before a node is stuck (default: 3)', wholeNumber())
+    .option('--max-nodes <n>', 'the most nodes in the plan (default: 2000)', wholeNumber())
+    .addOption(new Option('-y, --yes', 'take the recommended answers').conflicts('interactive'))
+    .option('--interactive', 'wait for answers and approvals, even without a terminal')
+    .option('--approve-plan', 'wait for approval of the plan (default: when interactive)')
+    .option('--no-approve-plan', 'execute the plan without approval')
+    .option('--approval-policy <text>', 'which finished work you must approve', filled)
     .option('--no-previews', 'do not preview leaves before executing them')
+    .option('--no-poll', 'do not ask for ratings at the end')
     .addOption(dataDir())
     .option('--json', JSON_HELP)
     .addHelpText('after', examples('run "Add a --verbose flag" --budget-usd 5'))
@@ -63,13 +89,13 @@ function addRunning(echelon: Command): void {
 
 function addSteering(echelon: Command): void {
   const steer = (): Promise<typeof import('./commands/steer')> => import('./commands/steer');
-  const onRun = (name: string, description: string): Command =>
+  const onRun = (name: string, description: string, jsonHelp = JSON_HELP): Command =>
     echelon
       .command(name)
       .description(description)
       .argument('<id>', "the run's id", filled)
       .addOption(dataDir())
-      .option('--json', JSON_HELP);
+      .option('--json', jsonHelp);
 
   echelon
     .command('list')
@@ -79,14 +105,47 @@ function addSteering(echelon: Command): void {
     .option('--json', 'print them as JSON')
     .action(lazily(async () => (await import('./commands/list')).list));
 
-  onRun('watch', 'follow a run').action(lazily(async () => (await steer()).watch));
+  onRun('watch', 'follow a run, and answer what it asks').action(
+    lazily(async () => (await steer()).watch),
+  );
 
-  onRun('answer', 'decide about a stuck node, and follow the run')
-    .argument('<attention>', 'the id of the item that waits for you', filled)
-    .addArgument(new Argument('<action>', 'what to do').choices(['retry', 'skip', 'cancel']))
-    .option('--note <text>', 'for a retry, guidance for the agent')
-    .addHelpText('after', examples('answer ID ATTENTION retry --note "Use the existing parser"'))
-    .action(lazily(async () => (await steer()).answer));
+  onRun('show', "print a run's plan, or one node in full", 'print it as JSON')
+    .argument('[node]', NODE_HELP, filled)
+    .option('--version <n>', "one of the node's earlier versions", wholeNumber(1))
+    .addHelpText('after', examples('show ID', 'show ID root/api --version 1'))
+    .action(lazily(async () => (await import('./commands/show')).show));
+
+  onRun('diff', 'print what a run or a node has changed so far', 'print it as JSON')
+    .argument('[node]', NODE_HELP, filled)
+    .action(lazily(async () => (await import('./commands/show')).diff));
+
+  onRun('answer', 'answer what a run is waiting for, and follow it')
+    .usage('[options] <id> [item] [answer...]')
+    .argument('[answer...]', "first the item's id, if several are open; then see below")
+    .option('--recommended', 'for a question, take the recommended answer')
+    .option('--note <text>', 'what the agents should know')
+    .addHelpText('after', ANSWER_HELP)
+    .action(lazily(async () => (await import('./commands/answer')).answer));
+
+  onRun('edit', 'change a goal, brief, plan, preview or finding, and follow the run')
+    .argument('<node>', NODE_HELP, filled)
+    .argument('[text]', 'the new text (default: standard input, or $EDITOR on a terminal)')
+    .addOption(new Option('--field <field>', 'what to change').choices(FIELDS).default('brief'))
+    .option('--file <path>', 'read the new text from this file', filled)
+    .option('--risk <n>', 'for a finding, the number of its risk', wholeNumber())
+    .option('--version <n>', 'refuse unless the node is still at this version', wholeNumber(1))
+    .addOption(
+      new Option('--invalidate', 'have the node done again').conflicts(['field', 'file', 'risk']),
+    )
+    .addHelpText(
+      'after',
+      examples('edit ID root', 'edit ID root/api --field plan "Drop the cache"'),
+    )
+    .action(lazily(async () => (await import('./commands/edit')).edit));
+
+  onRun('skip-previews', 'drop the previews that a run has yet to make').action(
+    lazily(async () => (await steer()).skipPreviews),
+  );
 
   onRun('budget', "set a run's limits, and follow it")
     .option('--usd <n>', 'the new total in dollars, or "none"', limit)

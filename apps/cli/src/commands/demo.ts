@@ -11,8 +11,12 @@ import { BUNDLED_SCENARIO } from '../installation';
 import { readScenario } from '../scenario';
 import { interruption, unlessAborted } from '../signals';
 import { hintFor } from '../view/hint';
-import { commands, stuckItems, takeBranch } from '../view/next-steps';
+import { stuckText } from '../view/item';
+import { commands, takeBranch } from '../view/next-steps';
 import { tell } from '../view/output';
+import { PLAIN_PAGE } from '../view/page';
+
+const UNATTENDED = { interactive: false, approvePlan: false };
 
 export async function demo(flags: { scenario?: string; json?: boolean }): Promise<ExitCode> {
   const signal = interruption();
@@ -47,7 +51,7 @@ async function play(
   signal: AbortSignal,
 ): Promise<RunView> {
   const repo = await createRepository(scenario.files ?? {});
-  const request = { ...scenario.options, prompt: scenario.prompt, repo };
+  const request = { ...scenario.options, ...UNATTENDED, prompt: scenario.prompt, repo };
   const model = await startMockModel({ scenario });
   try {
     return await withThrowawayStack(
@@ -74,7 +78,7 @@ async function play(
 function closing(view: RunView, isBundled: boolean): string[] {
   const ownRun = ['run', 'What to build', '--repo', '/path/to/your/repo', '--budget-usd', '5'];
   return [
-    ...stuckItems(view).map(({ text }) => text),
+    ...view.attention.map((item) => item.kind === 'stuck' && stuckText(item, PLAIN_PAGE)),
     view.branch !== null && takeBranch(view, view.branch, null),
     ['waiting', 'paused'].includes(view.status) &&
       'A real run would wait for you. A demo ends here.',

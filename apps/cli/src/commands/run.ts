@@ -4,26 +4,30 @@ import { ProblemError } from '@echelon/client';
 import { type Problem, type RunInput, runInputSchema, type RunRequest } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import type { ExitCode } from '../exit';
-import { followAndReport } from '../following';
+import { canAsk, followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
 import { Interrupted, interruption, unlessAborted } from '../signals';
 import { connect } from '../stack/connect';
 import { tell } from '../view/output';
 
-type Passed = 'ref' | 'maxDepth' | 'maxConcurrency' | 'maxAttempts' | 'previews';
-
-interface Flags extends Pick<RunRequest, Passed> {
+interface Flags extends Omit<RunRequest, 'prompt' | 'budgetUsd' | 'budgetMinutes'> {
   repo: string;
   budgetUsd?: LimitFlag;
   budgetMinutes?: LimitFlag;
   dataDir?: string;
   json?: boolean;
+  yes?: boolean;
 }
 
-export async function run(prompt: string, { dataDir, json, ...flags }: Flags): Promise<ExitCode> {
+export async function run(
+  prompt: string,
+  { dataDir, json, yes, ...flags }: Flags,
+): Promise<ExitCode> {
+  const isAttended = canAsk(json);
   const input = parseInput({
     ...flags,
     prompt,
+    interactive: flags.interactive ?? (isAttended && !yes),
     repo: locate(flags.repo),
     budgetUsd: limitOf(flags.budgetUsd),
     budgetMinutes: limitOf(flags.budgetMinutes),
@@ -43,7 +47,9 @@ export async function run(prompt: string, { dataDir, json, ...flags }: Flags): P
       throw fields ? badFields(fields) : error;
     },
   );
-  return followAndReport(connection, submitted, signal, json);
+  // Someone who asks for approvals expects to give them, even with --yes.
+  const wantsPrompts = !yes || Boolean(flags.approvePlan) || flags.approvalPolicy !== undefined;
+  return followAndReport(connection, submitted, signal, json, isAttended && wantsPrompts);
 }
 
 function parseInput(request: RunRequest): RunInput {

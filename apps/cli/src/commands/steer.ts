@@ -1,37 +1,22 @@
 // The commands on one run. Those that set it going again follow it, as `run` does.
-import { type Client, ProblemError } from '@echelon/client';
-import { type AnswerTo, formatUsd, type RunView } from '@echelon/domain';
+import type { Client } from '@echelon/client';
+import { formatUsd, type RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
-import { interruption, unlessAborted } from '../signals';
-import { connect, type Connection, type Purpose } from '../stack/connect';
+import { unlessAborted } from '../signals';
+import type { Purpose } from '../stack/connect';
 import type { Hint } from '../view/hint';
 import { print, printJson } from '../view/output';
-
-interface Flags {
-  dataDir?: string;
-  json?: boolean;
-}
+import { openRun, type RunFlags as Flags } from './open-run';
 
 export function watch(id: string, flags: Flags): Promise<ExitCode> {
-  return sendAndFollow(flags, {}, (client) => client.get(id));
+  return sendAndFollow(id, flags, {}, (client) => client.get(id));
 }
 
 export function resume(id: string, flags: Flags): Promise<ExitCode> {
-  return sendAndFollow(flags, { needsKey: true }, (client) => client.command(id, 'resume'));
-}
-
-export function answer(
-  id: string,
-  attentionId: string,
-  action: AnswerTo<'stuck'>['action'],
-  flags: Flags & { note?: string },
-): Promise<ExitCode> {
-  return sendAndFollow(flags, { needsKey: action !== 'cancel' }, (client) =>
-    client.answer(id, attentionId, { action, note: flags.note }),
-  );
+  return sendAndFollow(id, flags, { needsKey: true }, (client) => client.command(id, 'resume'));
 }
 
 export function budget(
@@ -42,7 +27,7 @@ export function budget(
     throw new SetupError('Give the new total with --usd, --minutes or both.');
   }
   const change = { budgetUsd: limitOf(flags.usd), budgetMinutes: limitOf(flags.minutes) };
-  return sendAndFollow(flags, { needsKey: true }, (client) => client.setBudget(id, change));
+  return sendAndFollow(id, flags, { needsKey: true }, (client) => client.setBudget(id, change));
 }
 
 export function pause(id: string, flags: Flags): Promise<ExitCode> {
@@ -57,35 +42,30 @@ export function cancel(id: string, flags: Flags): Promise<ExitCode> {
   });
 }
 
+export function skipPreviews(id: string, flags: Flags): Promise<ExitCode> {
+  return sendAndConfirm(id, 'skip-previews', flags, () => `Run ${id} makes no more previews.`);
+}
+
 async function sendAndFollow(
+  id: string,
   flags: Flags,
   purpose: Purpose,
   send: (client: Client) => Promise<RunView>,
 ): Promise<ExitCode> {
-  const signal = interruption();
-  const connection = await connect(flags.dataDir, signal, purpose);
-  const run = await unlessAborted(signal, send(connection.client)).catch(explain(connection));
+  const { connection, signal } = await openRun(id, flags, purpose);
+  const run = await unlessAborted(signal, send(connection.client));
   return followAndReport(connection, run, signal, flags.json);
 }
 
 async function sendAndConfirm(
   id: string,
-  command: 'pause' | 'cancel',
+  command: 'pause' | 'cancel' | 'skip-previews',
   flags: Flags,
   confirmation: (run: RunView, hint: Hint) => string,
 ): Promise<ExitCode> {
-  const signal = interruption();
-  const connection = await connect(flags.dataDir, signal);
-  const { client, hint } = connection;
-  const run = await unlessAborted(signal, client.command(id, command)).catch(explain(connection));
+  const { connection, signal } = await openRun(id, flags);
+  const run = await unlessAborted(signal, connection.client.command(id, command));
   if (flags.json) printJson(run);
-  else print(confirmation(run, hint));
+  else print(confirmation(run, connection.hint));
   return EXIT.ok;
-}
-
-function explain({ hint }: Connection): (error: unknown) => never {
-  return (error) => {
-    if (!(error instanceof ProblemError && error.problem.status === 404)) throw error;
-    throw new SetupError(`There is no run with that id. To see the runs:\n  ${hint('list')}`);
-  };
 }

@@ -30,6 +30,25 @@ describe('changeLines', () => {
 });
 
 describe('alertsIn', () => {
+  it('names replans, invalidations and reopenings', () => {
+    const nodeId = 'root/a';
+    const events = [
+      { type: 'run.reopened' },
+      { type: 'replan.requested', nodeId, doubt: { text: 'It is slow.' } },
+      { type: 'replan.decided', nodeId, decision: 'reaffirmed', reason: 'No matter.' },
+      { type: 'node.invalidated', nodeId, version: 1, ending: { reason: 'Edited.' } },
+      { type: 'node.reopened', nodeId, cause: 'below' },
+    ];
+
+    expect(alertsIn(events)).toEqual([
+      'The run is reopened by an edit.',
+      'root/a is asked to replan: It is slow.',
+      'root/a reaffirmed its plan: No matter.',
+      'root/a is invalidated: Edited.',
+      'root/a is reopened: work below it has changed',
+    ]);
+  });
+
   it('picks out failed attempts and budget warnings, each as one safe line', () => {
     const at = '2026-01-01T00:00:00.000Z';
     const feedback = { cause: 'check', text: '\x1b[31mnpm test\nfailed', stepId: 's' } as const;

@@ -28,6 +28,19 @@ describe('frame', () => {
     ]);
   });
 
+  it('shows drafts beside the nodes that exist, versions, and a forecast over the budget', () => {
+    const children = ['a', 'b'].map((key) => ({ key, kind: 'leaf', title: `Drafted ${key}` }));
+    const view = runView({
+      nodes: [node('root', { version: 2 }), node('root/a')],
+      drafts: [{ stepId: 's', nodeId: 'root', children }],
+      predictedUsd: 30,
+    });
+
+    expect(frame(view, { columns: 90, rows: 20 }, unpainted).join('\n')).toMatch(
+      /root {2}v2 .*\n├ · Title of a .*\n└ · Drafted b {2}draft[^]*0\/1 .*\$30.00 · over budget/,
+    );
+  });
+
   it('keeps the work in hand of a thousand nodes in sight, and counts what it folds', () => {
     const chunks = Array.from({ length: 40 }, (_, chunk) => {
       const status = chunk < 30 ? 'done' : 'pending';

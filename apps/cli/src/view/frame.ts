@@ -3,6 +3,7 @@ import truncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import { detailOf } from './changes';
 import { BY_INTEREST, fold, type Row } from './fold';
+import { isOverBudget } from './plan';
 import { duration, oneLine, type Paint, type Style } from './text';
 
 const MAX_COLUMNS = 120;
@@ -20,6 +21,11 @@ const MARKS: Record<NodeView['status'], [Style, string]> = {
   cancelled: ['dim', '×'],
 };
 
+const DRAFT: Omit<NodeView, 'id' | 'parentId' | 'title'> = {
+  ...{ kind: 'leaf', tier: '', status: 'pending', detail: 'draft', version: 1, attempts: 1 },
+  ...{ dependsOn: [], gates: [], forecast: { tokens: 0, costUsd: 0, minutes: 0 }, spentUsd: 0 },
+};
+
 /** The tree with its cost, and a line of totals, within `columns` and `rows`. */
 export function frame(
   view: RunView,
@@ -28,10 +34,21 @@ export function frame(
   tick = 0,
 ): string[] {
   const columns = Math.min(size.columns, MAX_COLUMNS);
-  const tree = fold(view.nodes, size.rows - 3).map((row) => line(row, columns, paint, tick));
+  const nodes = [...view.nodes, ...drafted(view)];
+  const tree = fold(nodes, size.rows - 3).map((row) => line(row, columns, paint, tick));
   return ['', ...tree, '', totals(view, paint)]
     .slice(-Math.max(1, size.rows))
     .map((text) => truncate(text, columns));
+}
+
+/** The children that streaming plans have named, and that are not nodes yet. */
+function drafted({ nodes, drafts }: RunView): NodeView[] {
+  const ids = new Set(nodes.map(({ id }) => id));
+  return drafts.flatMap(({ nodeId: parentId, children }) =>
+    children
+      .map(({ key, title }): NodeView => ({ ...DRAFT, id: `${parentId}/${key}`, parentId, title }))
+      .filter(({ id }) => !ids.has(id)),
+  );
 }
 
 function line(row: Row, columns: number, paint: Paint, tick: number): string {
@@ -67,6 +84,7 @@ function totals(view: RunView, paint: Paint): string {
     duration(activeMinutes) + (budgetMinutes === null ? '' : ` of ${duration(budgetMinutes)}`),
     leaves.length > 0 && `${done.length}/${leaves.length} leaves done`,
     predictedUsd !== null && `forecast ${formatUsd(predictedUsd)}`,
+    isOverBudget(view) && paint('yellow', 'over budget'),
   ]
     .filter(Boolean)
     .join(paint('dim', ' · '));

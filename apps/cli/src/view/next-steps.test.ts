@@ -37,6 +37,20 @@ describe('nextSteps', () => {
     expect(text).not.toMatch(CONTROL);
   });
 
+  it("offers a reopened run's open item, and not its old branch", () => {
+    const attention = [{ id: 'approval-9', kind: 'approval', nodeId: 'root/a', message: HOSTILE }];
+    const text = stepsFor({ status: 'waiting', branch: 'echelon/x', attention });
+
+    expect(commandsIn(text)).toEqual([
+      'echelon show r1 root/a',
+      'echelon diff r1 root/a',
+      'echelon answer r1 approval-9 approve',
+      "echelon answer r1 approval-9 reject --note ''",
+      'echelon cancel r1',
+    ]);
+    expect(text).not.toMatch(CONTROL);
+  });
+
   it('quotes a path for the shell', () => {
     const text = stepsFor({ status: 'succeeded', branch: 'echelon/x', repo: "/tom's shop" });
 

@@ -1,8 +1,8 @@
-import { clip, type Pause, type RunView } from '@echelon/domain';
+import type { Attention, Limit, Pause, RunView } from '@echelon/domain';
 import { type Hint, shellLine } from './hint';
-import { oneLine, plain } from './text';
-
-const MAX_MESSAGE_LENGTH = 2000;
+import { goalText, questionTitle, stuckText } from './item';
+import { PLAIN_PAGE } from './page';
+import { oneLine } from './text';
 
 export interface Standing {
   view: RunView;
@@ -13,30 +13,72 @@ export interface Standing {
 
 /** What the person can type next, in paragraphs. */
 export function nextSteps({ view, pauseCause, bundle }: Standing, hint: Hint): string[] {
-  if (view.branch !== null) return [takeBranch(view, view.branch, bundle)];
-  if (view.status !== 'waiting' && view.status !== 'paused') return [];
+  const { id, status, branch } = view;
+  const items = view.attention.flatMap((item) => {
+    const steps = itemSteps(id, item, hint);
+    return steps.length > 0 ? steps.join('\n') : [];
+  });
+  if (status === 'succeeded' && branch !== null)
+    return [takeBranch(view, branch, bundle), ...items];
+  if (status !== 'waiting' && status !== 'paused') return [];
 
-  const { id } = view;
-  const stuck = stuckItems(view).map(({ id: item, text }) =>
-    [
-      text,
-      commands('Try it again, with guidance if you have any:', [
-        `${hint('answer', id, item, 'retry')} --note ''`,
-      ]),
-      commands('Or leave it out, with all that depends on it:', [hint('answer', id, item, 'skip')]),
-    ].join('\n'),
-  );
   const goOn = pauseCause === null ? [] : [unpause(view, pauseCause, hint)];
-  return [...stuck, [...goOn, commands('Or end the run:', [hint('cancel', id)])].join('\n')];
+  return [...items, [...goOn, commands('Or end the run:', [hint('cancel', id)])].join('\n')];
 }
 
-export function stuckItems({ attention }: RunView): { id: string; text: string }[] {
-  return attention
-    .filter(({ kind }) => kind === 'stuck')
-    .map(({ id, nodeId, message }) => {
-      const why = clip(plain(message).trim(), MAX_MESSAGE_LENGTH).replace(/^/gm, '  | ');
-      return { id, text: `${oneLine(nodeId)} is stuck:\n${why}` };
-    });
+function itemSteps(runId: string, item: Attention, hint: Hint): string[] {
+  const answer = (...words: string[]): string => hint('answer', runId, item.id, ...words);
+  const verdicts = [
+    commands('To approve it:', [answer('approve')]),
+    commands('Or send it back, saying what to change:', [`${answer('reject')} --note ''`]),
+  ];
+
+  switch (item.kind) {
+    case 'question': {
+      const { kind, options, recommended, reason } = item.form;
+      return [
+        questionTitle(item),
+        ...(kind === 'choice' ? options.map((option) => `  - ${oneLine(option)}`) : []),
+        `Recommended: ${oneLine(recommended)} (${oneLine(reason)})`,
+        commands('To take that:', [answer('--recommended')]),
+        kind === 'confirm'
+          ? commands('Or:', [answer(recommended === 'yes' ? 'no' : 'yes')])
+          : commands('Or put your own answer between the quotes:', [`${answer()} ''`]),
+      ];
+    }
+    case 'goal':
+      return [
+        `${goalText(item.goal, PLAIN_PAGE)}\n`,
+        ...verdicts,
+        commands('Or reword it, which also approves it:', [hint('edit', runId, 'root')]),
+      ];
+    case 'plan':
+      return [commands(`${oneLine(item.message)} To read it:`, [hint('show', runId)]), ...verdicts];
+    case 'approval':
+      return [
+        oneLine(item.message),
+        commands('To read its report and its change:', [
+          hint('show', runId, item.nodeId),
+          hint('diff', runId, item.nodeId),
+        ]),
+        ...verdicts,
+      ];
+    case 'stuck':
+      return [
+        stuckText(item, PLAIN_PAGE),
+        commands('Try it again, with guidance if you have any:', [`${answer('retry')} --note ''`]),
+        commands('Or leave it out, with all that depends on it:', [answer('skip')]),
+      ];
+    case 'poll':
+      return [
+        commands('If you like, rate the goal, the plan and the result, each from 1 to 5:', [
+          answer('N', 'N', 'N'),
+        ]),
+      ];
+    case 'budget':
+      // The pause that comes with it has the command.
+      return [];
+  }
 }
 
 export function takeBranch({ repo }: RunView, branch: string, bundle: string | null): string {
@@ -59,8 +101,11 @@ export function commands(heading: string, lines: string[]): string {
 function unpause(view: RunView, cause: Pause['cause'], hint: Hint): string {
   if (cause !== 'usd' && cause !== 'minutes')
     return commands('To go on:', [hint('resume', view.id)]);
-  const limit = (cause === 'usd' ? view.budgetUsd : view.budgetMinutes) ?? 0;
   return commands('To go on, raise the limit. For example:', [
-    hint('budget', view.id, `--${cause}`, String(Math.ceil(limit * 2))),
+    hint('budget', view.id, `--${cause}`, suggestedLimit(view, cause)),
   ]);
+}
+
+export function suggestedLimit(view: RunView, limit: Limit): string {
+  return String(Math.ceil(2 * ((limit === 'usd' ? view.budgetUsd : view.budgetMinutes) ?? 0)));
 }

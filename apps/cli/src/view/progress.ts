@@ -3,6 +3,7 @@ import type { RunView } from '@echelon/domain';
 import { createLogUpdate } from 'log-update';
 import { alertsIn, changeLines } from './changes';
 import { frame } from './frame';
+import { block, pageFor } from './page';
 import { isTerminal, paintFor } from './text';
 
 const FRAME_MS = 100;
@@ -11,6 +12,8 @@ export interface Progress {
   show(update: RunUpdate): void;
   /** A line that stays. */
   note(text: string): void;
+  /** Gives up the screen to `work`. Notes wait until it is done. */
+  aside<T>(work: () => Promise<T>): Promise<T>;
   close(): void;
 }
 
@@ -30,6 +33,7 @@ function plainLines(stream: NodeJS.WriteStream): Progress {
       [...alertsIn(events), ...changeLines(before, view)].forEach(note);
       before = view;
     },
+    aside: (work) => work(),
     close: () => undefined,
   };
 }
@@ -40,23 +44,44 @@ function liveTree(stream: NodeJS.WriteStream, start: RunView): Progress {
   const paint = paintFor(stream);
   let latest = { view: start, at: Date.now() };
   let tick = 0;
+  let height = 0;
+  let held: string[] | null = null;
 
   const draw = (): void => {
+    if (held) return;
     const { view, at } = latest;
     const sinceMinutes = view.status === 'running' ? (Date.now() - at) / 60_000 : 0;
     const now = { ...view, activeMinutes: view.activeMinutes + sinceMinutes };
     // The last row holds the cursor, and some terminals wrap a line that fills the last column.
     const size = { columns: stream.columns - 1, rows: stream.rows - 1 };
-    screen(frame(now, size, paint, tick++).join('\n'));
+    const lines = frame(now, size, paint, tick++);
+    // When a frame grows in the middle, log-update loses its place and overwrites what is above.
+    if (lines.length !== height) screen.clear();
+    height = lines.length;
+    screen(lines.join('\n'));
   };
   const timer = setInterval(draw, FRAME_MS);
-  const note = (text: string): void => screen.persist(paint('yellow', text));
+  const note = (text: string): void =>
+    held
+      ? void held.push(text)
+      : screen.persist(paint('yellow', block(pageFor(stream), text, '', '  ')));
 
   return {
     note,
     show({ view, events }) {
       latest = { view, at: Date.now() };
       alertsIn(events).forEach(note);
+    },
+    async aside(work) {
+      const notes: string[] = (held = []);
+      screen.clear();
+      screen.done();
+      try {
+        return await work();
+      } finally {
+        held = null;
+        notes.forEach(note);
+      }
     },
     close() {
       clearInterval(timer);

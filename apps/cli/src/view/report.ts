@@ -1,4 +1,4 @@
-import { formatUsd, type RunView } from '@echelon/domain';
+import { type Diffstat, formatUsd, type RunView, type Scores } from '@echelon/domain';
 import { count, duration, oneLine, type Paint, plain, type Style } from './text';
 
 const MAX_LISTED = 20;
@@ -10,6 +10,14 @@ export const STATUS_STYLES: Record<RunView['status'], Style> = {
   succeeded: 'green',
   failed: 'red',
   cancelled: 'dim',
+};
+
+const SCORERS: Record<Exclude<keyof Scores, 'delegationRunScore'>, string> = {
+  pocJudgment: 'probing',
+  planSolidity: 'plan',
+  estimateAccuracy: 'estimates',
+  tierFit: 'tiers',
+  humanPoll: 'poll',
 };
 
 /** How a run stands once it has stopped running, in paragraphs. */
@@ -26,11 +34,21 @@ export function report(view: RunView, paint: Paint): string[] {
       ...(reason === null ? [] : [plain(reason)]),
       ...(view.branch === null ? [] : [`Branch  ${paint('bold', oneLine(view.branch))}`]),
       `Cost    ${cost(view)}`,
+      ...scoreLine(view),
     ].join('\n'),
-    diffstat(view, paint),
+    view.diffstat ? diffstat(view.diffstat, paint) : '',
     list('Assumed:', assumptions),
     list(paint('yellow', 'Skipped, so not part of the result:'), some(leftOut, skipped.length)),
   ].filter(Boolean);
+}
+
+export function scoreLine({ scores }: RunView): string[] {
+  if (!scores || scores.delegationRunScore === null) return [];
+  const parts = Object.entries(SCORERS).flatMap(([scorer, name]) => {
+    const score = scores[scorer as keyof Scores];
+    return score === null ? [] : `${name} ${score.toFixed(2)}`;
+  });
+  return [`Score   ${scores.delegationRunScore.toFixed(2)} of 1 (${parts.join(', ')})`];
 }
 
 function cost({ spentUsd, budgetUsd, unconfirmedUsd, activeMinutes }: RunView): string {
@@ -42,8 +60,7 @@ function cost({ spentUsd, budgetUsd, unconfirmedUsd, activeMinutes }: RunView): 
   );
 }
 
-function diffstat({ diffstat: stat }: RunView, paint: Paint): string {
-  if (stat === null) return '';
+export function diffstat(stat: Diffstat, paint: Paint): string {
   const files = stat.files
     .slice(0, MAX_LISTED)
     .map((file) => ({ ...file, path: oneLine(file.path) }));

@@ -1,0 +1,25 @@
+// What an attention item says, for a prompt and for the printed next steps alike.
+import { type Attention, clip, type Goal } from '@echelon/domain';
+import { block, bullets, type Page, paragraphs, section } from './page';
+import { oneLine } from './text';
+
+const MAX_MESSAGE_LENGTH = 2000;
+
+export type Item<Kind extends Attention['kind']> = Attention & { kind: Kind };
+
+export function goalText({ title, brief, criteria, assumptions }: Goal, page: Page): string {
+  return paragraphs(
+    section(page, `Goal: ${oneLine(title)}`, brief),
+    bullets(page, 'Done when', criteria),
+    bullets(page, 'Assuming', assumptions),
+  );
+}
+
+export function questionTitle({ form, number, of }: Item<'question'>): string {
+  return `Question ${number} of ${of}: ${oneLine(form.label)}`;
+}
+
+export function stuckText({ nodeId, message }: Attention, page: Page): string {
+  const why = block(page, clip(message, MAX_MESSAGE_LENGTH), '  | ');
+  return `${oneLine(nodeId)} is stuck:\n${why}`;
+}

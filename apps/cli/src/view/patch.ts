@@ -1,0 +1,26 @@
+import type { Diff } from '@echelon/domain';
+import type { Paint, Style } from './text';
+
+const STYLES: [RegExp, Style][] = [
+  [/^(diff |\+\+\+ |--- )/, 'bold'],
+  [/^@@/, 'cyan'],
+  [/^\+/, 'green'],
+  [/^-/, 'red'],
+];
+
+export const PATCH_IS_CUT = 'The diff is too long to show whole. Read the rest on the branch.';
+
+/** Controls are spelt out, not dropped: whoever reviews a change must see that they are in it. */
+export function patchText({ patch }: Diff, paint: Paint): string {
+  const spell = (control: string): string =>
+    `<U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`;
+  return patch
+    .replace(/(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu, spell)
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => {
+      const style = STYLES.find(([start]) => start.test(line))?.[1];
+      return style ? paint(style, line) : line;
+    })
+    .join('\n');
+}
