@@ -1,4 +1,4 @@
-import { type Feedback, listSome, type Task } from '@echelon/domain';
+import { type Feedback, STUB_MARKER, type Task } from '@echelon/domain';
 import { assignmentSections, guidanceSection, joined, section } from '@echelon/worker';
 
 const LOG_LENGTH = 12_000;
@@ -15,8 +15,9 @@ placeholders or debris.
 files that a command leaves behind unless git ignores them. Look at \`git status\` before you finish. \
 Keep scratch files in $TMPDIR, which lasts for one command.
 - Run your checks yourself before you submit. They are run again in a clean checkout, without your \
-ignored files, and then a reviewer reads your diff. If installed dependencies have gone missing, you \
-have been moved to another machine: install them again.
+ignored files, and then your diff is audited and reviewed. The project's setup has been run for you.
+- Fill every stub marked ${STUB_MARKER} in your own paths, keeping its signature. Stubs elsewhere are \
+being filled by others right now: write against their signatures, and do not call them from your tests.
 - Never get a check to pass by weakening, skipping or deleting a test, by special-casing its input or by \
 silencing an error.
 
@@ -34,6 +35,8 @@ const WHAT_NEXT: Record<Feedback['cause'], string> = {
   preview:
     'A preview of the work could not be built from a clean checkout. Find the cause and fix it.',
   approval: 'The engineer looked at the work and sent it back. Do what they ask.',
+  audit:
+    'Code found tests or checks that the change weakens. Restore them and fix the cause. If one must change for the task to be done, say why in your notes, so that the reviewer can waive it.',
   'wrong-approach':
     'An earlier attempt took the wrong approach and was thrown away. Start afresh, and heed why.',
   boundary:
@@ -46,7 +49,6 @@ const WHAT_NEXT: Record<Feedback['cause'], string> = {
 export function execBrief(task: Task<'exec'>): string {
   return joined(
     assignmentSections(task),
-    section('paths_of_skipped_work_that_you_must_leave_alone', listSome(task.barred, 200)),
     task.assignment.kind === 'leaf'
       ? 'Carry out this task.'
       : 'The parts of this task are done and are in your checkout, but together they failed a ' +
@@ -55,7 +57,7 @@ export function execBrief(task: Task<'exec'>): string {
 }
 
 /** What opens an attempt after the first. `log` is the failed step's output. */
-export function execFollowUp(task: Task<'exec'>, log: string | null): string | undefined {
+export function execFollowUp(task: Task<'exec' | 'seams'>, log: string | null): string | undefined {
   const { feedback, draft, guidance } = task;
   if (!feedback) return undefined;
   return joined(
@@ -64,6 +66,6 @@ export function execFollowUp(task: Task<'exec'>, log: string | null): string | u
     section('end_of_its_output', log?.slice(-LOG_LENGTH)),
     guidanceSection(guidance),
     draft !== null &&
-      'The changes so far are in your checkout, uncommitted. Ignored files are gone.',
+      'The changes so far, with any fix that the reviewer made, are in your checkout, uncommitted.',
   );
 }

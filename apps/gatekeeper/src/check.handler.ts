@@ -4,6 +4,7 @@ import { Steps } from '@echelon/store';
 import type { StepContext, StepHandler } from '@echelon/worker';
 import { type CommandResult, Sandbox, Workspaces } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
+import { unfilledStubs } from './stubs';
 
 const MAX_OUTPUT_BYTES = 256 * 1024;
 const PATHS_NAMED = 20;
@@ -22,8 +23,14 @@ export class CheckHandler implements StepHandler<'check'> {
 
   async handle(step: StepContext<'check'>): Promise<Outcome> {
     const { head, commands } = step.task;
-    if (commands.length === 0) {
-      return { type: 'checked', commit: await this.workspaces.commitOf(head), failure: null };
+    const stubs = await unfilledStubs(this.workspaces, step.task);
+    if (stubs !== null || commands.length === 0) {
+      return {
+        type: 'checked',
+        commit: await this.workspaces.commitOf(head),
+        failure: stubs,
+        flaky: [],
+      };
     }
 
     // A broken sandbox fails every command, and that must not be held against the work.
@@ -54,7 +61,7 @@ export class CheckHandler implements StepHandler<'check'> {
     }
 
     await this.steps.saveLog(step.lease, log.join('\n'));
-    return { type: 'checked', commit, failure };
+    return { type: 'checked', commit, failure, flaky: [] };
   }
 }
 

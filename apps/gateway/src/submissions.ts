@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { createRun, openingBudget, type Refusal, type RunInput } from '@echelon/domain';
+import { createRun, NO_PROJECT, openingBudget, type Refusal, type RunInput } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { Packs, type RunRequestKey, Runs, Workers } from '@echelon/store';
 import { type ImportedRepository, Repositories, RepositoryError } from '@echelon/workspace';
@@ -40,7 +40,7 @@ export class Submissions {
     const imported = await this.import(id, repo, ref);
     if ('refused' in imported) return imported;
 
-    const spec = { id, prompt, ...imported, options, ladder, scoring };
+    const spec = { id, prompt, ...imported, project: NO_PROJECT, options, ladder, scoring };
     const decided = createRun(spec, budget, Date.now());
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.

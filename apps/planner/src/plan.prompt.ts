@@ -22,17 +22,30 @@ only child should own all that you own.
 what to achieve and how to tell that it is right, and leave the code to the agent. Fix any name or \
 signature that two children share in your summary.
 
+Seams let children that need each other's interfaces run at the same time. They are a skeleton that is \
+committed first, at your tier: the shared types, declared functions that only throw, every index and \
+route table that two children would otherwise both edit, and new dependencies with the lockfile. Each \
+child then owns the files whose stubs it fills, names under \`reads\` the files that it must keep to, and \
+needs no dependsOn for a mere interface. Every stub must have an owner, since one that is left blocks \
+delivery. Seams cost an agent and a review: use none for a single child or for children that share \
+nothing, and where the work does not cut cleanly, put it in sequence instead.
+
 Checks are the only hard evidence that the work is right, so choose them with care:
 - Give each leaf the project's real commands, narrowed to its work, such that they would fail if the work \
-were missing or wrong. They must be passable with only that leaf and its dependencies done.
-- The plan's own checks run on all the children's work together. For the whole goal, use the project's \
-full tests, and its type check or build, unless you have seen that they cannot pass here.
-- Checks run in a sandbox, in a clean checkout, with no network but package registries. Begin with the \
-install command if they need dependencies. Name only commands that exist, or that a child will create.
+were missing or wrong. They must be passable with only that leaf and its dependencies done, while its \
+siblings are missing or still stubs.
+- The plan's own checks run on all the children's work together. The repository's checks, if any are \
+listed above, already gate the finished branch, so do not repeat them. If none are, and you plan the \
+whole goal, give the project's full tests.
+- Checks run in a sandbox, in a clean checkout, after the setup listed above, with no network but package \
+registries. If no setup is listed and they need dependencies, begin with the install command. Name only \
+commands that exist, or that a child will create.
 
 Other gates are declared now too, on a child or on the plan as a whole:
 - Ask for a review of the assembled work only where separate parts could each be right and still not fit. \
 Name a cheaper reviewTier only for mechanical work.
+- Add a "security" reviewer to work that handles credentials, permissions, money or untrusted input. Most \
+work needs no further reviewer.
 - Ask for a showcase only where seeing the result tells the engineer more than its diff: "app" for a user \
 interface, "terminal" for a command, "api" for an HTTP service, "throwaway-ui" for a library that is best \
 tried through a small page, "slideshow" for a design that needs explaining. Each costs an agent, and one \

@@ -3,6 +3,7 @@ import {
   answersSection,
   guidanceSection,
   joined,
+  projectSections,
   RepositoryNotes,
   section,
   type StepContext,
@@ -24,9 +25,15 @@ word for word. Add no feature, refactoring or document that they did not ask for
 - Settles questions of implementation the way this repository already does things.
 - Where the request can be read in more than one way, takes the reading that its author most likely \
 meant, and lists it under assumptions. If the request rests on something that is not so, says that.
-- Gives the facts: the files and functions involved, the conventions to follow, and the exact \
-commands that install dependencies and run the tests, type check and linter. State only what you saw.
+- Gives the facts: the files and functions involved, the conventions to follow, and how to run a \
+single test file. State only what you saw.
 - Has a few criteria, each of which a command or a look at the diff can show to be true or false.
+
+Give the project's setup and checks as its CI and its manifests have them. Setup installs from the \
+lockfile without changing it, and keeps everything inside the checkout (for Python, in a virtual \
+environment, whose programs the checks then name by path). No variable or activated environment carries \
+from one command to the next. The checks gate the finished branch, and a person is asked about any that \
+fails before the work begins, so leave out those that need a network, a service or a secret.
 
 Questions are for preference alone: what the engineer wants, where the code cannot tell you and a wrong \
 guess would waste the work. Never ask what you can find out or decide. Most requests need none. You get \
@@ -46,7 +53,12 @@ export class RefineHandler implements StepHandler<'refine'> {
     const { base, prompt, guidance, maxQuestions } = task;
     const asked = await step.ask({
       system: [await this.notes.of(base), PROMPT],
-      brief: joined(section('request', prompt), guidanceSection(guidance), whoAnswers(task)),
+      brief: joined(
+        section('request', prompt),
+        guidanceSection(guidance),
+        declared(task),
+        whoAnswers(task),
+      ),
       followUp: task.round === 1 ? undefined : sentBack(task),
       workspace: { open: step.workspace({ base, changes: [] }), writable: false },
       answer: {
@@ -56,9 +68,17 @@ export class RefineHandler implements StepHandler<'refine'> {
       maxTurns: 40,
     });
     if (asked.type !== 'answered') return asked;
-    const { questions, ...goal } = asked.answer;
-    return { type: 'refined', goal, questions };
+    const { questions, setup, checks, targets, ...goal } = asked.answer;
+    return { type: 'refined', goal, questions, commands: { setup, checks, targets } };
   }
+}
+
+function declared({ project }: Task<'refine'>): string {
+  const fields = (['setup', 'checks'] as const).filter((field) => project[field] !== null);
+  return joined(
+    projectSections(project),
+    fields.length > 0 && `The repository declares its own ${fields.join(' and ')}, so give none.`,
+  );
 }
 
 function whoAnswers({ maxQuestions, isInteractive }: Task<'refine'>): string {

@@ -14,7 +14,8 @@ const LOGS_LENGTH = 24_000;
 const KEEPING = `Work is money, so change as little as will do. Name under \`keep\` every child that can \
 stay: it keeps its work. A child that you write out again with any change starts from nothing, and one \
 that you neither keep nor write out is dropped with its work. The summary, the risks and the plan's own \
-gates are replaced whole, so repeat what still holds. A risk that is worded the same keeps its finding.`;
+gates are replaced whole, so repeat what still holds. The earlier seams stay if you keep any child and give no new ones. A risk that is worded the same keeps \
+its finding.`;
 
 export const PLAN_AGAIN = `That plan was made before the change described above. Plan this task again.
 
@@ -62,10 +63,11 @@ function describe(child: PresentChild): string {
   return `## ${key}: ${title} (${kind}, ${tier}, ${state})\n${bullets(facts)}\n${brief}`;
 }
 
-function gateLines({ checks, reviewTier, showcase, approval }: Gates): string[] {
+function gateLines({ checks, reviewTier, reviewers, showcase, approval }: Gates): string[] {
   return [
     ...checks.map((check) => `check: ${check}`),
     ...(reviewTier ? [`reviewTier: ${reviewTier}`] : []),
+    ...reviewers.map((concern) => `reviewer: ${concern}`),
     ...(showcase ? [`showcase: ${showcase.kind}, ${showcase.brief}`] : []),
     ...(approval ? ['approval'] : []),
   ];

@@ -1,5 +1,6 @@
 // What each role must answer. The descriptions are part of the prompt: models read them.
 import { z } from 'zod';
+import { commandsSchema } from './project/baseline';
 import { text } from './text-schemas';
 
 export const goalSchema = z.object({
@@ -30,6 +31,7 @@ const questionSchema = z.object({
 export type Question = z.infer<typeof questionSchema>;
 
 export const refinementSchema = goalSchema.extend({
+  ...commandsSchema.shape,
   questions: z
     .array(questionSchema)
     .default([])
@@ -80,18 +82,37 @@ export const reportSchema = z.object({
 });
 export type Report = z.infer<typeof reportSchema>;
 
+const feedback = text(8000).describe(
+  'If approving, a sentence on what you verified. Otherwise each problem, its place and its fix.',
+);
+
 export const reviewSchema = z.object({
   verdict: z
-    .enum(['approve', 'substantive', 'wrong-approach'])
+    .enum(['approve', 'trivial', 'substantive', 'wrong-approach'])
     .describe(
-      '"substantive": its author should fix it. "wrong-approach": it should be thrown away and ' +
-        'started again.',
+      '"trivial": you have made the small fix yourself. "substantive": its author should fix it. ' +
+        '"wrong-approach": it should be thrown away and started again.',
     ),
-  feedback: text(8000).describe(
-    'If approving, a sentence on what you verified. Otherwise each problem, its place and its fix.',
-  ),
+  feedback,
+  waivers: z
+    .array(z.object({ id: z.string().max(40), reason: text(1000) }))
+    .max(100)
+    .default([])
+    .describe("The audit's blocking findings that are right to keep, each with its reason."),
+  brief: text(20_000)
+    .optional()
+    .describe(
+      'For "wrong-approach": the whole brief written again, for an agent that starts afresh.',
+    ),
+  beyondTier: z
+    .boolean()
+    .default(false)
+    .describe('For "wrong-approach": the brief was clear, and a stronger model is needed.'),
 });
 export type Review = z.infer<typeof reviewSchema>;
+
+/** From a reviewer that the plan added. */
+export const opinionSchema = z.object({ verdict: z.enum(['approve', 'substantive']), feedback });
 
 export const tierFitSchema = z.object({
   misfits: z

@@ -34,3 +34,7 @@ export const diffSchema = z.object({
   stat: diffstatSchema,
 });
 export type Diff = z.infer<typeof diffSchema>;
+
+export function commitMessageOf(subject: string, ...paragraphs: string[]): string {
+  return [subject.replace(/\s+/g, ' '), ...paragraphs].join('\n\n');
+}

@@ -2,7 +2,9 @@ import {
   configSchema,
   createRun,
   decide,
+  NO_PROJECT,
   planSchema,
+  reviewSchema,
   runInputSchema,
   runStatus,
   viewRun,
@@ -38,7 +40,14 @@ export const commitOf = (revision) => revision.changes.join('+') || 'base';
 export function success(task) {
   switch (task.kind) {
     case 'refine':
-      return { type: 'refined', goal: GOAL, questions: [] };
+      return {
+        type: 'refined',
+        goal: GOAL,
+        questions: [],
+        commands: { setup: [], checks: [], targets: [] },
+      };
+    case 'baseline':
+      return { type: 'baselined', failures: [], flaky: [] };
     case 'replan':
       return { type: 'replanned', decision: 'reaffirmed', reason: 'It stands.', redo: [] };
     case 'showcase': {
@@ -52,18 +61,21 @@ export function success(task) {
       return { type: 'previewed', preview: 'It will look fine.' };
     case 'probe':
       return { type: 'probed', finding: { impact: 'confirms', report: 'It works.', sources: [] } };
+    case 'seams':
     case 'exec': {
       const report = { status: 'done', summary: `Did ${task.nodeId}`, notes: '' };
       const change = `${task.nodeId}${task.version > 1 ? `@${task.version}` : ''}#${task.attempt}`;
       return { type: 'executed', report, finished: true, change, outside: [] };
     }
     case 'check':
-      return { type: 'checked', commit: commitOf(task.head), failure: null };
+      return { type: 'checked', commit: commitOf(task.head), failure: null, flaky: [] };
     case 'review':
       return {
         type: 'reviewed',
         commit: commitOf(task.head),
-        review: { verdict: 'approve', feedback: 'Good.' },
+        review: reviewSchema.parse({ verdict: 'approve', feedback: 'Good.' }),
+        findings: [],
+        fix: null,
       };
     case 'deliver': {
       const diffstat = { files: [], fileCount: 0, added: 0, removed: 0 };
@@ -81,7 +93,7 @@ export class Driver {
   events = [];
   tasks = new Map();
 
-  constructor(input = {}) {
+  constructor({ project = {}, ...input } = {}) {
     const {
       prompt,
       budgetUsd = 20,
@@ -96,6 +108,7 @@ export class Driver {
       ref: 'main',
       base: 'base',
       notices: [],
+      project: { ...NO_PROJECT, ...project },
       options,
       ladder: LADDER,
       scoring: CONFIG.scoring,
@@ -153,7 +166,10 @@ export class Driver {
     return this.tasks.get(step.id);
   }
 
-  report(task, outcome = success(task)) {
+  /** Fields that a result leaves out are those of a success. */
+  report(task, given = undefined) {
+    const isLikeSuccess = ['checked', 'reviewed'].includes(given?.type ?? 'checked');
+    const outcome = isLikeSuccess ? { ...success(task), ...given } : given;
     return this.send({
       type: 'reports',
       reports: [{ stepId: task.id, outcome, costNanos: 0, tokens: 0 }],

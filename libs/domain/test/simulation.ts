@@ -26,6 +26,7 @@ export class Simulation {
       approvePlan: this.chance(0.2),
       approvalPolicy: this.chance(0.5) ? 'Ask me.' : null,
       budgetUsd: null,
+      project: this.chance(0.3) ? { setup: ['install'], checks: ['suite'] } : {},
     });
   }
 
@@ -96,6 +97,7 @@ export class Simulation {
     }
     const answer = {
       question: { answer: this.chance(0.5) },
+      escalation: { answer: this.pick(['retry', 'excuse', 'require', 'other']) },
       stuck: { action: this.mischance(0.4) ? 'skip' : 'retry' },
       poll: { ratings: [1, 3, 5] },
     }[kind] ?? { approved };
@@ -146,6 +148,18 @@ export class Simulation {
         const impact = this.mischance(0.5) ? 'changes' : 'confirms';
         return { type: 'probed', finding: { impact, report: 'Found.', sources: [] } };
       }
+      case 'baseline': {
+        const all = [...task.project.setup, ...task.commands];
+        const failures = all
+          .filter(() => this.mischance(0.4))
+          .map((command) => ({
+            command,
+            isSetup: task.project.setup.includes(command),
+            text: 'It failed.',
+          }));
+        return { ...success(task), failures };
+      }
+      case 'seams':
       case 'exec':
         return this.execute(task);
       case 'check':
@@ -169,6 +183,7 @@ export class Simulation {
     const gates = () => ({
       checks: this.chance(0.5) ? ['test'] : [],
       review: this.chance(0.3),
+      reviewers: this.some(['security'], 0.15),
       approval: this.chance(0.15),
       ...(this.chance(0.1) && { showcase: { kind: 'terminal', brief: 'Show it.' } }),
     });
@@ -184,7 +199,20 @@ export class Simulation {
       description: `Risk ${this.pick([1, 2])}`,
       probe,
     }));
-    return planSchema.parse({ summary: 'The plan.', children, keep: kept, risks, ...gates() });
+    const seams = {
+      brief: `Seams ${this.pick([1, 2])}`,
+      checks: ['build'],
+      estimate: child('a').estimate,
+    };
+    const hasRoom = kept.length + keys.length < maxChildren;
+    return planSchema.parse({
+      summary: 'The plan.',
+      ...(hasRoom && this.chance(0.25) && { seams }),
+      children,
+      keep: kept,
+      risks,
+      ...gates(),
+    });
   }
 
   replan(task) {
@@ -212,19 +240,50 @@ export class Simulation {
   }
 
   judge(task) {
-    const { kind, nodeId, version, head } = task;
-    const outcome = success(task);
+    const { kind, nodeId, version, reviewer = 0 } = task;
+    const fix = kind === 'review' && reviewer === 0 && this.mischance(0.15) ? this.fix(task) : null;
+    const head = fix ? { changes: [...task.beforeOwn.changes, fix.change] } : task.head;
+    const outcome = success({ ...task, head });
+    if (fix) Object.assign(outcome, { fix, review: { ...outcome.review, verdict: 'trivial' } });
     if (!this.mischance(0.2)) {
       const own = head.changes.filter((id) =>
         `${this.changes.get(id).nodeId}/`.startsWith(`${nodeId}/`),
       );
-      this.passes.push({ kind, nodeId, version, own, head: head.changes, commit: commitOf(head) });
+      this.passes.push({
+        kind: reviewer > 0 ? 'opinion' : kind,
+        nodeId,
+        version,
+        own,
+        head: head.changes,
+        commit: commitOf(head),
+      });
       return outcome;
     }
     if (kind === 'check') return { ...outcome, failure: 'It failed.' };
     if (kind === 'showcase') return { type: 'not-showcased', failure: 'It does not build.' };
+    if (this.chance(0.3) && reviewer === 0) {
+      return {
+        ...outcome,
+        findings: [{ id: '1', kind: 'weakened-test', path: 't', line: 1, message: 'Gone.' }],
+      };
+    }
     const verdict = this.pick(['substantive', 'wrong-approach']);
-    return { ...outcome, review: { ...outcome.review, verdict } };
+    return {
+      ...outcome,
+      fix: null,
+      review: { ...outcome.review, verdict, beyondTier: this.chance(0.5) },
+    };
+  }
+
+  fix({ id, nodeId, version, assignment, beforeOwn }) {
+    const path = `${assignment.owns[0]}/file`;
+    this.changes.set(id, {
+      nodeId,
+      version,
+      path,
+      before: this.replay(beforeOwn.changes).files.get(path),
+    });
+    return { change: id, outside: [] };
   }
 
   replay(ids) {

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
+import { publicId } from '../plan/seams';
 import { ANSWERS, type AnswerTo, type AnyAnswer, type Attention } from '../run/attention';
 import { invalid, type Refusal, wrongState } from '../run/input';
 import { ROOT } from '../run/state';
+import { answerBaseline } from './baseline';
 import { disturb, invalidate } from './cascade';
 import type { Decision } from './decision';
 import { byPerson } from './edits';
@@ -37,6 +39,8 @@ export function takeAnswer(
   switch (item.kind) {
     case 'question':
       return take(ANSWERS.question, (answer) => answerQuestion(decision, item, answer));
+    case 'escalation':
+      return take(ANSWERS.escalation, (answer) => answerBaseline(decision, item, answer));
     case 'goal':
       return take(ANSWERS.goal, (answer) => answerGoal(decision, answer));
     case 'plan':
@@ -95,11 +99,13 @@ function answerStuck(
 ): void {
   if (action === 'cancel') return decision.end({ type: 'run.cancelled' });
   if (action === 'retry') return retry(decision, nodeId, note || null);
+  // Children cannot do without their seams.
+  const skipped = publicId(nodeId);
   // A chunk can get stuck on a doubt after others have built on its work.
-  if (decision.node(nodeId).kind === 'chunk') disturb(decision, nodeId);
+  if (decision.node(skipped).kind === 'chunk') disturb(decision, skipped);
   return skip(
     decision,
-    nodeId,
+    skipped,
     note ? `Skipped by a person: ${note}` : 'Skipped by a person.',
     true,
   );

@@ -80,10 +80,12 @@ export class Decision {
     );
   }
 
-  /** Drops all that is under way for a node. The budget is the run's, though it shows on the root. */
+  /** Drops all that is under way for a node. The budget and the baseline only show on the root. */
   stopNode(nodeId: string): void {
-    this.abortSteps((step) => step.nodeId === nodeId);
-    this.closeAttention((item) => item.nodeId === nodeId && item.kind !== 'budget');
+    this.abortSteps((step) => step.nodeId === nodeId && step.kind !== 'baseline');
+    this.closeAttention(
+      (item) => item.nodeId === nodeId && item.kind !== 'budget' && item.kind !== 'escalation',
+    );
   }
 
   end(change: Change & { type: 'run.succeeded' | 'run.failed' | 'run.cancelled' }): void {

@@ -1,8 +1,8 @@
 // From the request to an accepted goal: refine, ask, refine again if an answer calls for it, approve.
-import type { Goal, Question } from '../answers';
 import { answerTo, assuming } from '../goal/refinement';
 import type { AnswerTo, Attention } from '../run/attention';
 import { ROOT } from '../run/state';
+import type { Result } from '../step/step';
 import { clip } from '../text';
 import type { Decision } from './decision';
 import type { Want } from './opening';
@@ -26,8 +26,16 @@ export function pursueGoal(decision: Decision): Want[] {
   return [];
 }
 
-export function takeProposal(decision: Decision, goal: Goal, asked: Question[]): void {
-  const { options, refinement } = decision.run;
+export function takeProposal(decision: Decision, refined: Result & { type: 'refined' }): void {
+  const { goal, questions: asked, commands: found } = refined;
+  const { options, refinement, project } = decision.run;
+  const commands = {
+    ...found,
+    setup: project.setup ?? found.setup,
+    checks: project.checks ?? found.checks,
+  };
+  decision.emit({ type: 'commands.found', commands });
+
   // All questions come at once, so a later round has none.
   const questions = refinement.round === 1 ? asked.slice(0, options.maxQuestions) : [];
   decision.emit(

@@ -6,13 +6,14 @@ import type { Decision } from './decision';
 const STEPS_OF_A_KIND = 16;
 
 /** A step that could be under way. */
-export type Want = Pick<Step, 'kind' | 'nodeId' | 'tier' | 'risk' | 'delay'>;
+export type Want = Pick<Step, 'kind' | 'nodeId' | 'tier' | 'risk' | 'reviewer' | 'delay'>;
 
 /** Opens those that are not open yet, as far as there is room. */
 export function open(decision: Decision, wants: Want[]): void {
   const { run } = decision;
   const { maxConcurrency } = run.options;
-  const slotOf = ({ nodeId, kind, risk }: Want): string => `${kind} ${nodeId} ${risk}`;
+  const slotOf = ({ nodeId, kind, risk, reviewer }: Want): string =>
+    `${kind} ${nodeId} ${risk ?? reviewer}`;
   const taken = new Set([...run.steps.values()].map(slotOf));
   const counts: Partial<Record<StepKind, number>> = {};
   for (const { kind } of run.steps.values()) counts[kind] = (counts[kind] ?? 0) + 1;

@@ -19,6 +19,7 @@ import type { Decision } from './decision';
 import { doubt } from './doubts';
 import { takeProposal } from './goal';
 import { takePlan, takeReplan } from './plans';
+import { takeVerdict } from './reviews';
 import { delayFor, giveUp, halt } from './setbacks';
 import { failAttempt } from './stuck';
 
@@ -54,12 +55,14 @@ function conclude(decision: Decision, step: Step, outcome: Outcome): void {
   const node = decision.node(nodeId);
   const fail = (cause: Feedback['cause'], text: string): void =>
     failAttempt(decision, nodeId, { cause, text, stepId });
-  const pass = (gate: Gate, commit: string, note: string | null = null): void =>
-    decision.emit({ type: 'gate.passed', nodeId, gate, commit, stepId, note });
+  const pass = (gate: Gate, commit: string): void =>
+    decision.emit({ type: 'gate.passed', nodeId, gate, commit, stepId, note: null });
+  const noteFlaky = (commands: string[]): void =>
+    commands.forEach((command) => decision.emit({ type: 'check.flaked', nodeId, command, stepId }));
 
   switch (outcome.type) {
     case 'refined':
-      return takeProposal(decision, outcome.goal, outcome.questions);
+      return takeProposal(decision, outcome);
     case 'rendered': {
       const [problem] = checkForms(outcome.forms, decision.run.refinement.questions);
       if (problem) return giveUp(decision, step, problem);
@@ -79,14 +82,26 @@ function conclude(decision: Decision, step: Step, outcome: Outcome): void {
       const fault = faultIn(outcome, node);
       return fault ? fail(...fault) : undefined;
     }
+    case 'baselined':
+      noteFlaky(outcome.flaky);
+      return decision.emit({
+        type: 'baseline.tried',
+        baseline: { stepId, failures: outcome.failures },
+      });
     case 'checked':
+      noteFlaky(outcome.flaky);
       return outcome.failure === null
         ? pass('check', outcome.commit)
         : fail('check', outcome.failure);
     case 'reviewed': {
-      const { verdict, feedback } = outcome.review;
-      if (verdict === 'approve') return pass('review', outcome.commit, feedback);
-      return fail(verdict === 'substantive' ? 'review' : verdict, feedback);
+      const { commit, review, findings, fix } = outcome;
+      return takeVerdict(decision, nodeId, step.reviewer ?? 0, {
+        stepId,
+        commit,
+        review,
+        findings,
+        fix,
+      });
     }
     case 'showcased':
       decision.emit({ type: 'node.showcased', nodeId, showcase: outcome.showcase });
@@ -158,7 +173,7 @@ function faultIn(executed: Executed, node: Node): [Feedback['cause'], string] | 
   if (outside.length === 0) return null;
   return [
     'boundary',
-    `It changed paths that it does not own: ${listSome(outside, 20)}. Those changes were undone. ` +
+    `It changed paths that it does not own, or that are protected: ${listSome(outside, 20)}. Those changes were undone. ` +
       `It owns: ${listSome(node.owns, 20) || 'nothing'}.`,
   ];
 }

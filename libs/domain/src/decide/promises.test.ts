@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { evolve, isSettled, lineageOf, waitsFor } from '..';
+import { evolve, isSeams, isSettled, lineageOf, waitsFor } from '..';
 import { Simulation } from '../../test/simulation';
 
 const RUNS = Number(process.env.SIMULATIONS ?? 2000);
@@ -42,7 +42,9 @@ function isGated(simulation) {
 
     const declared = [node.gates, node.plan?.gates].filter(Boolean);
     const required = {
-      check: declared.some(({ checks }) => checks.length > 0),
+      check:
+        declared.some(({ checks }) => checks.length > 0) ||
+        (node.id === 'root' && run.commands.checks.length > 0),
       review:
         node.kind === 'leaf' || node.work?.change || declared.some((gates) => gates.reviewTier),
       showcase: declared.some(({ showcase }) => showcase),
@@ -68,6 +70,10 @@ function isGated(simulation) {
 function waitsOnlyForDependencies({ run }, opened) {
   if (run.end || run.pause || !run.goal) return;
   const steps = [...run.steps.values()];
+  const isBaseKnown =
+    run.commands.setup.length + run.commands.checks.length === 0 ||
+    (run.baseline !== null &&
+      ![...run.attention.values()].some(({ kind }) => kind === 'escalation'));
   const isOpenOrFull = (kind, node, most) =>
     steps.some((step) => step.kind === kind && step.nodeId === node.id) ||
     steps.filter((step) => step.kind === kind).length >= most;
@@ -80,17 +86,23 @@ function waitsOnlyForDependencies({ run }, opened) {
     const isFree =
       isInPlan &&
       run.mayExecute &&
+      isBaseKnown &&
       upstreamOf(run, node).every(isSettled) &&
       leads.every(({ plan, findings }) =>
         plan.risks.every(({ probe }, at) => !probe || at in findings),
       );
 
-    if (opened.some(({ kind, nodeId }) => kind === 'exec' && nodeId === node.id)) {
+    if (opened.some(({ kind, nodeId }) => ['seams', 'exec'].includes(kind) && nodeId === node.id)) {
       must(isFree, `${node.id} executes too early`);
     }
     if (node.phase !== 'active' || !isInPlan) continue;
     if (node.kind !== 'leaf') {
       must(node.isPlanned || isOpenOrFull('plan', node, 16), `${node.id} is not being planned`);
+    } else if (isSeams(node.id)) {
+      must(
+        !isFree || node.attemptState !== 'to-execute' || isOpenOrFull('seams', node, 16),
+        `${node.id} is kept waiting`,
+      );
     } else if (node.preview === undefined && !run.previewsSkipped) {
       must(isOpenOrFull('preview', node, 16), `${node.id} is not being previewed`);
     } else if (isFree && node.attemptState === 'to-execute') {
@@ -103,7 +115,10 @@ function neverStalls({ run }) {
   must(run.end || run.pause || run.steps.size + run.attention.size > 0, 'The run has stalled');
   must(run.nodes.size <= run.options.maxNodes, 'The run has too many nodes');
   for (const { kind, nodeId, version } of run.steps.values()) {
-    must(run.nodes.get(nodeId)?.version === version, `An old version's ${kind} step is open`);
+    must(
+      kind === 'baseline' || run.nodes.get(nodeId)?.version === version,
+      `An old version's ${kind} step is open`,
+    );
   }
   const items = [...run.attention.values()];
   for (const { id, phase } of run.nodes.values()) {
@@ -166,7 +181,16 @@ it('delivers only gated work, waits only for dependencies and never stalls', () 
   expect([...seen]).toEqual(
     expect.arrayContaining([
       ...['conflicted', 'aborted', 'node.removed', 'node.narrowed', 'node.reopened'],
-      ...['replan.withdrawn', 'plan.approved', 'run.reopened', 'run.failed', 'run.succeeded'],
+      ...[
+        'node.fixed',
+        'node.rebriefed',
+        'baseline.ruled',
+        'replan.withdrawn',
+        'plan.approved',
+        'run.reopened',
+        'run.failed',
+        'run.succeeded',
+      ],
     ]),
   );
 });

@@ -1,10 +1,12 @@
 // After every input the tree is walked once: what has finished is settled, and what can start is
 // opened. Nothing here remembers why a step is missing, so one that was stopped, aborted or lost
 // simply comes back, and a run cannot stall.
+import { leavesOf, skippedNodes } from '../plan/seams';
 import { POLL_QUESTIONS } from '../run/attention';
 import { isSettled } from '../run/node';
 import { ROOT } from '../run/state';
 import { childNodes } from '../run/tree';
+import { pursueBaseline } from './baseline';
 import type { Decision } from './decision';
 import { pursueGoal } from './goal';
 import { open, type Want } from './opening';
@@ -19,7 +21,7 @@ export function advance(decision: Decision): void {
     decision.end({ type: 'run.failed', reason: `Nothing landed. ${root.reason}` });
   } else if (root.phase === 'done' && run.delivery && run.tierFit !== undefined) {
     const { branch, commit, diffstat } = run.delivery;
-    const skipped = [...run.nodes.values()].filter(({ phase }) => phase === 'skipped');
+    const skipped = skippedNodes(run);
     if (run.options.poll) {
       decision.raise({
         kind: 'poll',
@@ -44,7 +46,7 @@ function wantsOf(decision: Decision): Want[] {
   const { run } = decision;
   if (!run.goal) return decision.node(ROOT).phase === 'active' ? pursueGoal(decision) : [];
 
-  const wants = walk(decision);
+  const wants = [...pursueBaseline(decision), ...walk(decision)];
   if (run.mayExecute) return [...wants, ...scoring(decision)];
 
   // The person sees the plan only when it is whole, and an edit takes it off their desk again.
@@ -53,7 +55,7 @@ function wantsOf(decision: Decision): Want[] {
   if (!isWhole) decision.closeAttention(({ kind }) => kind === 'plan');
   if (!isWhole || decision.isRaised('plan', ROOT) || isSettled(decision.node(ROOT))) return wants;
 
-  const leaves = [...run.nodes.values()].filter(({ kind }) => kind === 'leaf').length;
+  const leaves = leavesOf(run).length;
   if (leaves > 1) {
     decision.raise({
       kind: 'plan',

@@ -1,15 +1,16 @@
 // What each node needs next. A node waits only for what it depends on: its lead's plan, its
 // ancestors' probes, and the siblings that it or its ancestors follow.
+import { isSeams } from '../plan/seams';
 import { resultOf } from '../run/assembly';
-import { gatesOf, requiredGates } from '../run/gates';
 import { isSettled, type Node } from '../run/node';
 import { ROOT, type Run } from '../run/state';
 import { waitsFor } from '../run/tree';
-import type { StepKind } from '../step/step';
+import { isBaselineClear } from './baseline';
 import type { Decision } from './decision';
 import { withdraw } from './doubts';
 import type { Want } from './opening';
 import { goOnFromFailure, skip, stick } from './stuck';
+import { work } from './work';
 
 /** Siblings often fail, or are edited, at nearly the same moment. */
 const GATHER_MS = 1000;
@@ -23,7 +24,8 @@ interface Position {
 
 export function walk(decision: Decision): Want[] {
   const wants: Want[] = [];
-  visit(decision, ROOT, { isFree: decision.run.mayExecute, isBehindReplan: false }, wants);
+  const isFree = decision.run.mayExecute && isBaselineClear(decision.run);
+  visit(decision, ROOT, { isFree, isBehindReplan: false }, wants);
   // A skip further on may have removed the last reason for a replan.
   return wants.filter(({ kind, nodeId }) => kind !== 'replan' || isInDoubt(decision.node(nodeId)));
 }
@@ -36,7 +38,12 @@ function visit(decision: Decision, nodeId: string, position: Position, wants: Wa
 
   node = decision.node(nodeId);
   if (node.phase !== 'active') return;
-  if (node.kind === 'leaf' && node.preview === undefined && !run.previewsSkipped) {
+  if (
+    node.kind === 'leaf' &&
+    !isSeams(nodeId) &&
+    node.preview === undefined &&
+    !run.previewsSkipped
+  ) {
     wants.push({ kind: 'preview', nodeId, tier: run.ladder.roles.preview });
   } else if (position.isFree) {
     if (node.attemptState === 'failed') goOnFromFailure(decision, node);
@@ -134,41 +141,8 @@ function reconsider(decision: Decision, node: Node): Want[] {
   return [];
 }
 
-/** Execution, then each gate in turn. */
-function work(decision: Decision, node: Node): Want[] {
-  const { run } = decision;
-  const { roles } = run.ladder;
-  const { id: nodeId } = node;
-  const want = (kind: StepKind, tier: string | null): Want[] => [{ kind, nodeId, tier }];
-  if (node.phase !== 'active') return [];
-  if (node.attemptState === 'to-execute')
-    return want('exec', node.kind === 'leaf' ? node.tier : roles.execute);
-
-  switch (requiredGates(run, node).find((gate) => !node.passed[gate])) {
-    case 'check':
-      return want('check', null);
-    case 'review':
-      return want('review', gatesOf(run, node).reviewTier);
-    case 'preview':
-      return want('showcase', roles.showcase);
-    case 'approval':
-      if (!decision.isRaised('approval', nodeId)) {
-        decision.raise({
-          kind: 'approval',
-          nodeId,
-          message: `Approve the finished work: ${node.title}`,
-        });
-      }
-      return [];
-    case undefined:
-      if (nodeId === ROOT) return want('deliver', null);
-      decision.emit({ type: 'node.done', nodeId });
-      return [];
-  }
-}
-
 function nothingToGate(decision: Decision, node: Node): string | null {
-  if (node.children.every((id) => decision.node(id).phase === 'skipped')) {
+  if (node.children.every((id) => isSeams(id) || decision.node(id).phase === 'skipped')) {
     return 'All of its work was skipped.';
   }
   const isAssembledRoot = node.id === ROOT && node.attemptState === 'to-gate';

@@ -8,6 +8,8 @@ const bounds = {
   tiers: ['big', 'small'],
   maxChildren: 3,
   allowsChunks: true,
+  protected: [],
+  hasSeams: false,
   keepable: [],
 };
 const inSrc = (key, more = {}) => child(key, { owns: [`src/${key}`], ...more });

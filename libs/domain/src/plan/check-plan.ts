@@ -5,11 +5,13 @@ import { dependencyOrder, type Sibling } from './sequence';
 /** What a plan must stay within. */
 export interface PlanBounds {
   owns: string[];
+  protected: string[];
   tiers: string[];
   maxChildren: number;
   /** False at the deepest level, where every child is a leaf. */
   allowsChunks: boolean;
-  /** The children of the plan before. */
+  /** Of the plan before. */
+  hasSeams: boolean;
   keepable: (Sibling & { isLeaf: boolean })[];
 }
 
@@ -25,10 +27,12 @@ export function checkPlan(plan: Plan, bounds: PlanBounds): string[] {
   ];
 
   if (children.length === 0) problems.push('The plan has no children. Give it at least one.');
-  if (children.length > bounds.maxChildren) {
+  const hasSeams = plan.seams !== undefined || (bounds.hasSeams && kept.length > 0);
+  const room = bounds.maxChildren - Number(hasSeams);
+  if (children.length > room) {
     problems.push(
       `The plan has ${children.length} children, but the run's node limit leaves room for ` +
-        `${bounds.maxChildren}. Merge some.`,
+        `${room}. Merge some${plan.seams ? ', or leave out the seams' : ''}.`,
     );
   }
 
@@ -39,11 +43,15 @@ export function checkPlan(plan: Plan, bounds: PlanBounds): string[] {
   }
 
   const isOwned = boundaryOf(bounds.owns);
+  const isProtected = boundaryOf(bounds.protected);
   for (const child of children) {
     const own = [
       ...tierProblems(child, bounds.tiers),
       ...dependencyProblems(child, keys),
       ...ownershipProblems(child, isOwned),
+      ...child.owns
+        .filter((path) => isProtected(normalisePath(path)))
+        .map((path) => `owns "${path}", which the repository protects. Do without changing it`),
     ];
     problems.push(...own.map((problem) => `"${child.key}" ${problem}.`));
   }

@@ -5,36 +5,53 @@ import { unique } from '../text';
 import type { PlanBounds } from './check-plan';
 import { normalisePath } from './ownership';
 import type { DeclaredGates, Plan, PlannedChild } from './schema';
+import { isSeams, seamsOf, seamsSpec } from './seams';
 import { sequence } from './sequence';
 
 export function planBounds(run: Run, node: Node): PlanBounds {
   return {
     owns: node.owns,
+    protected: run.project.protected,
     tiers: run.ladder.tiers,
     maxChildren: run.options.maxNodes - run.nodes.size + node.children.length,
     allowsChunks: allowsChunks(run, node),
-    keepable: childNodes(run, node).map(({ id, kind, owns, dependsOn }) => ({
-      key: keyOf(id),
-      owns,
-      dependsOn: dependsOn.map(keyOf),
-      isLeaf: kind === 'leaf',
-    })),
+    hasSeams: seamsOf(run, node) !== null,
+    keepable: childNodes(run, node)
+      .filter(({ id }) => !isSeams(id))
+      .map(({ id, kind, owns, dependsOn }) => ({
+        key: keyOf(id),
+        owns,
+        dependsOn: dependsOn.map(keyOf),
+        isLeaf: kind === 'leaf',
+      })),
   };
 }
 
 /** The nodes of a plan that has passed its check, in the order in which their work is assembled. */
 export function childrenOf(run: Run, lead: Node, plan: Plan): NodeSpec[] {
   const kept = childNodes(run, lead).filter(({ id }) => plan.keep.includes(keyOf(id)));
-  const specs = [...kept.map(specOf), ...plan.children.map((child) => specFor(run, lead, child))];
+  // Work that is kept was built on the earlier seams, so they stay unless new ones are given.
+  const seams = plan.seams ? seamsSpec(lead, plan.seams) : kept.length > 0 && seamsOf(run, lead);
+  const specs = [
+    ...(seams ? [{ ...specOf(seams), owns: lead.owns }] : []),
+    ...kept.map(specOf),
+    ...plan.children.map((child) => specFor(run, lead, child)),
+  ];
   const siblings = specs.map((spec) => ({ ...spec, key: spec.id }));
-  return sequence(siblings).map(specOf);
+  return sequence(siblings).map((spec) => {
+    // One that owns nothing overlaps nothing, but still reads the seams.
+    const isLoose = seams && spec.id !== seams.id && spec.owns.length === 0;
+    return specOf(isLoose ? { ...spec, after: [seams.id] } : spec);
+  });
 }
 
 export function gatesFor({ ladder, options }: Run, declared: DeclaredGates): Gates {
-  const { checks, review, reviewTier, showcase = null, approval } = declared;
+  const { checks, review, reviewTier, reviewers, resources, showcase = null, approval } = declared;
   return {
     checks,
     reviewTier: reviewTier ?? (review ? ladder.roles.review : null),
+    reviewers,
+    resources,
     showcase,
     approval: approval && options.approvalPolicy !== null,
   };
@@ -58,6 +75,7 @@ function specFor(run: Run, lead: Node, child: PlannedChild): NodeSpec {
     title: child.title,
     brief: child.brief,
     owns: unique(child.owns.map(normalisePath)),
+    reads: child.reads,
     dependsOn: unique(child.dependsOn).map(idOf),
     after: [],
     covers: child.covers,
@@ -70,20 +88,10 @@ function specFor(run: Run, lead: Node, child: PlannedChild): NodeSpec {
 
 function specOf(node: NodeSpec): NodeSpec {
   const { id, kind, tier, title, brief, owns, dependsOn, after, covers, gates } = node;
-  const { approvalPolicy, estimate } = node;
+  const { reads, approvalPolicy, estimate } = node;
   return {
-    id,
-    kind,
-    tier,
-    title,
-    brief,
-    owns,
-    dependsOn,
-    after,
-    covers,
-    gates,
-    approvalPolicy,
-    estimate,
+    ...{ id, kind, tier, title, brief, owns, reads },
+    ...{ dependsOn, after, covers, gates, approvalPolicy, estimate },
   };
 }
 

@@ -30,3 +30,16 @@ export function boundaryOf(owns: readonly string[]): (path: string) => boolean {
   const owned = new Set(owns);
   return (path) => pathAndFolders(path).some((candidate) => owned.has(candidate));
 }
+
+/** Tells whether a task may change a path. */
+export function mayChange({
+  owns,
+  barred,
+}: {
+  owns: string[];
+  barred: string[];
+}): (path: string) => boolean {
+  const isOwned = boundaryOf(owns);
+  const isBarred = boundaryOf(barred);
+  return (path) => isOwned(path) && !isBarred(path);
+}

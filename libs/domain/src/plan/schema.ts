@@ -7,7 +7,7 @@ const checks = z
   .max(20)
   .describe(
     'Shell commands that must exit 0. They run in order from the repository root, in a clean ' +
-      'checkout with no ignored files, so install dependencies first where the project has any.',
+      "checkout, after the project's setup.",
   );
 
 export const SHOWCASE_KINDS = ['app', 'terminal', 'api', 'throwaway-ui', 'slideshow'] as const;
@@ -26,6 +26,18 @@ const gates = {
     .default(false)
     .describe('Also review assembled work. Every leaf is reviewed anyway.'),
   reviewTier: z.string().optional().describe('The tier that reviews. Leave out for the default.'),
+  reviewers: z
+    .array(text(500))
+    .max(4)
+    .default([])
+    .describe(
+      'Further reviewers who see only the diff, each named by its concern, such as "security".',
+    ),
+  resources: z
+    .array(text(60))
+    .max(10)
+    .default([])
+    .describe('Names of what its checks and showcase cannot share with others, such as "display".'),
   showcase: showcaseSchema
     .optional()
     .describe('A developer preview, built from the finished work.'),
@@ -63,6 +75,11 @@ const childSchema = z.object({
       'Every file or folder that it may create, change or delete, from the repository root. ' +
         'No globs. "." is the whole repository.',
     ),
+  reads: z
+    .array(text(1000))
+    .max(100)
+    .default([])
+    .describe('The files that hold the types and signatures which it must keep to.'),
   dependsOn: z
     .array(z.string())
     .default([])
@@ -84,6 +101,17 @@ const childSchema = z.object({
 });
 export type PlannedChild = z.infer<typeof childSchema>;
 
+const seamsSchema = z.object({
+  brief: text(20_000).describe(
+    'Exactly which files, types, stubs, wiring and dependencies to lay down.',
+  ),
+  checks: checks
+    .min(1)
+    .describe('Commands that prove that the skeleton builds, with its stubs unfilled.'),
+  estimate: estimateSchema,
+});
+export type Seams = z.infer<typeof seamsSchema>;
+
 const riskSchema = z.object({
   description: text(2000).describe('What is doubtful, as a question that evidence can settle.'),
   probe: z
@@ -99,6 +127,7 @@ export const planSchema = z.object({
   summary: text(10_000).describe(
     'The approach, and the names and interfaces that the children must agree on. All of them read it.',
   ),
+  seams: seamsSchema.optional().describe('A skeleton that is committed before the children start.'),
   children: z.array(childSchema).default([]),
   keep: z
     .array(z.string())

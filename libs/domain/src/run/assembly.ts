@@ -1,5 +1,5 @@
 // Which changes make up a tree. It follows from the plan alone, never from what finished first.
-import type { ChangeId, Revision } from '../revision';
+import { type ChangeId, commitMessageOf, type Revision } from '../revision';
 import { clip } from '../text';
 import type { Node } from './node';
 import { nodeOf, ROOT, type Run } from './state';
@@ -24,19 +24,20 @@ export function resultOf(run: Run, node: Node): ChangeId[] {
   return [...resultsOf(run, node.children), ...(own ? [own] : [])];
 }
 
-/** The commit that a node's gates judge. For a reopened run's root, one on top of its branch. */
+/** The commit that a node's gates judge. */
 export function headOf(run: Run, node: Node): Revision {
   const head = { base: run.base, changes: [...startOf(run, node), ...resultOf(run, node)] };
-  const delivered = node.id === ROOT ? run.delivery?.revision : undefined;
-  if (!delivered) return head;
+  const onto = ontoFor(run, node);
+  if (!onto) return head;
+  return head.changes.join() === onto.revision.changes.join() ? onto.revision : { ...head, onto };
+}
 
-  const [first = { title: node.title, at: run.createdAt }] = run.edits;
-  if (head.changes.join() === delivered.changes.join()) return delivered;
-  const message = [
-    `Revise: ${first.title.replace(/\s+/g, ' ')}`,
-    ...run.edits.map(({ text }) => clip(text, 2000)),
-  ].join('\n\n');
-  return { ...head, onto: { revision: delivered, message, at: first.at } };
+/** A reopened run's root is one commit on top of its branch. */
+export function ontoFor({ delivery, edits, createdAt }: Run, node: Node): Revision['onto'] {
+  if (node.id !== ROOT || !delivery) return undefined;
+  const [{ title, at } = { title: node.title, at: createdAt }] = edits;
+  const message = commitMessageOf(`Revise: ${title}`, ...edits.map(({ text }) => clip(text, 2000)));
+  return { revision: delivery.revision, message, at };
 }
 
 function resultsOf(run: Run, ids: string[]): ChangeId[] {

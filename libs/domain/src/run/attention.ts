@@ -13,6 +13,12 @@ const item = z.object({ id: z.string(), nodeId: z.string(), message: z.string() 
 
 export const attentionSchema = z.discriminatedUnion('kind', [
   item.extend({ kind: z.literal('question'), form: formSchema, number: z.int(), of: z.int() }),
+  item.extend({
+    kind: z.literal('escalation'),
+    form: formSchema,
+    command: z.string(),
+    stepId: z.string(),
+  }),
   item.extend({ kind: z.literal('goal'), goal: goalSchema }),
   item.extend({ kind: z.literal('poll'), questions: z.array(z.string()) }),
   item.extend({ kind: z.enum(['plan', 'approval', 'stuck', 'budget']) }),
@@ -25,6 +31,7 @@ const approval = z.strictObject({ approved: z.boolean(), note });
 /** By the kind of item. A budget item is answered by a new budget. */
 export const ANSWERS = {
   question: z.strictObject({ answer: z.union([verbatim(20_000), z.boolean()]) }),
+  escalation: z.strictObject({ answer: verbatim(2000) }),
   goal: approval.extend({
     prompt: verbatim(100_000).optional().describe('Your own wording of the goal.'),
   }),

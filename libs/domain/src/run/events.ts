@@ -2,12 +2,23 @@ import type { Finding, Form, Goal, Question } from '../answers';
 import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
 import type { Replan } from '../plan/schema';
-import type { Revision } from '../revision';
+import type { Baseline, Commands, Ruling } from '../project/baseline';
+import type { ChangeId, Revision } from '../revision';
 import type { Showcase } from '../showcase/showcase';
 import type { Delay, Outcome, Step } from '../step/step';
 import type { Attention } from './attention';
 import type { Edit } from './input';
-import type { Doubt, Ending, Feedback, Gate, NodePlan, NodeSpec, Pass, Work } from './node';
+import type {
+  Doubt,
+  Ending,
+  Feedback,
+  Gate,
+  NodePlan,
+  NodeSpec,
+  Pass,
+  Verdict,
+  Work,
+} from './node';
 import type { Budget, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
 
 /** An event before it has its place in the log. */
@@ -28,6 +39,9 @@ export type RunChange =
   | { type: 'questions.rendered'; forms: Form[] }
   | ({ type: 'question.answered' } & Answered)
   | { type: 'goal.returned'; note: string | null }
+  | { type: 'commands.found'; commands: Commands }
+  | { type: 'baseline.tried'; baseline: Baseline }
+  | { type: 'baseline.ruled'; command: string; ruling: Ruling }
   | { type: 'criteria.changed'; criteria: string[] }
   | { type: 'plan.approved'; byPerson: boolean }
   | { type: 'previews.skipped' }
@@ -44,6 +58,11 @@ export type NodeChange =
   | { type: 'node.previewed'; preview: string | null }
   | { type: 'node.probed'; risk: number; finding: Finding | null }
   | { type: 'node.executed'; work: Work }
+  | { type: 'node.reviewed'; reviewer: number; verdict: Verdict }
+  /** Its reviewer has made a trivial fix. */
+  | { type: 'node.fixed'; change: ChangeId | null; note: string }
+  | { type: 'node.rebriefed'; brief: string | null; tier: string }
+  | { type: 'check.flaked'; command: string; stepId: string }
   | { type: 'node.showcased'; showcase: Showcase }
   | ({ type: 'gate.passed'; gate: Gate } & Pass)
   | { type: 'attempt.failed'; attempt: number; feedback: Feedback }

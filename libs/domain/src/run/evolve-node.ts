@@ -49,6 +49,14 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       };
     case 'node.executed':
       return { work: event.work, attemptState: 'to-gate' };
+    case 'node.reviewed':
+      return { verdicts: { ...node.verdicts, [event.reviewer]: event.verdict } };
+    case 'node.fixed': {
+      const report = node.work?.report ?? { status: 'done', summary: event.note, notes: '' };
+      return { work: { report, change: event.change }, passed: {} };
+    }
+    case 'node.rebriefed':
+      return { rebrief: { brief: event.brief, tier: event.tier } };
     case 'node.showcased':
       return { showcase: event.showcase };
     case 'gate.passed': {
@@ -61,6 +69,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       return {
         attempt: event.attempt,
         attemptState: 'to-execute',
+        verdicts: {},
         passed: {},
         ...(node.feedback?.cause === 'wrong-approach' && {
           work: null,
@@ -132,6 +141,8 @@ function freshProgress(run: Run, spec: NodeSpec, version: number, origin: Ending
     isStarted: false,
     isReopened: false,
     work: null,
+    rebrief: null,
+    verdicts: {},
     passed: {},
     showcase: null,
     feedback: null,
@@ -195,6 +206,7 @@ function reopened({ options }: Run, node: Node, cause: 'below' | 'upstream'): Pa
     isReopened: node.isReopened || node.isStarted,
     // Stored turns and checkpoints belong to the old tree.
     conversation: node.conversation + 1,
+    verdicts: review && !dropsWork ? node.verdicts : {},
     // Its failures were on another tree.
     ...(isLeaf &&
       node.isStarted && {

@@ -1,4 +1,6 @@
 // What each event changes in the run's own fields.
+import { ruled } from '../project/baseline';
+import { unique } from '../text';
 import type { RunEvent } from './events';
 import { nodeOf, ROOT, type Run } from './state';
 
@@ -27,6 +29,23 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
       return { mayExecute: true };
     case 'previews.skipped':
       return { previewsSkipped: true };
+
+    case 'commands.found':
+      return { commands: event.commands };
+    case 'baseline.tried':
+      return { baseline: event.baseline };
+    case 'baseline.ruled': {
+      const { command, ruling } = event;
+      const isSettled = ruling.action === 'excuse' || ruling.action === 'require';
+      return {
+        commands: ruled(run.commands, command, ruling),
+        excused: ruling.action === 'excuse' ? [...run.excused, command] : run.excused,
+        // No check has run if setup failed.
+        baseline: isSettled && !run.commands.setup.includes(command) ? run.baseline : null,
+      };
+    }
+    case 'check.flaked':
+      return { flaky: unique([...run.flaky, event.command]) };
 
     case 'node.edited': {
       const { nodeId, field, text } = event;

@@ -91,6 +91,7 @@ function begin(event: RunEvent | undefined): Draft {
   if (event?.type !== 'run.created') throw new Error('A run must begin with run.created.');
   const at = Date.parse(event.at);
   const { previews, interactive, approvePlan = interactive } = event.run.options;
+  const { project } = event.run;
   const run: Draft = {
     ...event.run,
     seq: event.seq,
@@ -99,6 +100,10 @@ function begin(event: RunEvent | undefined): Draft {
     refinement: { round: 1, proposal: null, questions: [], forms: null, note: null },
     answers: [],
     goal: null,
+    commands: { setup: project.setup ?? [], checks: project.checks ?? [], targets: [] },
+    baseline: null,
+    excused: [],
+    flaky: [],
     nodes: new Map(),
     retired: [],
     steps: new Map(),
@@ -124,6 +129,7 @@ function begin(event: RunEvent | undefined): Draft {
     title: clip(run.prompt.replace(/\s+/g, ' '), 80),
     brief: run.prompt,
     owns: [EVERYTHING],
+    reads: [],
     dependsOn: [],
     after: [],
     covers: [],

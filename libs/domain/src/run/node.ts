@@ -1,4 +1,5 @@
-import type { Finding, Report } from '../answers';
+import type { Finding, Report, Review } from '../answers';
+import type { AuditFinding } from '../audit';
 import type { Nanos } from '../money';
 import type { Estimate, Risk, ShowcaseRequest } from '../plan/schema';
 import type { ChangeId } from '../revision';
@@ -11,11 +12,22 @@ export type Gate = (typeof GATES)[number];
 export interface Gates {
   checks: string[];
   reviewTier: string | null;
+  /** The concern of each further reviewer. */
+  reviewers: string[];
+  /** What its checks and its showcase must have to themselves. */
+  resources: string[];
   showcase: ShowcaseRequest | null;
   approval: boolean;
 }
 
-export const NO_GATES: Gates = { checks: [], reviewTier: null, showcase: null, approval: false };
+export const NO_GATES: Gates = {
+  checks: [],
+  reviewTier: null,
+  reviewers: [],
+  resources: [],
+  showcase: null,
+  approval: false,
+};
 
 /** A node as its lead's plan made it. */
 export interface NodeSpec {
@@ -25,6 +37,8 @@ export interface NodeSpec {
   title: string;
   brief: string;
   owns: string[];
+  /** The files that hold its contracts. */
+  reads: string[];
   /** Siblings whose work it needs. */
   dependsOn: string[];
   /** Siblings that it only follows, because their paths overlap its own. */
@@ -94,6 +108,10 @@ export interface Progress {
   /** An edit or a cascade has changed its tree since it was started. */
   isReopened: boolean;
   work: Work | null;
+  /** What a reviewer put in place of its lead's choices, after a wrong approach. */
+  rebrief: { brief: string | null; tier: string } | null;
+  /** Of this attempt, by reviewer. */
+  verdicts: Record<number, Verdict>;
   passed: Partial<Record<Gate, Pass>>;
   /** The latest developer preview that was built. */
   showcase: Showcase | null;
@@ -135,6 +153,16 @@ export interface Work {
   change: ChangeId | null;
 }
 
+export interface Verdict {
+  stepId: string;
+  /** With the reviewer's fix, if it made one. So are the findings. */
+  commit: string;
+  review: Review;
+  findings: AuditFinding[];
+  /** `change` is the node's whole change with the fix in it. */
+  fix: { change: ChangeId | null; outside: string[] } | null;
+}
+
 /** A person's approval has no step, and names no commit: any change to the work withdraws it. */
 export interface Pass {
   commit: string | null;
@@ -143,7 +171,7 @@ export interface Pass {
 }
 
 export interface Feedback {
-  cause: Gate | 'wrong-approach' | 'boundary' | 'blocked' | 'unfinished';
+  cause: Gate | 'audit' | 'wrong-approach' | 'boundary' | 'blocked' | 'unfinished';
   text: string;
   /** The step that failed. A log is stored under it. */
   stepId: string | null;
@@ -154,7 +182,22 @@ export function isSettled(node: Node): boolean {
 }
 
 export function isGateFailure({ cause }: Feedback): boolean {
-  return cause === 'wrong-approach' || GATES.some((gate) => gate === cause);
+  return failedGate(cause) !== undefined;
+}
+
+export function failedGate(cause: Feedback['cause']): Gate | undefined {
+  return cause === 'audit' || cause === 'wrong-approach'
+    ? 'review'
+    : GATES.find((gate) => gate === cause);
+}
+
+export function tierOf({ rebrief, tier }: Node): string {
+  return rebrief?.tier ?? tier;
+}
+
+export function briefOf({ rebrief, brief, pinned }: Node): string {
+  if (!rebrief?.brief) return brief;
+  return pinned.brief ? `${brief}\n\nA reviewer advises:\n${rebrief.brief}` : rebrief.brief;
 }
 
 export function keyOf(nodeId: string): string {

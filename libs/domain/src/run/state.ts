@@ -1,6 +1,8 @@
 import type { Goal, Misfit } from '../answers';
 import type { Ladder } from '../config/config';
 import type { Answered, Refinement } from '../goal/refinement';
+import type { Baseline, Commands } from '../project/baseline';
+import type { Project } from '../project/project';
 import type { Diffstat, Revision } from '../revision';
 import type { Penalty, Scoring } from '../score/scoring';
 import type { Step } from '../step/step';
@@ -20,6 +22,7 @@ export interface RunSpec {
   ref: string | null;
   base: string;
   notices: string[];
+  project: Project;
   options: RunOptions;
   ladder: Ladder;
   scoring: Scoring;
@@ -35,6 +38,12 @@ export interface Run extends RunSpec {
   answers: Answered[];
   /** Null until it has been accepted. */
   goal: Goal | null;
+  /** The repository's setup and checks, as declared or worked out, and as people have ruled. */
+  commands: Commands;
+  /** Null until they have been tried on the base. */
+  baseline: Baseline | null;
+  excused: string[];
+  flaky: string[];
   /** The present version of each node. */
   nodes: ReadonlyMap<string, Node>;
   /** Oldest first. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Misfit } from '../answers';
 import { toUsd } from '../money';
 import type { Estimate } from '../plan/schema';
+import { isSeams, leavesOf } from '../plan/seams';
 import type { Node } from '../run/node';
 import type { Run, TierFit } from '../run/state';
 import { estimateAccuracy, humanPoll, planSolidity, pocJudgment, tierFit, total } from './scorers';
@@ -24,7 +25,7 @@ export type Scores = z.infer<typeof scoresSchema>;
 export function scoresOf(run: Run): Scores {
   const { scoring } = run;
   const nodes = [...run.nodes.values()];
-  const leaves = nodes.filter(({ kind }) => kind === 'leaf');
+  const leaves = leavesOf(run);
   const executed = leaves.flatMap((leaf) =>
     leaf.estimate && leaf.work ? [{ estimate: leaf.estimate, actual: actualOf(leaf) }] : [],
   );
@@ -48,7 +49,7 @@ export function actualOf({ actual }: Node): Estimate {
 /** The nodes whose tiers a model judges: those that did work, and the dearest if they are many. */
 export function judgedNodes(run: Run): Node[] {
   return [...run.nodes.values()]
-    .filter(({ plan, work }) => plan ?? work)
+    .filter(({ id, plan, work }) => (plan ?? work) && !isSeams(id))
     .sort((a, b) => b.spentNanos - a.spentNanos)
     .slice(0, MAX_JUDGED);
 }

@@ -7,7 +7,8 @@ import type { Penalty } from './scoring';
 
 export function penaltiesAfter(counts: Run['penalties'], event: Change): Run['penalties'] {
   if (counts === null) {
-    const startsExecution = event.type === 'step.opened' && event.step.kind === 'exec';
+    const startsExecution =
+      event.type === 'step.opened' && ['seams', 'exec'].includes(event.step.kind);
     return startsExecution ? { invalidation: 0, retry: 0, gateFailure: 0, replanRequest: 0 } : null;
   }
   const penalty = penaltyFor(event);

@@ -1,55 +1,87 @@
 // A node's surroundings, cut to fit a prompt however large the tree is and however much was written.
+import { boundaryOf } from '../plan/ownership';
+import { isSeams, seamsOf } from '../plan/seams';
 import { gatesOf } from '../run/gates';
-import { isSettled, keyOf, type Node } from '../run/node';
+import { briefOf, isSettled, keyOf, type Node, tierOf } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
-import { childNodes, leadOf, lineageOf, waitsFor } from '../run/tree';
-import { clip } from '../text';
-import type { Assignment, Digest, PresentPlan } from './task';
+import { childNodes, leadOf, lineageOf, subtreeOf, waitsFor } from '../run/tree';
+import { clip, unique } from '../text';
+import type { Assignment, Digest, PresentPlan, ProbedRisk, Task } from './task';
 
 const MAX_NEIGHBOURS = 40;
 const DIGESTS_LENGTH = 40_000;
 const PRESENT_BRIEFS_LENGTH = 80_000;
 
 export function assignmentOf(run: Run, node: Node): Assignment {
-  const { kind, title, brief, owns, pinned } = node;
+  const { kind, title, owns, reads, pinned } = node;
   const lead = leadOf(run, node);
   return {
-    ...{ kind, title, brief, owns },
+    ...{ kind, title, brief: briefOf(node), owns, reads },
+    barred: [...run.project.protected, ...barredIn(run, node)],
     checks: gatesOf(run, node).checks,
     isByPerson: pinned.brief !== undefined,
     expected: pinned.preview ?? null,
     origin: node.origin?.reason ?? null,
     lead: lead?.plan ? { summary: lead.plan.summary, siblings: near(run, lead, node) } : null,
-    dependencies: digests(run, lineageOf(run, node).flatMap(waitsFor)),
+    dependencies: digests(
+      run,
+      unique(lineageOf(run, node).flatMap((each) => upstreamOf(run, each))),
+    ),
     children: digests(run, node.children),
   };
 }
 
 export function presentPlanOf(run: Run, node: Node): PresentPlan | null {
   if (!node.plan) return null;
-  const { summary, gates, risks } = node.plan;
+  const { summary, gates } = node.plan;
   const briefLength = Math.ceil(PRESENT_BRIEFS_LENGTH / node.children.length);
   return {
     summary,
     gates,
-    risks: risks.flatMap(({ description, probe }, index) =>
-      probe === null ? [] : [{ description, finding: node.findings[index] ?? null }],
-    ),
+    risks: probedRisks(node),
     children: childNodes(run, node).map((child) => ({
       ...{
         kind: child.kind,
-        tier: child.tier,
+        tier: tierOf(child),
         title: child.title,
         owns: child.owns,
         gates: child.gates,
       },
       key: keyOf(child.id),
-      brief: clip(child.brief, briefLength),
+      brief: clip(briefOf(child), briefLength),
       dependsOn: child.dependsOn.map(keyOf),
       isByPerson: child.pinned.brief !== undefined,
       state: stateOf(child),
     })),
   };
+}
+
+/** What a reviewer needs in order to judge as the lead would. */
+export function leadKnowledge(run: Run, node: Node): Task<'review'>['leadKnew'] {
+  const [, ...leads] = lineageOf(run, node);
+  const planners = [node, ...leads.slice(0, 1)];
+  // The root's brief is the goal, which every agent has.
+  const said = leads.flatMap(({ parentId, pinned: { brief, plan, preview }, guidance }) => [
+    ...[parentId === null ? undefined : brief, plan, preview].filter((text) => text !== undefined),
+    ...guidance,
+  ]);
+  const length = Math.ceil(DIGESTS_LENGTH / said.length);
+  return {
+    risks: planners.flatMap(probedRisks),
+    fromPerson: said.map((text) => clip(text, length)),
+  };
+}
+
+function probedRisks({ plan, findings }: Node): ProbedRisk[] {
+  return (plan?.risks ?? []).flatMap(({ description, probe }, index) =>
+    probe === null ? [] : [{ description, finding: findings[index] ?? null }],
+  );
+}
+
+function upstreamOf(run: Run, node: Node): string[] {
+  const lead = leadOf(run, node);
+  const seams = lead && seamsOf(run, lead);
+  return [...(seams && seams.id !== node.id ? [seams.id] : []), ...waitsFor(node)];
 }
 
 function stateOf(node: Node): string {
@@ -88,4 +120,16 @@ function accountOf(run: Run, node: Node): string {
   return [...skipped, node.plan?.summary, report?.summary, report?.notes]
     .filter(Boolean)
     .join('\n');
+}
+
+/** A repair must not do what a person chose to leave out. */
+function barredIn(run: Run, node: Node): string[] {
+  const ends = subtreeOf(run, node).filter(
+    ({ id, children }) => children.length === 0 && !isSeams(id),
+  );
+  const ownedBy = (isSkipped: boolean): string[] =>
+    ends.filter(({ phase }) => (phase === 'skipped') === isSkipped).flatMap(({ owns }) => owns);
+  const landed = ownedBy(false);
+  const isShared = boundaryOf(landed);
+  return ownedBy(true).filter((path) => !isShared(path) && !landed.some(boundaryOf([path])));
 }

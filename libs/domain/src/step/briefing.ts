@@ -1,26 +1,28 @@
 import { planBounds } from '../plan/children';
-import { boundaryOf } from '../plan/ownership';
-import { headOf, resultOf, startOf } from '../run/assembly';
+import { isSeams, publicId, seamsOf } from '../plan/seams';
+import type { Revision } from '../revision';
+import { headOf, ontoFor, resultOf, startOf } from '../run/assembly';
 import { gatesOf } from '../run/gates';
-import type { Node } from '../run/node';
+import { type Node, tierOf } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
-import { lineageOf, subtreeOf } from '../run/tree';
+import { lineageOf } from '../run/tree';
 import { actualOf, judgedNodes } from '../score/run-scores';
 import { clip } from '../text';
-import { assignmentOf, presentPlanOf } from './assignment';
+import { assignmentOf, leadKnowledge, presentPlanOf } from './assignment';
 import type { Step } from './step';
 import type { NodeRecord, Task } from './task';
 
 /** Gathers what the worker of a step needs to know. */
 export function taskFor(run: Run, step: Step): Task {
   const node = nodeOf(run, step.nodeId);
-  const { base, prompt, goal, answers, ladder, refinement, options } = run;
+  const { base, prompt, goal, answers, ladder, refinement, options, project, commands } = run;
   const { kind } = step;
   const common = {
     ...step,
     runId: run.id,
     base,
     prompt,
+    project: goal ? { ...project, setup: commands.setup, checks: commands.checks } : project,
     guidance: node.guidance,
     conversation: conversationOf(node, step),
     round: step.attempt,
@@ -42,7 +44,17 @@ export function taskFor(run: Run, step: Step): Task {
   if (!goal) throw new Error(`Step ${step.id} was opened before the goal was refined.`);
 
   const assigned = { ...common, goal, answers, assignment: assignmentOf(run, node) };
-  const judging = (): Omit<Task<'showcase'>, 'kind' | 'request'> => ({
+  const beforeOwn = (): Revision => ({
+    base,
+    changes: [...startOf(run, node), ...resultOf(run, { ...node, work: null })],
+  });
+  const building = (): Omit<Task<'exec'>, 'kind'> => ({
+    ...assigned,
+    start: beforeOwn(),
+    draft: node.work?.change ?? null,
+    feedback: node.feedback,
+  });
+  const judging = (): Omit<Task<'showcase'>, 'kind' | 'request' | 'resources'> => ({
     ...assigned,
     start: { base, changes: startOf(run, node) },
     head: headOf(run, node),
@@ -71,27 +83,45 @@ export function taskFor(run: Run, step: Step): Task {
       const { probe, description: question } = risk;
       return { ...assigned, kind, probe, question, planSummary: node.plan.summary };
     }
-    case 'exec': {
-      const changes = [...startOf(run, node), ...resultOf(run, { ...node, work: null })];
-      const { feedback, work } = node;
-      const draft = work?.change ?? null;
+    case 'seams': {
+      const lead = nodeOf(run, publicId(node.id));
+      const { children: tasks } = assignmentOf(run, lead);
       return {
-        ...assigned,
+        ...building(),
         kind,
-        start: { base, changes },
-        draft,
-        feedback,
-        barred: barredIn(run, node),
+        lead: { nodeId: lead.id, version: lead.version },
+        tasks: tasks.slice(1),
       };
     }
-    case 'check':
-      return { ...common, kind, head: headOf(run, node), commands: gatesOf(run, node).checks };
+    case 'exec':
+      return { ...building(), kind };
+    case 'baseline':
+      return { ...common, kind, commands: commands.checks, resources: project.resources };
+    case 'check': {
+      const { checks, resources } = gatesOf(run, node);
+      const seams = seamsOf(run, node);
+      return {
+        ...{ ...common, kind, commands: checks, resources },
+        start: { base, changes: startOf(run, node) },
+        head: headOf(run, node),
+        seams: seams && headOf(run, seams),
+      };
+    }
     case 'review':
-      return { ...judging(), kind, feedback: node.feedback };
+      return {
+        ...judging(),
+        kind,
+        beforeOwn: beforeOwn(),
+        onto: ontoFor(run, node),
+        feedback: node.feedback,
+        concern: gatesOf(run, node).reviewers[(step.reviewer ?? 0) - 1] ?? null,
+        isSeamed: !isSeams(node.id) && lineageOf(run, node).some((each) => seamsOf(run, each)),
+        leadKnew: leadKnowledge(run, node),
+      };
     case 'showcase': {
-      const { showcase: request } = gatesOf(run, node);
+      const { showcase: request, resources } = gatesOf(run, node);
       if (!request) throw new Error(`Step ${step.id} has no preview to build.`);
-      return { ...judging(), kind, request };
+      return { ...judging(), kind, request, resources };
     }
     case 'score':
       return { ...common, kind, ladder, nodes: judgedNodes(run).map(recordOf) };
@@ -109,13 +139,13 @@ export function taskFor(run: Run, step: Step): Task {
 
 // An executor keeps its conversation from one attempt to the next. A judge never does, and a
 // planner's lasts as long as the doubts that it was shown.
-function conversationOf(node: Node, { kind, attempt, risk }: Step): string {
+function conversationOf(node: Node, { kind, attempt, risk, reviewer }: Step): string {
   const lastDoubt = node.doubts.at(-1)?.seq;
-  const parts: Partial<Record<Step['kind'], number>> = {
+  const parts: Partial<Record<Step['kind'], number | string>> = {
     probe: risk,
     plan: lastDoubt,
     replan: lastDoubt,
-    review: attempt,
+    review: `${attempt}.${reviewer}`,
     showcase: attempt,
     score: attempt,
   };
@@ -128,24 +158,14 @@ function policyFor(run: Run, node: Node): string | null {
   return lineageOf(run, node).find(({ approvalPolicy }) => approvalPolicy)?.approvalPolicy ?? null;
 }
 
-/** A repair must not do what a person chose to leave out. */
-function barredIn(run: Run, node: Node): string[] {
-  const ends = subtreeOf(run, node).filter(({ children }) => children.length === 0);
-  const ownedBy = (isSkipped: boolean): string[] =>
-    ends.filter(({ phase }) => (phase === 'skipped') === isSkipped).flatMap(({ owns }) => owns);
-  const landed = ownedBy(false);
-  const isShared = boundaryOf(landed);
-  return ownedBy(true).filter((path) => !isShared(path) && !landed.some(boundaryOf([path])));
-}
-
 function recordOf(node: Node): NodeRecord {
-  const { id, kind, tier, title, estimate, version, attempt: attempts, feedback } = node;
+  const { id, kind, title, estimate, version, attempt: attempts, feedback } = node;
   const lastFailure = feedback && clip(feedback.text, 200);
   const brief = clip(node.brief, 300);
   return {
     id,
     kind,
-    tier,
+    tier: tierOf(node),
     title,
     brief,
     estimate,

@@ -1,7 +1,9 @@
-import type { Finding, Form, Goal, Misfit, Question, Report, Review } from '../answers';
+import type { Finding, Form, Goal, Misfit, Question, Report } from '../answers';
 import type { Plan, Replan } from '../plan/schema';
 import type { Nanos } from '../money';
+import type { BaselineFailure, Commands } from '../project/baseline';
 import type { ChangeId } from '../revision';
+import type { Verdict } from '../run/node';
 import type { Delivery } from '../run/state';
 import type { Showcase } from '../showcase/showcase';
 
@@ -15,7 +17,9 @@ const SERVICE_OF = {
   replan: 'planner',
   probe: 'prober',
   preview: 'prober',
+  seams: 'executor',
   exec: 'executor',
+  baseline: 'gatekeeper',
   check: 'gatekeeper',
   review: 'gatekeeper',
   showcase: 'gatekeeper',
@@ -39,6 +43,8 @@ export interface Step {
   tier: string | null;
   /** For a probe, the index of its risk. */
   risk?: number;
+  /** For a review: 0 for the one that holds the lead's context, then those that the plan added. */
+  reviewer?: number;
   /** Set once it has been put off: why, until when, and how many times in a row. */
   delay?: Delay;
 }
@@ -56,7 +62,7 @@ export function serviceOf(kind: StepKind): Service {
 
 /** Whether it works on a node's starting tree, and so is void once that has changed. */
 export function isOnTree(kind: StepKind): boolean {
-  return ['exec', 'check', 'review', 'showcase', 'score', 'deliver'].includes(kind);
+  return ['seams', 'exec', 'check', 'review', 'showcase', 'score', 'deliver'].includes(kind);
 }
 
 /** Whether the run goes on without it sooner than wait, pause or ask a person. */
@@ -68,15 +74,16 @@ export function isOptional(kind: StepKind): boolean {
 export type Outcome = Result | Setback;
 
 export type Result =
-  | { type: 'refined'; goal: Goal; questions: Question[] }
+  | { type: 'refined'; goal: Goal; questions: Question[]; commands: Commands }
   | { type: 'rendered'; forms: Form[] }
   | { type: 'planned'; plan: Plan }
   | ({ type: 'replanned' } & Replan)
   | { type: 'previewed'; preview: string }
   | { type: 'probed'; finding: Finding }
   | Executed
-  | { type: 'checked'; commit: string; failure: string | null }
-  | { type: 'reviewed'; commit: string; review: Review }
+  | { type: 'baselined'; failures: BaselineFailure[]; flaky: string[] }
+  | { type: 'checked'; commit: string; failure: string | null; flaky: string[] }
+  | ({ type: 'reviewed' } & Omit<Verdict, 'stepId'>)
   | { type: 'showcased'; showcase: Showcase }
   /** Its log says why. */
   | { type: 'not-showcased'; failure: string }

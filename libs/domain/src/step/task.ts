@@ -4,11 +4,14 @@ import type { Ladder } from '../config/config';
 import type { Answered } from '../goal/refinement';
 import type { PlanBounds } from '../plan/check-plan';
 import type { Estimate, ShowcaseRequest } from '../plan/schema';
-import type { ChangeId, Revision } from '../revision';
+import type { Project } from '../project/project';
+import { type ChangeId, commitMessageOf, type Revision } from '../revision';
 import type { Doubt, Feedback, Gates, NodeSpec } from '../run/node';
 import type { Step, StepKind } from './step';
 
-export interface Assignment extends Pick<NodeSpec, 'kind' | 'title' | 'brief' | 'owns'> {
+export interface Assignment extends Pick<NodeSpec, 'kind' | 'title' | 'brief' | 'owns' | 'reads'> {
+  /** Paths that it may not change, even where it owns them: protected ones, and skipped work's. */
+  barred: string[];
   checks: string[];
   /** A person wrote its brief. */
   isByPerson: boolean;
@@ -88,20 +91,31 @@ interface Details {
   replan: Planning;
   preview: Assigned;
   probe: Assigned & { probe: 'poc' | 'research'; question: string; planSummary: string };
-  exec: Assigned & {
+  seams: Building & { lead: { nodeId: string; version: number }; tasks: Digest[] };
+  exec: Building;
+  baseline: { commands: string[]; resources: string[] };
+  check: {
     start: Revision;
-    /** What the attempt before left, to carry on from. */
-    draft: ChangeId | null;
-    feedback: Feedback | null;
-    /** Paths that it owns, but that belong to work which was skipped. */
-    barred: string[];
+    head: Revision;
+    commands: string[];
+    resources: string[];
+    /** The tree just after this node's seams, whose stubs must all be filled by now. */
+    seams: Revision | null;
   };
-  check: { head: Revision; commands: string[] };
   review: Judging & {
+    /** The tree before the node's own change, which for a chunk lies after its children's. */
+    beforeOwn: Revision;
+    /** Where the commit goes if the reviewer changes it. */
+    onto: Revision['onto'];
     /** What failed the attempt before. */
     feedback: Feedback | null;
+    /** For a reviewer that the plan added, which is told nothing of the lead's thinking. */
+    concern: string | null;
+    /** Seams above it may have left stubs for it to fill. */
+    isSeamed: boolean;
+    leadKnew: { risks: ProbedRisk[]; fromPerson: string[] };
   };
-  showcase: Judging & { request: ShowcaseRequest };
+  showcase: Judging & { request: ShowcaseRequest; resources: string[] };
   score: { ladder: Ladder; nodes: NodeRecord[] };
   deliver: {
     head: Revision;
@@ -119,6 +133,13 @@ export interface Assigned {
   assignment: Assignment;
 }
 
+interface Building extends Assigned {
+  start: Revision;
+  /** What the attempt before left, to carry on from. */
+  draft: ChangeId | null;
+  feedback: Feedback | null;
+}
+
 interface Judging extends Assigned {
   start: Revision;
   head: Revision;
@@ -129,6 +150,8 @@ interface Common extends Omit<Step, 'kind'> {
   runId: string;
   base: string;
   prompt: string;
+  /** With the setup and checks that are in force. They are null until the goal is refined. */
+  project: Project;
   guidance: string[];
   /** Steps that share this name continue one stored conversation. */
   conversation: string;
@@ -139,3 +162,8 @@ interface Common extends Omit<Step, 'kind'> {
 export type Task<Kind extends StepKind = StepKind> = {
   [K in Kind]: Common & { kind: K } & Details[K];
 }[Kind];
+
+/** The message of a node's own commit. A chunk has one only if it was repaired. */
+export function messageFor({ kind, title }: Assignment, summary: string): string {
+  return commitMessageOf(kind === 'leaf' ? title : `Repair: ${title}`, summary);
+}

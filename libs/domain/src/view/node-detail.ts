@@ -1,9 +1,9 @@
 // All that one version of a node holds.
 import { z } from 'zod';
-import { findingSchema, reportSchema } from '../answers';
+import { findingSchema, reportSchema, reviewSchema } from '../answers';
 import { estimateSchema } from '../plan/schema';
 import { gatesOf } from '../run/gates';
-import { GATES, type Node, type Retired } from '../run/node';
+import { briefOf, GATES, type Node, type Retired, tierOf } from '../run/node';
 import type { Run } from '../run/state';
 import { actualOf } from '../score/run-scores';
 
@@ -22,6 +22,7 @@ export const nodeVersionSchema = z.object({
   title: z.string(),
   brief: z.string(),
   owns: z.array(z.string()),
+  reads: z.array(z.string()),
   dependsOn: z.array(z.string()),
   estimate: estimateSchema.nullable(),
   actual: estimateSchema.describe('Its own steps, over all attempts.'),
@@ -42,6 +43,8 @@ export const nodeVersionSchema = z.object({
   gates: z.object({
     checks: z.array(z.string()),
     reviewTier: z.string().nullable(),
+    reviewers: z.array(z.string()),
+    resources: z.array(z.string()),
     showcase: z.object({ kind: z.string(), brief: z.string() }).nullable(),
     approval: z.boolean(),
   }),
@@ -51,6 +54,16 @@ export const nodeVersionSchema = z.object({
       commit: z.string().nullable(),
       stepId: z.string().nullable(),
       note: z.string().nullable(),
+    }),
+  ),
+  reviews: z.array(reviewSchema).describe('Of this attempt.'),
+  audit: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.string(),
+      path: z.string(),
+      line: z.int().nullable(),
+      message: z.string(),
     }),
   ),
   attempts: z.int(),
@@ -72,10 +85,21 @@ export function versionsOf(run: Run, nodeId: string): NodeVersion[] {
 }
 
 export function viewVersion(run: Run, node: Node | Retired): NodeVersion {
-  const { id, version, kind, tier, title, brief, owns, dependsOn, estimate, plan, preview } = node;
+  const { id, version, kind, title, owns, reads, dependsOn, estimate, plan, preview } = node;
   const { passed, feedback, children, findings } = node;
   return {
-    ...{ id, version, kind, tier, title, brief, owns, dependsOn, estimate },
+    ...{
+      id,
+      version,
+      kind,
+      tier: tierOf(node),
+      title,
+      brief: briefOf(node),
+      owns,
+      reads,
+      dependsOn,
+      estimate,
+    },
     actual: actualOf(node),
     plan: plan && {
       summary: plan.summary,
@@ -85,6 +109,8 @@ export function viewVersion(run: Run, node: Node | Retired): NodeVersion {
     preview: preview ? { text: preview, tag: NEVER_EXECUTED } : null,
     gates: gatesOf(run, node),
     passed,
+    reviews: Object.values(node.verdicts).map(({ review }) => review),
+    audit: node.verdicts[0]?.findings ?? [],
     attempts: node.attempt,
     report: node.work?.report ?? null,
     feedback,

@@ -3,15 +3,16 @@ import { z } from 'zod';
 import { toUsd } from '../money';
 import { rollUp } from '../plan/forecast';
 import { estimateSchema } from '../plan/schema';
+import { isSeams } from '../plan/seams';
 import type { Attention } from '../run/attention';
 import { requiredGates } from '../run/gates';
-import { type Gate, GATES, isSettled, keyOf, type Node } from '../run/node';
+import { failedGate, type Gate, GATES, isSettled, keyOf, type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { childNodes, leadOf, waitsFor } from '../run/tree';
 import type { Step } from '../step/step';
 import { listSome } from '../text';
 
-export const nodeViewSchema = z.object({
+const lineSchema = z.object({
   id: z.string(),
   parentId: z.string().nullable(),
   kind: z.enum(['root', 'chunk', 'leaf']),
@@ -26,6 +27,11 @@ export const nodeViewSchema = z.object({
   forecast: estimateSchema.describe('The newest estimates for this node and all below it.'),
   spentUsd: z.number().describe('The ended steps of this node and of all below it.'),
 });
+export const nodeViewSchema = lineSchema.extend({
+  seams: lineSchema
+    .nullable()
+    .describe('The skeleton that is committed before its children start.'),
+});
 export type NodeView = z.infer<typeof nodeViewSchema>;
 
 export function viewNodes(run: Run, now: number): NodeView[] {
@@ -35,13 +41,17 @@ export function viewNodes(run: Run, now: number): NodeView[] {
   const subtree = (node: Node): [NodeView, ...NodeView[]] => {
     const below = childNodes(run, node).map(subtree);
     const children = below.map(([child]) => child);
-    const { id, parentId, kind, title, tier, version } = node;
+    const { id, parentId, kind, title, version } = node;
+    const seams = children.find((child) => isSeams(child.id)) ?? null;
     const [status, detail] =
-      atRest(run, node) ?? busy(stepOf.get(id), itemOf.get(id), now) ?? idle(run, node, children);
+      atRest(run, node) ??
+      busy(stepOf.get(id), itemOf.get(id), now) ??
+      laying(seams) ??
+      idle(run, node, children);
     const view: NodeView = {
-      ...{ id, parentId, kind, title, tier, status, detail, version },
+      ...{ id, parentId, kind, title, tier: tierOf(node), status, detail, version, seams },
       attempts: node.attempt,
-      dependsOn: waitsFor(node),
+      dependsOn: waitsFor(node).filter((upstream) => !isSeams(upstream)),
       gates: requiredGates(run, node).map((gate) => ({ gate, state: stateOf(node, gate) })),
       forecast: rollUp(
         node,
@@ -49,7 +59,7 @@ export function viewNodes(run: Run, now: number): NodeView[] {
       ),
       spentUsd: children.reduce((sum, child) => sum + child.spentUsd, toUsd(node.spentNanos)),
     };
-    return [view, ...below.flat()];
+    return [view, ...below.flat().filter((each) => each !== seams)];
   };
   return subtree(nodeOf(run, ROOT));
 }
@@ -59,7 +69,7 @@ function stateOf(
   gate: Gate,
 ): NodeView['gates'][number]['state'] {
   if (passed[gate]) return 'passed';
-  const failed = feedback?.cause === 'wrong-approach' ? 'review' : feedback?.cause;
+  const failed = feedback && failedGate(feedback.cause);
   return attemptState !== 'to-gate' && failed === gate ? 'failed' : 'pending';
 }
 
@@ -72,7 +82,9 @@ const DOING: Record<Step['kind'], string> = {
   replan: 'reconsidering its plan',
   probe: 'probing a risk',
   preview: 'previewing',
+  seams: 'being laid',
   exec: 'executing',
+  baseline: 'trying the checks on the base',
   check: 'running checks',
   review: 'in review',
   showcase: 'building its preview',
@@ -82,6 +94,7 @@ const DOING: Record<Step['kind'], string> = {
 
 const AWAITED: Partial<Record<Attention['kind'], string>> = {
   question: 'for an answer',
+  escalation: 'for a decision',
   goal: 'for approval of the goal',
   plan: 'for approval of the plan',
   approval: 'for approval',
@@ -100,6 +113,11 @@ function busy(step: Step | undefined, item: Attention | undefined, now: number):
   return step ? [step.kind === 'preview' ? 'pending' : 'running', DOING[step.kind]] : null;
 }
 
+function laying(seams: NodeView | null): Standing | null {
+  const isUnderWay = seams && ['running', 'waiting', 'stuck'].includes(seams.status);
+  return isUnderWay ? [seams.status, `seams: ${seams.detail ?? seams.status}`] : null;
+}
+
 function idle(run: Run, node: Node, children: NodeView[]): Standing {
   if (children.some(({ status }) => status === 'running')) return ['running', null];
   const started = node.work !== null || children.some(({ status }) => status !== 'pending');
@@ -112,7 +130,11 @@ function holdUp(run: Run, node: Node): string | null {
     return 'until its lead has replanned';
   }
   const upstream = waitsFor(node).filter((id) => !isSettled(nodeOf(run, id)));
-  if (upstream.length > 0) return `after ${listSome(upstream.map(keyOf), 3)}`;
+  if (upstream.length > 0)
+    return `after ${listSome(
+      upstream.map((id) => (isSeams(id) ? 'the seams' : keyOf(id))),
+      3,
+    )}`;
   const isProbing = lead?.plan?.risks.some(({ probe }, risk) => probe && !(risk in lead.findings));
   return isProbing ? "until its lead's probes are in" : null;
 }

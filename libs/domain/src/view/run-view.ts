@@ -3,10 +3,12 @@ import { z } from 'zod';
 import { type Nanos, toUsd } from '../money';
 import { draftSchema, type PlanDraft } from '../plan/draft';
 import { forecastOf } from '../plan/forecast';
+import { publicId, skippedNodes } from '../plan/seams';
 import { diffstatSchema } from '../revision';
 import { attentionSchema } from '../run/attention';
 import { clocksAt, nodeOf, ROOT, type Run, runStatus } from '../run/state';
 import { scoresOf, scoresSchema } from '../score/run-scores';
+import { caveatsOf, waiverSchema, waiversOf } from './caveats';
 import { nodeViewSchema, viewNodes } from './node-view';
 
 export const runSummarySchema = z.object({
@@ -43,6 +45,8 @@ export const runViewSchema = runSummarySchema.extend({
   scores: scoresSchema.nullable().describe('Null until the run has succeeded or failed.'),
   misfits: z.array(z.object({ nodeId: z.string(), fit: z.string(), reason: z.string() })),
   skipped: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
+  waivers: z.array(waiverSchema),
+  caveats: z.array(z.string()).describe('What is untested, excused, flaky or waived.'),
   diffstat: diffstatSchema.nullable(),
   nodes: z.array(nodeViewSchema).describe('Each node before its children.'),
   drafts: z.array(draftSchema).describe('The children of plans that are still being written.'),
@@ -73,7 +77,10 @@ export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
     predictedUsd: root.plan ? forecastOf(run, root).costUsd : null,
     budgetUsd: budget.usd,
     budgetMinutes: budget.minutes,
-    attention: [...run.attention.values()],
+    attention: [...run.attention.values()].map((item) => ({
+      ...item,
+      nodeId: publicId(item.nodeId),
+    })),
   };
 }
 
@@ -92,9 +99,13 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     waitedMinutes: waitedMs / 60_000,
     scores: run.end && run.end.status !== 'cancelled' ? scoresOf(run) : null,
     misfits: run.tierFit?.misfits ?? [],
-    skipped: [...run.nodes.values()]
-      .filter((node) => node.phase === 'skipped')
-      .map(({ id, title, reason }) => ({ id, title, reason: reason ?? '' })),
+    skipped: skippedNodes(run).map(({ id, title, reason }) => ({
+      id,
+      title,
+      reason: reason ?? '',
+    })),
+    waivers: waiversOf(run),
+    caveats: caveatsOf(run),
     diffstat: run.delivery?.diffstat ?? null,
     nodes: viewNodes(run, now),
     drafts: (live.drafts ?? []).filter(({ stepId }) => run.steps.has(stepId)),

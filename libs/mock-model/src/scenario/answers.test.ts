@@ -76,7 +76,12 @@ it('reviews the attempt that is named, repeating the last', async () => {
   const { ask } = await play(TREE);
   const review = (attempt: number) => ask({ step: 'review', node: 'root/ui', attempt });
 
-  expect(await review(1)).toEqual({ verdict: 'substantive', feedback: 'Rename it.' });
+  expect(await review(1)).toEqual({
+    verdict: 'trivial',
+    feedback: 'Rename it.',
+    waivers: [],
+    beyondTier: false,
+  });
   expect(await review(5)).toMatchObject({ verdict: 'approve' });
 });
 

@@ -26,11 +26,30 @@ export function reportOf(node: Node, { blocked, summary }: ScenarioAttempt): Rep
   };
 }
 
-export function reviewOf({ review = 'approve', feedback }: ScenarioAttempt): Review {
+/** `request` is the text that the reviewer was sent. */
+export function reviewOf(attempt: ScenarioAttempt, request: string): Review {
+  const { review = 'approve', feedback, waive: reason, rebrief, beyondTier = false } = attempt;
   const stock =
     review === 'approve'
       ? 'The change does what its brief asks.'
       : 'The change falls short of its brief. Read the brief again and correct it.';
-  // Reviewers cannot write yet, so a trivial fault goes back to its author too.
-  return { verdict: review === 'trivial' ? 'substantive' : review, feedback: feedback ?? stock };
+  const blocking = /<blocking_findings>([^]*?)<\/blocking_findings>/.exec(request)?.[1] ?? '';
+  const ids = [...blocking.matchAll(/^- (\S+) /gm)].map(([, id = '']) => id);
+  return {
+    verdict: review,
+    feedback: feedback ?? stock,
+    waivers: reason === undefined ? [] : ids.map((id) => ({ id, reason })),
+    ...(rebrief !== undefined && { brief: rebrief }),
+    beyondTier,
+  };
+}
+
+export function opinionOf(
+  { objections = {} }: ScenarioAttempt,
+  concern: string,
+): Pick<Review, 'verdict' | 'feedback'> {
+  const feedback = objections[concern];
+  return feedback
+    ? { verdict: 'substantive', feedback }
+    : { verdict: 'approve', feedback: 'Nothing found.' };
 }

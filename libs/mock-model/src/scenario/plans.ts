@@ -1,5 +1,6 @@
-import type { DeclaredGates, Estimate, Plan, PlannedChild, Replan } from '@echelon/domain';
+import type { DeclaredGates, Estimate, Plan, PlannedChild, Replan, Seams } from '@echelon/domain';
 import { reject } from '../api/errors';
+import { canonicalJson, hashOf } from '../hash';
 import type { ScenarioNode } from './schema';
 import {
   briefOf,
@@ -21,6 +22,7 @@ export function planOf(node: Node): Plan {
   if (!isChunk(node)) reject(`The scenario has no plan for "${node.id}". Give it children.`);
   return {
     summary: summaryOf(node),
+    ...(node.script.seams && { seams: seamsOf(node.script) }),
     children: childrenOf(node).map(entryOf),
     keep: [],
     risks: risksOf(node).map(({ description, probe }) => ({ description, probe })),
@@ -37,14 +39,20 @@ export function replanOf(node: Node): Replan {
     : { decision: 'reaffirmed', reason: 'The plan still holds.', redo };
 }
 
+function seamsOf({ seams = {}, seamsChecks = ['true'] }: ScenarioNode): Seams {
+  const brief = `Lay the scripted seams (script ${hashOf(canonicalJson(seams)).slice(0, 8)}).`;
+  return { brief, checks: seamsChecks, estimate: LEAF_ESTIMATE };
+}
+
 function entryOf(node: Node): PlannedChild {
-  const { dependsOn = [], covers = [1], tier, approvalPolicy } = node.script;
+  const { reads = [], dependsOn = [], covers = [1], tier, approvalPolicy } = node.script;
   return {
     key: keyOf(node),
     kind: isChunk(node) ? 'chunk' : 'leaf',
     title: titleOf(node),
     brief: briefOf(node),
     owns: ownsOf(node),
+    reads,
     dependsOn,
     ...(tier !== undefined && { tier }),
     covers,
@@ -56,9 +64,12 @@ function entryOf(node: Node): PlannedChild {
 
 function gatesOf(script: ScenarioNode): DeclaredGates {
   const { checks = [], review = false, approval = false, reviewTier, showcase } = script;
+  const { reviewers = [], resources = [] } = script;
   return {
     checks,
     review,
+    reviewers,
+    resources,
     ...(reviewTier !== undefined && { reviewTier }),
     ...(showcase && {
       showcase: { kind: showcase.kind, brief: showcase.brief ?? 'Show the finished work.' },

@@ -1,5 +1,5 @@
 // The goal, its questions, and the forms that put them to a person.
-import type { Form, Goal, Question } from '@echelon/domain';
+import type { Commands, Form, Goal, Question } from '@echelon/domain';
 import type { CreateParams } from '../api/params';
 import { errorsIn, opensRound, textOf } from './history';
 import type { Scenario, ScenarioQuestion } from './schema';
@@ -20,10 +20,12 @@ export function goalOf({ prompt, goal, root }: Scenario): Goal {
 export function refinementOf(
   scenario: Scenario,
   { messages }: CreateParams,
-): Goal & { questions: Question[] } {
+): Goal & Commands & { questions: Question[] } {
+  const { setup = [], checks = [], targets = [] } = scenario.goal ?? {};
+  const commands = { setup, checks, targets };
   if (messages.some(opensRound)) {
     const goal = { ...scenario.goal, ...scenario.revisedGoal };
-    return { ...goalOf({ ...scenario, goal }), questions: [] };
+    return { ...goalOf({ ...scenario, goal }), ...commands, questions: [] };
   }
 
   const limit = /at most (\d+)/i.exec(errorsIn(messages).join('\n'))?.[1];
@@ -35,7 +37,7 @@ export function refinementOf(
       reason,
       alternatives,
     }));
-  return { ...goalOf(scenario), questions };
+  return { ...goalOf(scenario), ...commands, questions };
 }
 
 export function formsOf(

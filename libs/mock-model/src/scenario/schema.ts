@@ -42,6 +42,10 @@ const attemptSchema = fields({
   fix: files.optional(),
   review: z.enum(['approve', 'trivial', 'substantive', 'wrong-approach']).optional(),
   feedback: text.optional(),
+  waive: text.optional(),
+  rebrief: text.optional(),
+  beyondTier: z.boolean().optional(),
+  objections: z.record(text, text).optional(),
   blocked: text.optional(),
   summary: text.optional(),
 });
@@ -64,6 +68,9 @@ const questionSchema = fields({
 
 const goalFields = fields({
   ...goalSchema.partial().shape,
+  setup: z.array(text).optional(),
+  checks: z.array(text).optional(),
+  targets: z.array(text).optional(),
   // Without its default, which would wipe the assumptions that a revised goal leaves alone.
   assumptions: goalSchema.shape.assumptions.unwrap().optional(),
 });
@@ -81,12 +88,16 @@ const nodeFields = {
   checks: z.array(text).optional(),
   review: z.boolean().optional(),
   reviewTier: text.optional(),
+  reviewers: z.array(text).optional(),
+  resources: z.array(text).optional(),
+  reads: z.array(text).optional(),
   approval: z.boolean().optional(),
   approvalPolicy: text.optional(),
   showcase: fields({ kind: z.enum(SHOWCASE_KINDS), brief: text.optional() }).optional(),
   covers: z.array(z.int()).optional(),
   redo: z.array(text).optional(),
   seams: files.optional(),
+  seamsChecks: z.array(text).optional(),
   risks: z.array(riskSchema).optional(),
   attempts: z.array(attemptSchema).min(1, 'List an attempt, or leave the field out').optional(),
   fanOut: z.int().min(1).max(1000).optional(),

@@ -1,15 +1,16 @@
 // Plays a scenario. How far a step has come is read from the ids of the calls in the request's own
 // history, so runs share no state and a request that is sent again gets the same reply.
+import { isSeams } from '@echelon/domain';
 import { reject } from '../api/errors';
 import type { Block, CreateParams } from '../api/params';
 import { hashOf } from '../hash';
 import type { Reply, ReplyBlock } from '../reply';
 import type { Responder } from '../server/responder';
 import type { Caller } from '../types';
-import { findingOf, previewOf, reportOf, reviewOf, riskOf } from './answers';
+import { findingOf, opinionOf, previewOf, reportOf, reviewOf, riskOf } from './answers';
 import { injectFaults } from './faults';
 import { findNode } from './find';
-import { opensRound } from './history';
+import { opensRound, textOf } from './history';
 import { planOf, replanOf } from './plans';
 import { formsOf, refinementOf } from './refinement';
 import type { Scenario, ScenarioAttempt } from './schema';
@@ -36,7 +37,8 @@ function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Re
     [...params.system, ...history].some(
       (block) => block.type === 'text' && block.text.includes(text),
     );
-  const node = findNode(scenario.root, id, version ?? 1, quotes);
+  // Seams are reviewed under an id of their own, for which a scenario has no script.
+  const node = isSeams(id) ? { id, script: {} } : findNode(scenario.root, id, version ?? 1, quotes);
   const { work, answer, searches = [] } = scriptOf(scenario, node, caller, params);
 
   const round = `${step}_${attempt ?? 1}_${hashOf(JSON.stringify([id, version, risk])).slice(0, 8)}`;
@@ -95,14 +97,24 @@ function scriptOf(
     }
     case 'exec':
       return { work: callsOf(attempt()), answer: reportOf(node, attempt()) };
-    case 'review':
-      return { work: [], answer: reviewOf(attempt()) };
+    case 'seams':
+      return { work: callsOf({ write: node.script.seams }), answer: reportOf(node, {}) };
+    case 'review': {
+      const request = textOf(params.messages[0]?.content ?? []);
+      const concern = /<your_concern>\n(.*)\n/.exec(request)?.[1];
+      if (concern) return { work: [], answer: opinionOf(attempt(), concern) };
+      const { review, fix } = attempt();
+      return {
+        work: callsOf({ write: review === 'trivial' ? fix : {} }),
+        answer: reviewOf(attempt(), request),
+      };
+    }
     case 'score':
       return { work: [], answer: { misfits: scenario.misfits ?? [] } };
     default:
       return reject(
         `The mock model has no script for the step "${caller.step}". ` +
-          'It answers refine, form, plan, replan, preview, probe, exec, review and score.',
+          'It answers refine, form, plan, replan, preview, probe, seams, exec, review and score.',
       );
   }
 }

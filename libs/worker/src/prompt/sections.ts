@@ -6,6 +6,7 @@ import {
   type Digest,
   listSome,
   type ProbedRisk,
+  type Project,
 } from '@echelon/domain';
 
 /** A tagged section, or nothing if it would be empty. */
@@ -28,7 +29,8 @@ export function joined(...parts: (string | null | false | undefined)[]): string 
 }
 
 /** The same for every node of a run, so it belongs in the cached prefix. */
-export function goalSections({ prompt, goal, answers }: Assigned & { prompt: string }): string {
+export function goalSections(task: Assigned & { prompt: string; project: Project }): string {
+  const { prompt, goal, answers, project } = task;
   return joined(
     section('original_request', prompt),
     'The goal and answers below were settled after that request. Where they differ from it, they hold.',
@@ -36,6 +38,14 @@ export function goalSections({ prompt, goal, answers }: Assigned & { prompt: str
     section('acceptance_criteria', numbered(goal.criteria)),
     section('assumptions', bullets(goal.assumptions)),
     answersSection(answers),
+    projectSections(project),
+  );
+}
+
+export function projectSections({ setup, checks }: Project): string {
+  return joined(
+    section('setup_that_echelon_runs_in_every_checkout', bullets(setup ?? [])),
+    section('repository_checks_that_gate_the_finished_branch', bullets(checks ?? [])),
   );
 }
 
@@ -48,7 +58,7 @@ export function answersSection(answers: Answered[]): string {
 
 export function assignmentSections(task: { assignment: Assignment; guidance: string[] }): string {
   const { kind, title, brief, owns, checks, lead, dependencies, children } = task.assignment;
-  const { isByPerson, expected, origin } = task.assignment;
+  const { isByPerson, expected, origin, reads, barred } = task.assignment;
   return joined(
     section('plan_this_is_part_of', lead?.summary),
     section('other_tasks_in_that_plan', bullets(lead?.siblings ?? [])),
@@ -62,6 +72,8 @@ export function assignmentSections(task: { assignment: Assignment; guidance: str
       'owned_paths',
       owns.includes('.') ? 'The whole repository.' : listSome(owns, 500) || 'None.',
     ),
+    section('paths_that_must_not_change', listSome(barred, 200)),
+    section('contracts_to_read_and_keep_to', listSome(reads, 100)),
     section('checks', bullets(checks)),
     section('parts_of_this_task', digests(children)),
     guidanceSection(task.guidance),
@@ -72,7 +84,7 @@ export function guidanceSection(guidance: string[]): string {
   return section('guidance_from_the_person', bullets(guidance));
 }
 
-function digests(all: Digest[]): string {
+export function digests(all: Digest[]): string {
   return joined(...all.map(({ title, state, text }) => `## ${title} (${state})\n${text}`));
 }
 

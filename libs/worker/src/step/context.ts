@@ -38,7 +38,11 @@ export interface Role<Answer> extends Pick<
   'system' | 'brief' | 'followUp' | 'answer' | 'maxTurns' | 'webSearch' | 'onDraft'
 > {
   /** Left out, it has no tools. */
-  workspace?: { open: () => Promise<Workspace>; writable: boolean };
+  workspace?: {
+    open: () => Promise<Workspace>;
+    writable: boolean;
+    boundary?: { owns: string[]; barred: string[] };
+  };
   maxTokens?: number;
   /** For a role that must not hold others up. */
   deadlineMs?: number;
@@ -113,7 +117,9 @@ export class StepContext<Kind extends StepKind = StepKind> {
         checkpoints: workspace?.writable ? checkpointsIn(workspace.open) : undefined,
         tier,
         maxTokens,
-        headers: headersFor(task),
+        headers: headersFor(
+          task.kind === 'seams' ? { ...task, ...(task as Task<'seams'>).lead } : task,
+        ),
         journal,
         signal: deadline ? AbortSignal.any([this.signal, deadline]) : this.signal,
       });

@@ -15,8 +15,8 @@ export interface Workspace {
   commit: string;
   /** The folders outside `dir` that read-only git needs. */
   readable: string[];
-  /** Makes the files exactly the commit plus this change, uncommitted. Ignored files go too. */
-  restore(change: ChangeId): Promise<void>;
+  /** Makes the files exactly the commit plus these changes, uncommitted. Ignored files go too. */
+  restore(...changes: ChangeId[]): Promise<void>;
   /** Stores how the files differ from the commit: tracked and untracked, but not ignored. */
   capture(options: { message: string; keep?: (path: string) => boolean }): Promise<Capture>;
   /** Puts back tracked files that were changed or deleted, and names them. Other files stay. */
@@ -51,9 +51,9 @@ export async function openWorkspace(
     commit: head.commit,
     readable: [checkout.viewDir, join(cache.dir, 'objects')],
 
-    restore: (change) =>
+    restore: (...drafts) =>
       whileHeld(async () => {
-        const restored = { base: revision.base, changes: [...revision.changes, change] };
+        const restored = { base: revision.base, changes: [...revision.changes, ...drafts] };
         const { commit } = await cache.replay.snapshot(restored);
         await checkout.reset(cache, head, commit);
       }),
