@@ -19,7 +19,7 @@ Exit codes: 0 succeeded, 1 failed or cancelled, 2 bad input, 3 needs a person.`;
 
 const ANSWER_HELP = `
 Answers, by the kind of item:
-  question              your answer in quotes, or --recommended
+  question, escalation  your answer in quotes, or --recommended
   goal, plan, approval  approve | reject
   stuck                 retry | skip | cancel
   budget                the new total, or none

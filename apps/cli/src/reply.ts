@@ -3,7 +3,7 @@ import { type Answer, ANSWERS, type Attention } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { oneLine } from './view/text';
 
-const ITEM_ID = /^(question|goal|plan|approval|stuck|budget|poll)-\d+$/;
+const ITEM_ID = /^(question|escalation|goal|plan|approval|stuck|budget|poll)-\d+$/;
 const VERDICTS = new Map([
   ['approve', true],
   ['reject', false],
@@ -45,7 +45,7 @@ export function answerOf(reply: Reply, item: Attention): Answer {
     throw new SetupError(`${item.id} is answered with ${what}.`);
   };
 
-  if (item.kind === 'question') {
+  if (item.kind === 'question' || item.kind === 'escalation') {
     const isOneAnswer = recommended ? words.length === 0 : text.trim() !== '';
     if (!isOneAnswer || note !== undefined) expecting('your words in quotes, or --recommended');
     // Whoever types this expects some other item, and would never learn what became of it.

@@ -52,6 +52,7 @@ export async function attend(
 function ask(asking: Asking, item: Attention): Promise<Result> {
   switch (item.kind) {
     case 'question':
+    case 'escalation':
       return askQuestion(asking, item);
     case 'goal':
       return askGoal(asking, item);

@@ -5,7 +5,10 @@ import { tell } from '../view/output';
 import { block, section } from '../view/page';
 import { type Asking, LATER, type Result } from './asking';
 
-export async function askQuestion(asking: Asking, item: Item<'question'>): Promise<RunView> {
+export async function askQuestion(
+  asking: Asking,
+  item: Item<'question' | 'escalation'>,
+): Promise<RunView> {
   const { prompts, page, send } = asking;
   const { kind, options, recommended, reason } = item.form;
   const title = questionTitle(item);

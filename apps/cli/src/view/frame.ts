@@ -23,7 +23,13 @@ const MARKS: Record<NodeView['status'], [Style, string]> = {
 
 const DRAFT: Omit<NodeView, 'id' | 'parentId' | 'title'> = {
   ...{ kind: 'leaf', tier: '', status: 'pending', detail: 'draft', version: 1, attempts: 1 },
-  ...{ dependsOn: [], gates: [], forecast: { tokens: 0, costUsd: 0, minutes: 0 }, spentUsd: 0 },
+  ...{
+    dependsOn: [],
+    gates: [],
+    seams: null,
+    forecast: { tokens: 0, costUsd: 0, minutes: 0 },
+    spentUsd: 0,
+  },
 };
 
 /** The tree with its cost, and a line of totals, within `columns` and `rows`. */

@@ -15,8 +15,9 @@ export function goalText({ title, brief, criteria, assumptions }: Goal, page: Pa
   );
 }
 
-export function questionTitle({ form, number, of }: Item<'question'>): string {
-  return `Question ${number} of ${of}: ${oneLine(form.label)}`;
+export function questionTitle(item: Item<'question' | 'escalation'>): string {
+  const label = oneLine(item.form.label);
+  return item.kind === 'question' ? `Question ${item.number} of ${item.of}: ${label}` : label;
 }
 
 export function stuckText({ nodeId, message }: Attention, page: Page): string {

@@ -34,7 +34,8 @@ function itemSteps(runId: string, item: Attention, hint: Hint): string[] {
   ];
 
   switch (item.kind) {
-    case 'question': {
+    case 'question':
+    case 'escalation': {
       const { kind, options, recommended, reason } = item.form;
       return [
         questionTitle(item),
