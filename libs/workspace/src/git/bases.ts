@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { ObjectStore } from '../types';
-import { GitError, RepositoryError } from './errors';
+import { GitError, nullIfRefused, RepositoryError } from './errors';
 import type { Git } from './git';
 import { type ObjectFormat, writeGitDir } from './git-dir';
+import { gitlinkSchema, readGitlinks } from './gitlinks';
 
 export const HISTORY_COMMITS = 50;
 
@@ -12,12 +13,14 @@ const baseRecord = z.object({
   shallow: z.array(z.string()),
   /** Echelon made this commit for a repository that had none, so it travels with the result. */
   isMadeUp: z.boolean(),
+  gitlinks: z.array(gitlinkSchema),
+  usesLfs: z.boolean(),
 });
 export type BaseRecord = z.infer<typeof baseRecord>;
 
 const keyOf = (base: string): string => `base/${base}`;
 
-/** The commits that runs start from, each stored once as a pack with some recent history. */
+/** The commits that runs start from, and their submodules': each one pack, with some history. */
 export class Bases {
   constructor(private readonly store: ObjectStore) {}
 
@@ -26,17 +29,31 @@ export class Bases {
     return record === undefined ? undefined : baseRecord.parse(record);
   }
 
+  async get(base: string): Promise<BaseRecord> {
+    const record = await this.find(base);
+    if (!record) throw new Error(`Commit ${base} is not in the store: it was never imported.`);
+    return record;
+  }
+
   async *pack(base: string): AsyncGenerator<Buffer> {
     for await (const { bytes } of this.store.read([keyOf(base)])) yield bytes;
   }
 
-  async add(git: Git, base: string): Promise<void> {
-    if (await this.find(base)) return;
+  async add(git: Git, base: string): Promise<BaseRecord> {
+    const known = await this.find(base);
+    if (known) return known;
     let reason = '';
     // A partial clone lacks the files of older commits, and fetching them would change it.
     for (const boundary of [() => historyBoundary(git, base), () => [base]]) {
       try {
-        return await this.put(git, base, { shallow: await boundary(), isMadeUp: false });
+        const [shallow, gitlinks, usesLfs] = await Promise.all([
+          boundary(),
+          readGitlinks(git, base),
+          hasLfsRule(git, base),
+        ]);
+        const record = { shallow, isMadeUp: false, gitlinks, usesLfs };
+        await this.put(git, base, record);
+        return record;
       } catch (error) {
         if (!(error instanceof GitError)) throw error;
         reason = error.reason;
@@ -60,7 +77,7 @@ export class Bases {
     const base = await git.line(['commit-tree', await git.line(['mktree'])], {
       input: `Start the repository\n\nEchelon-Repository: ${id}\n`,
     });
-    await this.put(git, base, { shallow: [], isMadeUp: true });
+    await this.put(git, base, { shallow: [], isMadeUp: true, gitlinks: [], usesLfs: false });
     return base;
   }
 
@@ -74,6 +91,12 @@ export function packOf(git: Git, revisions: string[]): AsyncGenerator<Buffer> {
   return git.stream(['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'], {
     input: `${revisions.join('\n')}\n`,
   });
+}
+
+async function hasLfsRule(git: Git, commit: string): Promise<boolean> {
+  const grep = ['grep', '--quiet', '--no-recurse-submodules', '-E', '^[^#]*[[:space:]]filter=lfs'];
+  const found = git.bytes([...grep, commit, '--', ':(top,glob)**/.gitattributes']);
+  return (await found.catch(nullIfRefused)) !== null;
 }
 
 /** The parents just past the recent commits, and the ends of a history that is shallow already. */

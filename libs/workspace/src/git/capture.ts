@@ -6,7 +6,7 @@ import { type Edit, isSameVersion, MODES } from './file-tree';
 import { unlockFolder } from './folders';
 import type { Git } from './git';
 import { objectFormatOf } from './git-dir';
-import { displayPath, isRefusedByGit, type RawPath } from './paths';
+import { displayPath, foldersOf, isRefusedByGit, type RawPath } from './paths';
 import type { Snapshot } from './replay';
 import { versionOnDisk } from './work-files';
 
@@ -32,7 +32,10 @@ export async function findEdits(
   const changed = await changedPaths(git, checkout, head.commit);
   for (const path of [...changed.keys()].sort()) {
     const old = head.tree.get(path);
-    if (old?.mode === MODES.gitlink || !keep(displayPath(path))) {
+    const isInSubmodule = foldersOf(`${path}/`).some(
+      (at) => head.tree.get(at)?.mode === MODES.gitlink,
+    );
+    if (isInSubmodule || !keep(displayPath(path))) {
       dropped.push(path);
       continue;
     }

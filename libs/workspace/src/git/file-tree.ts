@@ -27,6 +27,10 @@ export class FileTree {
 
   private constructor(private readonly parent?: FileTree) {}
 
+  static empty(): FileTree {
+    return new FileTree();
+  }
+
   static async read(git: Git, commit: string): Promise<FileTree> {
     const tree = new FileTree();
     for (const record of await git.records(['ls-tree', '-r', '-z', commit])) {

@@ -18,6 +18,8 @@ interface GitDirOptions {
   /** Given for a work tree's git dir, whose objects all lie elsewhere. */
   checkout?: { commit: string; objectsDir: string; ignoreCase: boolean };
   shallow?: string[];
+  /** Marked as set up, so that `git submodule update --init` has nothing to write. */
+  gitlinks?: { name: string | null }[];
 }
 
 /** Outranks every .gitattributes: a file is its blob, byte for byte, and no diff can be hidden. */
@@ -25,7 +27,7 @@ const ATTRIBUTES = '* -text !eol -filter -ident !working-tree-encoding !diff\n';
 
 /** Makes or rewrites a disposable git dir. Writing its few files is quicker than `git init`. */
 export async function writeGitDir(path: string, options: GitDirOptions): Promise<Git> {
-  const { format, checkout, shallow = [] } = options;
+  const { format, checkout, shallow = [], gitlinks = [] } = options;
   const config = [
     '[core]',
     `repositoryFormatVersion = ${format === 'sha1' ? 0 : 1}`,
@@ -35,6 +37,9 @@ export async function writeGitDir(path: string, options: GitDirOptions): Promise
     'quotePath = false',
     'fsync = none',
     ...(format === 'sha1' ? [] : ['[extensions]', `objectFormat = ${format}`]),
+    ...gitlinks.flatMap(({ name }) =>
+      name === null ? [] : [`[submodule "${name.replace(/["\\]/g, '\\$&')}"]`, 'url = /dev/null'],
+    ),
   ];
   const files = {
     config: `${config.join('\n')}\n`,

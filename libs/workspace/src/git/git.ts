@@ -61,8 +61,8 @@ export class Git {
   }
 
   /** The output of a command run with `-z`, one character for each byte, as in a RawPath. */
-  async records(args: string[]): Promise<string[]> {
-    return (await this.bytes(args)).toString('latin1').split('\0').filter(Boolean);
+  async records(args: string[], options?: CallOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString('latin1').split('\0').filter(Boolean);
   }
 
   /** Starts on the first read, throws at the end if git failed, and ends git if left early. */

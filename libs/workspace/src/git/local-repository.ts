@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { isolatedGit, operatorGit } from './environment';
 import { GitError, nullIfRefused, RepositoryError } from './errors';
 import type { Git } from './git';
 import { isObjectId, type ObjectFormat } from './git-dir';
+import type { Gitlink } from './gitlinks';
+import { displayPath } from './paths';
 
 /** Delivered branches are named `echelon/…`, which git cannot hold beside a branch of this name. */
 export const BRANCH_FOLDER = 'echelon';
@@ -70,6 +74,41 @@ export class LocalRepository {
     const format = '--format=%(refname:lstrip=2) %(objectname)';
     const lines = await this.git.lines(['for-each-ref', format, HEADS]);
     return new Map(lines.map((line) => line.split(' ') as [string, string]));
+  }
+
+  setting(key: string, ...options: string[]): Promise<string | null> {
+    return this.git.line(['config', ...options, '--get', key]).catch(nullIfRefused);
+  }
+
+  /** What git resolves relative submodule URLs against: the default remote, or else this folder. */
+  async address(): Promise<string> {
+    const branch = await this.currentBranch();
+    const remote = (branch && (await this.setting(`branch.${branch}.remote`))) || 'origin';
+    const url = (await this.setting(`remote.${remote}.url`)) ?? '.';
+    return url.includes(':') ? url : resolve(this.top, url);
+  }
+
+  /** Where a submodule's commits may lie: its checkout, and then the stores that git keeps for it. */
+  async clonesOf({ path, name }: Gitlink): Promise<LocalRepository[]> {
+    const clones: LocalRepository[] = [];
+    const folder = join(this.top, displayPath(path));
+    if (this.hasWorkTree && existsSync(join(folder, '.git'))) {
+      const checkout = await LocalRepository.find(folder).catch((error: unknown) => {
+        if (!(error instanceof RepositoryError)) throw error;
+      });
+      if (checkout && !checkout.isSubfolder) clones.push(checkout);
+    }
+    if (name === null || name.split('/').includes('..')) return clones;
+
+    const ask = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
+    for (const gitDir of new Set(await this.git.lines(ask).catch(nullIfRefused))) {
+      const store = join(gitDir, 'modules', name);
+      if (!existsSync(store)) continue;
+      // Its config names a work tree that may be gone, and git would stop at that.
+      const git = (await gitAsOwner(store)).with({ GIT_WORK_TREE: store });
+      clones.push(new LocalRepository(git, store, false, this.format, false));
+    }
+    return clones;
   }
 
   /** Null if git could not tell in time. */

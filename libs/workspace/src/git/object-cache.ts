@@ -7,6 +7,7 @@ import { removeFolder } from './folders';
 import type { Git } from './git';
 import { objectFormatOf, writeGitDir } from './git-dir';
 import { Replay } from './replay';
+import { SubmoduleCache } from './submodules';
 
 /** A bare repository with one base, and the commits that this process has built on it. */
 export interface ObjectCache extends BaseRecord {
@@ -15,6 +16,7 @@ export interface ObjectCache extends BaseRecord {
   git: Git;
   tree: FileTree;
   replay: Replay;
+  submodules: SubmoduleCache;
 }
 
 export interface Lease {
@@ -77,16 +79,15 @@ export class ObjectCaches {
   }
 
   private async load(base: string): Promise<ObjectCache> {
-    const record = await this.bases.find(base);
-    if (!record) throw new Error(`Commit ${base} is not in the store: it was never imported.`);
-
+    const record = await this.bases.get(base);
     const dir = await mkdtemp(join(this.dir, 'cache-'));
     try {
       const git = await writeGitDir(dir, { format: objectFormatOf(base), shallow: record.shallow });
       await git.bytes(['index-pack', '--stdin'], { input: this.bases.pack(base) });
       const tree = await FileTree.read(git, base);
       const replay = new Replay(git, { commit: base, tree }, this.changes);
-      return { ...record, base, dir, git, tree, replay };
+      const submodules = new SubmoduleCache({ ...record, dir, git }, this.bases);
+      return { ...record, base, dir, git, tree, replay, submodules };
     } catch (error) {
       await removeFolder(dir);
       throw error;

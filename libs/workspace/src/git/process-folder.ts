@@ -42,6 +42,18 @@ export async function claimProcessFolder(dir: string): Promise<ProcessFolder> {
   };
 }
 
+export async function inProcessFolder<T>(
+  dir: string,
+  work: (path: string) => Promise<T>,
+): Promise<T> {
+  const folder = await claimProcessFolder(dir);
+  try {
+    return await work(folder.path);
+  } finally {
+    await folder.remove();
+  }
+}
+
 /** Names the space in which this process's id means something. Each container has its own. */
 async function hostId(): Promise<string> {
   const namespace = await readlink('/proc/self/ns/pid').catch(() => '');

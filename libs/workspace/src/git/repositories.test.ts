@@ -1,10 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, utimesSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { addHistory, commit, contents, git, useWorld, write } from '../../test/git/world';
+import { serveRepositories } from '../../test/git/http-server';
+import {
+  addHistory,
+  commit,
+  contents,
+  type Files,
+  git,
+  useWorld,
+  write,
+} from '../../test/git/world';
 
 const world = useWorld();
 
@@ -55,7 +62,10 @@ describe('a local repository', () => {
     );
     expect({ ...Object.fromEntries(after), '.git/objects/pack': '(empty)' }).toEqual(before);
     expect(world.tripped()).toBe('');
-    expect(notices).toEqual([expect.stringContaining('has uncommitted edits')]);
+    expect(notices).toEqual([
+      expect.stringContaining('has uncommitted edits'),
+      expect.stringContaining('unsigned'),
+    ]);
     expect(git(repo, 'show', `${branch}:a.txt`)).toBe('a');
   });
 
@@ -138,6 +148,28 @@ describe('a local repository', () => {
     git(repo, 'fsck', '--strict');
   });
 
+  it('says that it sees only LFS pointers, wherever the rule is, unless that is a comment', async () => {
+    const rule = '*.bin filter=lfs -text\r\n';
+    const noticesFor = async (files: Files) =>
+      (await world.repositories.import({ repo: `file://${world.repo(files)}` })).notices;
+
+    expect(await noticesFor({ 'a/b/.gitattributes': rule })).toEqual([
+      expect.stringContaining('LFS'),
+    ]);
+    expect(await noticesFor({ '.gitattributes': `# ${rule}`, 'notes.md': rule })).toEqual([]);
+  });
+
+  it('says that commits are unsigned when the config that applies asks for signing', async () => {
+    const repo = world.repo({ a: '1' });
+    write(world.path('home'), { '.gitconfig': '[commit]\ngpgSign = yes' });
+    const noticesFor = async (repo: string) => (await world.repositories.import({ repo })).notices;
+
+    expect(await noticesFor(repo)).toEqual([expect.stringContaining('unsigned')]);
+    expect(await noticesFor(`file://${repo}`)).toEqual([expect.stringContaining('unsigned')]);
+    git(repo, 'config', 'commit.gpgsign', 'false');
+    expect(await noticesFor(repo)).toEqual([]);
+  });
+
   it('stores 50 commits, once', async () => {
     const repo = world.repo();
     addHistory(repo, 80);
@@ -179,34 +211,12 @@ describe('a URL', () => {
 
   it('logs in with its credentials, never keeps or shows them, and never prompts', async () => {
     const path = world.repo({ a: '1' });
-    const server = createServer((request, response) => {
-      if (request.headers.authorization !== `Basic ${btoa('ada:s3@cret')}`) {
-        return void response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
-      }
-      const isListing = request.method === 'GET';
-      const chunks: Buffer[] = [];
-      request
-        .on('data', (chunk) => chunks.push(chunk))
-        .on('end', () => {
-          const args = [
-            'upload-pack',
-            '--stateless-rpc',
-            ...(isListing ? ['--advertise-refs'] : []),
-            path,
-          ];
-          const env = { PATH: process.env.PATH, GIT_PROTOCOL: 'version=2' };
-          const type = `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`;
-          response.writeHead(200, { 'content-type': type });
-          response.end(execFileSync('git', args, { env, input: Buffer.concat(chunks) }));
-        });
-    });
-    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-    const address = `127.0.0.1:${(server.address() as AddressInfo).port}/repo.git`;
+    const server = await serveRepositories(world.root, 'ada:s3@cret');
+    const address = `${server.host}/${basename(path)}`;
     const askPass = world.tripwire(world.path('ask'));
     write(world.path('home'), {
       '.gitconfig': `[credential]\nhelper=store\n[core]\naskPass=${askPass}`,
     });
-    process.env.no_proxy = '127.0.0.1';
     const load = (login: string) =>
       world.repositories.import({ repo: `http://${login}${address}` });
 

@@ -1,11 +1,15 @@
 import type { ImportedRepository, ObjectStore } from '../types';
 import { Bases, HISTORY_COMMITS } from './bases';
-import { isolatedGit } from './environment';
-import { GitError, RepositoryError } from './errors';
+import { isolatedGit, operatorGit } from './environment';
+import { GitError, nullIfRefused, RepositoryError } from './errors';
+import type { LocalRepository } from './local-repository';
 import { findLocalStart } from './local-start';
-import { claimProcessFolder } from './process-folder';
+import { noticesOf } from './notices';
+import { inProcessFolder } from './process-folder';
 import { listedCommit, RemoteRepository } from './remote-repository';
-import { checkRef, parseSource, type Remote } from './source';
+import { checkRef, parseSource, type Remote, type Source } from './source';
+import { importSubmodules, type Places, type SubmoduleReport } from './submodule-import';
+import { isOnThisMachine } from './submodule-source';
 
 /** Brings a user's repository into the store, and leaves it exactly as it was. */
 export class Repositories {
@@ -52,14 +56,18 @@ export class Repositories {
       commit !== null && this.bases.add(repository.git, commit),
     ]);
     const base =
-      commit ?? (await this.inScratch((dir) => this.bases.addEmpty(repo, repository.format, dir)));
+      commit ??
+      (await inProcessFolder(this.dir, (dir) => this.bases.addEmpty(repo, repository.format, dir)));
 
-    const notices = [
-      hasEdits &&
-        `${repo} has uncommitted edits. They are not included: commit them if they matter.`,
-      hasEdits === null && `Could not check ${repo} for uncommitted edits. Any are not included.`,
-      repository.isSubfolder && `${path} lies inside ${repo}. The run works on all of ${repo}.`,
-    ].filter((notice) => typeof notice === 'string');
+    const notices = noticesOf({
+      ...(await this.importRest(base, {
+        clones: [repository],
+        address: await addressOf(repository),
+        mayNameLocalPaths: true,
+      })),
+      ...{ repo, isLocal: true, hasEdits, wantsSignatures: await wantsSignatures(repository) },
+      subfolder: repository.isSubfolder ? path : undefined,
+    });
     return { repo, isLocal: true, ref: ref === 'HEAD' ? currentBranch : ref, base, notices };
   }
 
@@ -71,7 +79,7 @@ export class Repositories {
 
     let base = listedCommit(refs, ref);
     if (base === undefined || !(await this.bases.find(base))) {
-      base = await this.inScratch(async (gitDir) => {
+      base = await inProcessFolder(this.dir, async (gitDir) => {
         if (refs.commits.size === 0 && ref === 'HEAD') {
           return this.bases.addEmpty(remote.url, format, gitDir);
         }
@@ -81,15 +89,38 @@ export class Repositories {
       });
     }
     const name = ref === 'HEAD' ? refs.defaultBranch : ref;
-    return { repo: remote.url, isLocal: false, ref: name, base, notices: [] };
+    const notices = noticesOf({
+      ...(await this.importRest(base, {
+        clones: [],
+        address: remote,
+        mayNameLocalPaths: isOnThisMachine(remote),
+      })),
+      ...{ repo: remote.url, isLocal: false, wantsSignatures: await wantsSignatures() },
+    });
+    return { repo: remote.url, isLocal: false, ref: name, base, notices };
   }
 
-  private async inScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
-    const folder = await claimProcessFolder(this.dir);
-    try {
-      return await work(folder.path);
-    } finally {
-      await folder.remove();
-    }
+  private async importRest(base: string, places: Places): Promise<SubmoduleReport> {
+    const top = { ...(await this.bases.get(base)), ...places };
+    const report = await importSubmodules(top, { bases: this.bases, dir: this.dir });
+    return { ...report, usesLfs: report.usesLfs || top.usesLfs };
   }
+}
+
+/** Null for a remote that Echelon could not read, such as one behind a helper program. */
+async function addressOf(repository: LocalRepository): Promise<Source | null> {
+  const address = await repository.address();
+  try {
+    return parseSource(address);
+  } catch {
+    return null;
+  }
+}
+
+async function wantsSignatures(repository?: LocalRepository): Promise<boolean> {
+  const [key, type] = ['commit.gpgsign', '--type=bool'];
+  const value =
+    (await repository?.setting(key, type)) ??
+    (await operatorGit().line(['config', type, '--get', key]).catch(nullIfRefused));
+  return value === 'true';
 }

@@ -8,6 +8,7 @@ import type { Lease } from './object-cache';
 import { displayPath } from './paths';
 import type { CheckoutPool } from './pool';
 import { putBackTracked } from './put-back';
+import { modulesDirOf } from './submodules';
 import { newBlobs } from './work-files';
 
 export interface Workspace {
@@ -32,8 +33,9 @@ export async function openWorkspace(
 ): Promise<Workspace> {
   const { cache } = lease;
   const head = await cache.replay.snapshot(revision);
+  const submodules = await cache.submodules.get();
   const checkout = await pool.take(cache.base);
-  const git = await checkout.reset(cache, head).catch(async (error: unknown) => {
+  const git = await checkout.reset({ cache, head, submodules }).catch(async (error: unknown) => {
     await checkout.remove();
     throw error;
   });
@@ -49,13 +51,17 @@ export async function openWorkspace(
   return {
     dir: checkout.dir,
     commit: head.commit,
-    readable: [checkout.viewDir, join(cache.dir, 'objects')],
+    readable: [
+      checkout.viewDir,
+      join(cache.dir, 'objects'),
+      ...(submodules.folders.length > 0 ? [modulesDirOf(cache.dir)] : []),
+    ],
 
     restore: (...drafts) =>
       whileHeld(async () => {
         const restored = { base: revision.base, changes: [...revision.changes, ...drafts] };
         const { commit } = await cache.replay.snapshot(restored);
-        await checkout.reset(cache, head, commit);
+        await checkout.reset({ cache, head, submodules }, commit);
       }),
 
     capture: ({ message, keep = () => true }) =>
