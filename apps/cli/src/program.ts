@@ -153,6 +153,26 @@ function addSteering(echelon: Command): void {
     .addHelpText('after', examples('budget ID --usd 40', 'budget ID --minutes none'))
     .action(lazily(async () => (await steer()).budget));
 
+  echelon
+    .command('preview')
+    .description("list a run's previews, or start a node's app or api on this machine")
+    .argument('<id>', "the run's id", filled)
+    .argument('[node]', 'the node whose preview to start, such as root/api', filled)
+    .option('--yes', 'run its commands without asking')
+    .option(
+      '--port <n>',
+      "the port to start it on (default: the preview's own)",
+      wholeNumber(1, 65_535),
+    )
+    .option(
+      '--repo <path-or-url>',
+      "a clone with the run's base commit (default: the run's)",
+      filled,
+    )
+    .addOption(dataDir())
+    .option('--json', 'print the previews as JSON, and start nothing')
+    .action(lazily(async () => (await import('./commands/preview')).preview));
+
   onRun('pause', 'pause a run, keeping its work').action(lazily(async () => (await steer()).pause));
   onRun('resume', 'resume a run, and follow it').action(lazily(async () => (await steer()).resume));
   onRun('cancel', 'end a run for good').action(lazily(async () => (await steer()).cancel));

@@ -4,13 +4,18 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { CheckHandler } from './check.handler';
 import { ReviewHandler } from './review.handler';
 import { ScoreHandler } from './score.handler';
+import { ShowcaseHandler } from './showcase/showcase.handler';
 
 @Module({})
 export class GatekeeperModule {
   static on(settings: Settings): DynamicModule {
     return {
       module: GatekeeperModule,
-      providers: stepProviders('gatekeeper', [CheckHandler, ReviewHandler, ScoreHandler], settings),
+      providers: stepProviders(
+        'gatekeeper',
+        [CheckHandler, ReviewHandler, ShowcaseHandler, ScoreHandler],
+        settings,
+      ),
     };
   }
 }

@@ -13,6 +13,10 @@ import { NodesController } from './http/nodes.controller';
 import { RunIdPipe } from './http/run-id.pipe';
 import { RunsController } from './http/runs.controller';
 import { WorkersController } from './http/workers.controller';
+import { PreviewFilesController } from './previews/files.controller';
+import { PreviewLinks } from './previews/links';
+import { PreviewsController } from './previews/previews.controller';
+import { Slideshow } from './previews/slideshow';
 import { RunViews } from './run-views';
 import { EventsGateway } from './socket/events.gateway';
 import { Submissions } from './submissions';
@@ -24,6 +28,8 @@ import { Token } from './token';
     NodesController,
     CommandsController,
     ArtifactsController,
+    PreviewsController,
+    PreviewFilesController,
     WorkersController,
     HealthController,
   ],
@@ -34,6 +40,7 @@ import { Token } from './token';
     RunCache,
     RunIdPipe,
     RunViews,
+    Slideshow,
     Submissions,
     Sweep,
   ],
@@ -44,6 +51,7 @@ export class GatewayModule {
       module: GatewayModule,
       providers: [
         { provide: Token, useValue: new Token(token) },
+        { provide: PreviewLinks, useValue: new PreviewLinks(token) },
         ...stepProviders('gateway', [DeliverHandler], settings),
       ],
     };

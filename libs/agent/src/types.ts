@@ -21,7 +21,7 @@ export interface AgentJob<Answer> {
   answer: {
     schema: z.ZodType<Answer>;
     /** Rules beyond the schema. Each problem goes back to the model word for word. */
-    check?: (answer: Answer) => string[];
+    check?: (answer: Answer) => string[] | Promise<string[]>;
   };
   /** Gets the answer so far, unchecked, while it streams: every 200 ms at most. */
   onDraft?: (input: unknown) => void;

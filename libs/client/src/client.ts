@@ -3,8 +3,10 @@ import {
   type BudgetChange,
   type Diff,
   type EditRequest,
+  type Launch,
   messageOf,
   type NodeVersion,
+  type PreviewLink,
   problemSchema,
   type RunEvent,
   type RunRequest,
@@ -118,6 +120,22 @@ export class Client {
   /** A git bundle of the delivered branch. */
   bundle(runId: string): Promise<Blob> {
     return this.send(pathOf(runId, 'bundle'), { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
+  }
+
+  /** The run's slideshow, then each node's developer preview. The links expire. */
+  async previews(runId: string): Promise<PreviewLink[]> {
+    return (await this.json<{ previews: PreviewLink[] }>(pathOf(runId, 'previews'))).previews;
+  }
+
+  /** The commands that start a node's `app` or `api`. A model wrote them. */
+  previewLaunch(runId: string, nodeId: string): Promise<Launch> {
+    return this.json(`${pathOf(runId, 'previews', 'launch')}?node=${encodeURIComponent(nodeId)}`);
+  }
+
+  /** A git bundle of the commit that a node's preview was built from. */
+  previewBundle(runId: string, nodeId: string): Promise<Blob> {
+    const path = `${pathOf(runId, 'previews', 'bundle')}?node=${encodeURIComponent(nodeId)}`;
+    return this.send(path, { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
   }
 
   stepLog(runId: string, stepId: string): Promise<string> {

@@ -25,7 +25,7 @@ export * from './run/node';
 export * from './run/state';
 export * from './run/tree';
 export type { Scores } from './score/run-scores';
-export * from './showcase/showcase';
+export * from './showcase';
 export * from './step/step';
 export * from './step/task';
 export * from './text';

@@ -52,7 +52,8 @@ export function success(task) {
       return { type: 'replanned', decision: 'reaffirmed', reason: 'It stands.', redo: [] };
     case 'showcase': {
       const { kind } = task.request;
-      const showcase = { kind, stepId: task.id, commit: commitOf(task.head), title: 'Look' };
+      const commit = commitOf(task.head);
+      const showcase = { kind, stepId: task.id, commit, title: 'Look', instructions: 'Try it.' };
       return { type: 'showcased', showcase };
     }
     case 'score':

@@ -1,7 +1,9 @@
 // Documents are `json`, not `jsonb` or `text`: it keeps key order, NUL and lone surrogates.
 import type {
+  Launch,
   Outcome,
   PlanDraft,
+  Revision,
   RunEvent,
   RunSummary,
   Service,
@@ -109,6 +111,25 @@ export class LogRow {
   @Column('bytea') bytes!: Buffer;
 }
 
+/** A developer preview that was built. */
+@Entity('showcases')
+export class ShowcaseRow {
+  @ForeignKey('steps', { name: 'showcases_step', onDelete: 'CASCADE' })
+  @PrimaryColumn('text', { name: 'step_id' })
+  stepId!: string;
+  @Column('json') revision!: Revision;
+  @Column('json', { nullable: true }) launch!: Launch | null;
+}
+
+@Entity('artifacts')
+export class ArtifactRow {
+  @ForeignKey('showcases', { name: 'artifacts_showcase', onDelete: 'CASCADE' })
+  @PrimaryColumn('text', { name: 'step_id' })
+  stepId!: string;
+  @PrimaryColumn('text') path!: string;
+  @Column('bytea') bytes!: Buffer;
+}
+
 /** An imported base or a change. Runs share them. */
 @Entity('packs')
 export class PackRow {
@@ -143,6 +164,8 @@ export const ENTITIES = [
   LedgerRow,
   TranscriptRow,
   LogRow,
+  ShowcaseRow,
+  ArtifactRow,
   PackRow,
   PackPieceRow,
   WorkerRow,

@@ -1,3 +1,4 @@
+export * from './artifacts';
 export * from './database';
 export * from './ledger';
 export { Notifications } from './notifications';

@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { Artifacts } from './artifacts';
 import { Database } from './database';
 import { Ledger } from './ledger';
 import { Notifications } from './notifications';
@@ -14,7 +15,7 @@ export class StoreModule {
   static on(database: Database): DynamicModule {
     const providers = [
       { provide: Database, useValue: database },
-      ...[Ledger, Notifications, Packs, Runs, Steps, Transcripts, Workers],
+      ...[Artifacts, Ledger, Notifications, Packs, Runs, Steps, Transcripts, Workers],
     ];
     return { module: StoreModule, global: true, providers, exports: providers };
   }

@@ -3,11 +3,15 @@ import { describe, it } from '@jest/globals';
 import which from 'which';
 import { hasDocker } from './docker';
 
-export type Program = 'redis' | 'sandbox';
+export type Program = 'chromium' | 'redis' | 'sandbox';
 
 const onPath = (name: string): boolean => which.sync(name, { nothrow: true }) !== null;
 
 const PROGRAMS: Record<Program, { works: () => boolean; missing: string }> = {
+  chromium: {
+    works: () => onPath('chromium'),
+    missing: 'Chromium is missing: run `sudo apt-get install chromium`',
+  },
   redis: {
     works: () => onPath('redis-server') || hasDocker(),
     missing:

@@ -73,7 +73,7 @@ export class Round<Answer> {
       const texts = [NUDGE, ...warnings(conversation.progress.turns, job.maxTurns, null)];
       conversation.stage({ type: 'nudged', texts });
     } else if (call.name === SUBMIT && calls.length === 1) {
-      const verdict = validate(job.answer, call.input);
+      const verdict = await validate(job.answer, call.input);
       // The call stays open: running the round again finds it, and the next round answers it.
       if ('answer' in verdict) return { type: 'answered', answer: verdict.answer };
 

@@ -21,10 +21,10 @@ export function submitTool(schema: z.ZodType): ToolDefinition {
   };
 }
 
-export function validate<Answer>(
+export async function validate<Answer>(
   { schema, check }: AgentJob<Answer>['answer'],
   input: unknown,
-): { answer: Answer } | { problems: string[] } {
+): Promise<{ answer: Answer } | { problems: string[] }> {
   const parsed = schema.safeParse(input);
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ path, message }) =>
@@ -32,7 +32,7 @@ export function validate<Answer>(
     );
     return { problems };
   }
-  const problems = check?.(parsed.data) ?? [];
+  const problems = (await check?.(parsed.data)) ?? [];
   return problems.length > 0 ? { problems } : { answer: parsed.data };
 }
 

@@ -75,6 +75,14 @@ const goalFields = fields({
   assumptions: goalSchema.shape.assumptions.unwrap().optional(),
 });
 
+const showcaseSchema = fields({
+  kind: z.enum(SHOWCASE_KINDS),
+  brief: text.optional(),
+  run: z.array(text).optional(),
+  // The product checks them, so that a scenario can script a bad one.
+  recipes: z.array(z.record(z.string(), z.unknown())).min(1).optional(),
+});
+
 // Duplicate keys, cycles and stray paths pass, so that a scenario can script a bad plan.
 const nodeFields = {
   title: text.optional(),
@@ -93,7 +101,7 @@ const nodeFields = {
   reads: z.array(text).optional(),
   approval: z.boolean().optional(),
   approvalPolicy: text.optional(),
-  showcase: fields({ kind: z.enum(SHOWCASE_KINDS), brief: text.optional() }).optional(),
+  showcase: showcaseSchema.optional(),
   covers: z.array(z.int()).optional(),
   redo: z.array(text).optional(),
   seams: files.optional(),

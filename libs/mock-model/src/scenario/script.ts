@@ -15,6 +15,7 @@ import { planOf, replanOf } from './plans';
 import { formsOf, refinementOf } from './refinement';
 import type { Scenario, ScenarioAttempt } from './schema';
 import { searchesOf } from './searches';
+import { recipeOf } from './showcase';
 import { attemptOf, type Node } from './tree';
 
 interface Call {
@@ -109,12 +110,14 @@ function scriptOf(
         answer: reviewOf(attempt(), request),
       };
     }
+    case 'showcase':
+      return { work: callsOf({ run: node.script.showcase?.run }), answer: recipeOf(node, params) };
     case 'score':
       return { work: [], answer: { misfits: scenario.misfits ?? [] } };
     default:
       return reject(
         `The mock model has no script for the step "${caller.step}". ` +
-          'It answers refine, form, plan, replan, preview, probe, seams, exec, review and score.',
+          'It answers refine, form, plan, replan, preview, probe, seams, exec, review, showcase and score.',
       );
   }
 }

@@ -80,6 +80,19 @@ export class Initial1799020800000 implements MigrationInterface {
         bytes bytea NOT NULL
       );
 
+      CREATE TABLE showcases (
+        step_id text PRIMARY KEY CONSTRAINT showcases_step REFERENCES steps ON DELETE CASCADE,
+        revision json NOT NULL,
+        launch json
+      );
+
+      CREATE TABLE artifacts (
+        step_id text CONSTRAINT artifacts_showcase REFERENCES showcases ON DELETE CASCADE,
+        path text,
+        bytes bytea NOT NULL,
+        PRIMARY KEY (step_id, path)
+      );
+
       CREATE TABLE packs (key text PRIMARY KEY, record json NOT NULL);
 
       CREATE TABLE pack_pieces (
@@ -103,6 +116,7 @@ export class Initial1799020800000 implements MigrationInterface {
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
+      DROP TABLE artifacts, showcases;
       DROP TABLE workers, pack_pieces, packs, logs, transcripts, ledger, ceilings, budgets, steps,
         events, runs
     `);
