@@ -1,5 +1,6 @@
 // The root's slideshow. It is built from the run's facts alone, at any moment of the run.
 import { formatUsd, type Nanos, toUsd } from '../money';
+import { publicId } from '../plan/seams';
 import type { Diffstat } from '../revision';
 import { type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run, runStatus } from '../run/state';
@@ -52,7 +53,7 @@ function criterionSlide(run: Run, nodes: Node[], index: number): Slide {
   const root = nodeOf(run, ROOT);
   const covering = nodes.filter((node) => node !== root && node.covers.includes(index + 1));
   const rowOf = (node: Node): string[] => [
-    node === root ? 'The whole run' : `${node.title}\n${node.id}`,
+    node === root ? 'The whole run' : `${node.title}\n${publicId(node.id)}`,
     stateOf(node),
     passesOf(run, node).join('\n') || (node.kind === 'leaf' ? 'None' : 'None of its own'),
   ];
@@ -136,7 +137,11 @@ function costSlide({ ladder, budget }: Run, spentByTier: Measures['spentByTier']
 }
 
 function omissionsSlide(run: Run): Slide {
-  const rows = omissionsOf(run).map(({ nodeId, what, why }) => [nodeId, what, clip(why, 500)]);
+  const rows = omissionsOf(run).map(({ nodeId, what, why }) => [
+    publicId(nodeId),
+    what,
+    clip(why, 500),
+  ]);
   const caveats = caveatsOf(run);
   return {
     label: 'Skipped or waived',
