@@ -1,3 +1,4 @@
+import { listSome } from '@echelon/domain';
 import { Workspaces } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -34,6 +35,7 @@ export class RepositoryNotes {
 
   private async write(base: string): Promise<string> {
     const files = await this.workspaces.listFiles(base);
+    const { submodules, usesLfs } = await this.workspaces.externalsOf(base);
     const texts = await Promise.all(
       INSTRUCTION_FILES.filter((name) => files.includes(name)).map((name) =>
         this.workspaces.readFile(base, name, MAX_INSTRUCTION_BYTES),
@@ -44,6 +46,10 @@ export class RepositoryNotes {
       // One of the two is often a link to the other.
       section('repository_instructions', joined(...new Set(texts))),
       section('files_at_the_start', outline(files) || 'None: the repository is empty.'),
+      submodules.length > 0 &&
+        'A task can read these submodules but cannot change them, whatever it owns.',
+      section('submodules', listSome(submodules, MAX_OUTLINE_LINES)),
+      usesLfs && 'Files kept in Git LFS are only pointers here. Their content cannot be had.',
     );
   }
 }

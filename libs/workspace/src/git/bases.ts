@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { ObjectStore } from '../types';
-import { GitError, nullIfRefused, RepositoryError } from './errors';
+import { GitError, RepositoryError } from './errors';
 import type { Git } from './git';
 import { type ObjectFormat, writeGitDir } from './git-dir';
 import { gitlinkSchema, readGitlinks } from './gitlinks';
+import { hasLfsRule } from './lfs';
 
 export const HISTORY_COMMITS = 50;
 
@@ -91,12 +92,6 @@ export function packOf(git: Git, revisions: string[]): AsyncGenerator<Buffer> {
   return git.stream(['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'], {
     input: `${revisions.join('\n')}\n`,
   });
-}
-
-async function hasLfsRule(git: Git, commit: string): Promise<boolean> {
-  const grep = ['grep', '--quiet', '--no-recurse-submodules', '-E', '^[^#]*[[:space:]]filter=lfs'];
-  const found = git.bytes([...grep, commit, '--', ':(top,glob)**/.gitattributes']);
-  return (await found.catch(nullIfRefused)) !== null;
 }
 
 /** The parents just past the recent commits, and the ends of a history that is shallow already. */

@@ -6,6 +6,7 @@ import { GitError, nullIfRefused, RepositoryError } from './errors';
 import type { Git } from './git';
 import { isObjectId, type ObjectFormat } from './git-dir';
 import type { Gitlink } from './gitlinks';
+import { matchPointers } from './lfs';
 import { displayPath } from './paths';
 
 /** Delivered branches are named `echelon/…`, which git cannot hold beside a branch of this name. */
@@ -120,15 +121,20 @@ export class LocalRepository {
     const status = [
       'status',
       '--porcelain',
+      '-z',
       '--no-renames',
       '-unormal',
       '--ignore-submodules=dirty',
     ];
     const edits = await this.git
       .withConfig(filters.map((key) => [key, '']))
-      .bytes(['-C', this.top, ...status], { timeoutMs: STATUS_TIMEOUT_MS })
+      .records(['-C', this.top, ...status], { timeoutMs: STATUS_TIMEOUT_MS })
       .catch(nullIfRefused);
-    return edits && edits.length > 0;
+    if (edits === null) return null;
+    if (edits.length === 0) return false;
+    // Without its filter, git takes an LFS file that was merely touched for a modified one.
+    const modified = edits.flatMap((edit) => /^ M (.*)/s.exec(edit)?.[1] ?? []);
+    return modified.length < edits.length || !(await matchPointers(this.git, this.top, modified));
   }
 }
 

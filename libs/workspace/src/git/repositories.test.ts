@@ -159,6 +159,18 @@ describe('a local repository', () => {
     expect(await noticesFor({ '.gitattributes': `# ${rule}`, 'notes.md': rule })).toEqual([]);
   });
 
+  it('tells the content of an LFS file from an edit to it', async () => {
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 7\n`;
+    const repo = world.repo({ '.gitattributes': '*.bin filter=lfs', 'é/a.bin': pointer });
+    const noticesWith = async (content: string) => {
+      write(repo, { 'é/a.bin': content });
+      return (await world.repositories.import({ repo })).notices.join();
+    };
+
+    expect(await noticesWith('content')).not.toContain('uncommitted');
+    expect(await noticesWith('other content')).toContain('uncommitted');
+  });
+
   it('says that commits are unsigned when the config that applies asks for signing', async () => {
     const repo = world.repo({ a: '1' });
     write(world.path('home'), { '.gitconfig': '[commit]\ngpgSign = yes' });

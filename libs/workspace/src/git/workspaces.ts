@@ -55,6 +55,14 @@ export class Workspaces {
     return this.using(base, ({ tree }) => tree.paths().map(displayPath));
   }
 
+  /** The parts of a base whose content is kept somewhere else. */
+  externalsOf(base: string): Promise<{ submodules: string[]; usesLfs: boolean }> {
+    return this.using(base, ({ gitlinks, usesLfs }) => ({
+      submodules: gitlinks.map(({ path }) => displayPath(path)),
+      usesLfs,
+    }));
+  }
+
   async diff(from: Revision, to: Revision, maxBytes: number): Promise<Diff> {
     return this.using(sharedBase(from, to), async (cache) =>
       diffCommits(cache.git, await commitIn(cache, from), await commitIn(cache, to), maxBytes),
