@@ -49,6 +49,10 @@ const WHAT_NEXT: Record<Feedback['cause'], string> = {
 export function execBrief(task: Task<'exec'>): string {
   return joined(
     assignmentSections(task),
+    section('what_its_planner_decided', task.plannerSaid),
+    task.draft !== null &&
+      !task.feedback &&
+      "The earlier version's work is in your checkout, uncommitted. Amend it.",
     task.assignment.kind === 'leaf'
       ? 'Carry out this task.'
       : 'The parts of this task are done and are in your checkout, but together they failed a ' +

@@ -39,6 +39,7 @@ function describe(node: NodeRecord): string {
     `## ${id} (${kind}, ${tier}): ${title}`,
     brief,
     `Version ${version}, attempt ${attempts}, cost ${formatUsd(actual.costUsd)}${forecast}.`,
+    ...(node.origin ? [`The version before ended thus: ${node.origin}`] : []),
     ...(lastFailure ? [`Last failure: ${lastFailure}`] : []),
   ].join('\n');
 }

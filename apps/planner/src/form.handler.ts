@@ -22,7 +22,7 @@ export class FormHandler implements StepHandler<'form'> {
       maxTokens: 8000,
       maxTurns: 3,
       // A person is waiting, and the questions can be asked as they are.
-      deadlineMs: 30_000,
+      deadlineMs: 20_000,
     });
     return asked.type === 'answered' ? { type: 'rendered', ...asked.answer } : asked;
   }

@@ -60,9 +60,11 @@ Flag a risk only for a real doubt that could sink the plan. A probe costs money 
 children, so most plans have none.`;
 
 export function planningSections(task: Task<'plan' | 'replan'>, config: Config): string {
-  const { bounds, budgetUsd } = task;
+  const { bounds, budgetUsd, assignment } = task;
+  // The present plan gives the others' briefs.
+  const finished = assignment.children.filter(({ state }) => state === 'done');
   return joined(
-    assignmentSections(task),
+    assignmentSections({ ...task, assignment: { ...assignment, children: finished } }),
     section('tiers_strongest_first', tierList(task, config)),
     section(
       'limits',

@@ -36,7 +36,7 @@ export class Planner {
         presentPlanSections(task, await this.logsOf(task)),
         order,
       ),
-      workspace: { open: step.workspace({ base: task.base, changes: [] }), writable: false },
+      workspace: { open: step.workspace(task.tree), writable: false },
       answer,
       onDraft: this.drafting(step),
       maxTokens: 32_000,

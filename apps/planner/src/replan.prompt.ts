@@ -33,7 +33,8 @@ weaken a check, or any part of the task, merely to get through.
 ${KEEPING}`;
 
 /** Nothing for a first plan that nobody has commented on. `logs` are those of the failed steps. */
-export function presentPlanSections({ present, wanted, doubts }: Planning, logs: string[]): string {
+export function presentPlanSections(task: Planning, logs: string[]): string {
+  const { present, wanted, briefBefore, decisions, doubts, tree } = task;
   const ends = logs.map((log) => log.slice(-Math.ceil(LOGS_LENGTH / logs.length)));
   return joined(
     present &&
@@ -46,9 +47,13 @@ export function presentPlanSections({ present, wanted, doubts }: Planning, logs:
         ),
       ),
     findingsSection(present?.risks ?? []),
+    section('the_task_as_it_read_when_that_plan_was_made', briefBefore),
+    section('your_earlier_decisions', bullets(decisions)),
     section('the_plan_as_the_engineer_wants_it', wanted),
     section('what_has_happened', happenings(doubts)),
     ...ends.map((end) => section('end_of_the_failed_output', end)),
+    tree.changes.length > 0 &&
+      `Your checkout holds the first work that failed there. \`git diff ${tree.base}\` shows it.`,
   );
 }
 

@@ -26,7 +26,7 @@ export class PreviewHandler implements StepHandler<'preview'> {
       maxTokens: 4000,
       maxTurns: 3,
       // Its leaf is waiting.
-      deadlineMs: 30_000,
+      deadlineMs: 15_000,
     });
     return asked.type === 'answered' ? { type: 'previewed', ...asked.answer } : asked;
   }

@@ -1,7 +1,7 @@
 // A finding, a failure or a change nearby puts a plan in doubt. Doubts collect on the planner, and
 // one replan step decides on all that are there when it opens.
 import type { Doubt, Ending, Node } from '../run/node';
-import { followersOf } from '../run/tree';
+import { followersOf, lineageOf } from '../run/tree';
 import { clip } from '../text';
 import type { Decision } from './decision';
 
@@ -25,7 +25,11 @@ export function doubtDependents(decision: Decision, node: Node, origin: Ending):
     : `Its brief is now: ${node.brief}`;
   const text = `${node.id} has changed. ${clip(origin.reason, 1000)}\n${clip(news, 3000)}`;
 
-  for (const { id, kind, phase, parentId } of followersOf(decision.run, node, (n) => n.dependsOn)) {
+  // What depends on a chunk depends on all that is in it.
+  const dependents = lineageOf(decision.run, node).flatMap((level) =>
+    followersOf(decision.run, level, ({ dependsOn }) => dependsOn),
+  );
+  for (const { id, kind, phase, parentId } of dependents) {
     if (phase === 'skipped') continue;
     if (kind !== 'leaf' || parentId === null) {
       doubt(decision, id, { cause: 'upstream', text, forPerson: origin.forPerson });

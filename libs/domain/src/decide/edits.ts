@@ -24,7 +24,9 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
     decision.emit({ type: 'run.reopened' });
   }
   const text = typeof value === 'object' ? (value?.summary ?? null) : value;
-  const ending = byPerson(reasonFor(edit, text));
+  const isAmended = field === 'preview' && node.kind === 'leaf' && node.showcase !== null;
+  const work = text === null ? 'rejected' : isAmended ? 'amended' : undefined;
+  const ending: Ending = { ...byPerson(reasonFor(edit, text)), work };
   invalidate(decision, nodeId, ending);
   const risk = edit.field === 'finding' ? (edit.risk ?? probedRisks(node)[0]) : undefined;
   decision.emit({ type: 'node.edited', nodeId, field, text, risk });

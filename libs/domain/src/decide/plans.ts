@@ -10,6 +10,7 @@ import { clip } from '../text';
 import { invalidate, rebase, rebaseFollowers, remove } from './cascade';
 import type { Decision } from './decision';
 import { doubt, doubtDependents, withdraw } from './doubts';
+import { checksReplaced, withGates, withPinnedBriefs } from './safeguards';
 import { giveUp } from './setbacks';
 
 export function takePlan(decision: Decision, step: Step, plan: Plan): void {
@@ -23,7 +24,7 @@ export function takePlan(decision: Decision, step: Step, plan: Plan): void {
 
   withdraw(decision, node.id, ({ seq }) => seq < step.seq);
   const summary = (node.origin?.by === 'person' && node.pinned.plan) || plan.summary;
-  return adopt(decision, node.id, respecting(decision, node, { ...plan, summary }));
+  return adopt(decision, node.id, withPinnedBriefs(run, node, { ...plan, summary }));
 }
 
 export function takeReplan(decision: Decision, step: Step, replan: Replan): void {
@@ -47,11 +48,15 @@ export function takeReplan(decision: Decision, step: Step, replan: Replan): void
 
   if (plan) {
     invalidate(decision, nodeId, { by: 'planner', reason, forPerson });
-    const guarded = withApprovals(decision, node, plan);
-    return adopt(decision, nodeId, respecting(decision, node, guarded), redo);
+    const guarded = withPinnedBriefs(decision.run, node, withGates(decision.run, node, plan));
+    for (const command of checksReplaced(node, guarded)) {
+      decision.emit({ type: 'check.replaced', nodeId, command });
+    }
+    return adopt(decision, nodeId, guarded, redo);
   }
-  for (const key of new Set(redo)) {
-    invalidate(decision, `${nodeId}/${key}`, { by: 'lead', reason, forPerson });
+  for (const id of new Set(redo.map((key) => `${nodeId}/${key}`))) {
+    if (!decision.node(id).skippedByPerson)
+      invalidate(decision, id, { by: 'lead', reason, forPerson });
   }
   return undefined;
 }
@@ -68,6 +73,7 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
     by: 'lead',
     reason: `Its lead made a new plan. ${clip(origin?.reason ?? '', 2000)}`,
     forPerson: origin?.forPerson ?? false,
+    work: origin?.work,
   };
 
   const keptChunks: string[] = [];
@@ -78,8 +84,10 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
       remove(decision, child.id, ending);
       continue;
     }
-    if (!isSameTask(child, spec) || redo.includes(keyOf(child.id)))
-      invalidate(decision, child.id, ending);
+    const isRedone = ending.work === 'rejected' || redo.includes(keyOf(child.id));
+    // Only a person's own edit can undo their skip.
+    const isHeld = child.skippedByPerson && origin?.by !== 'person';
+    if ((isRedone || !isSameTask(child, spec)) && !isHeld) invalidate(decision, child.id, ending);
     else if (child.kind === 'chunk') keptChunks.push(child.id);
     if (hasMoved(child, spec)) moved.push(child.id);
   }
@@ -104,23 +112,6 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
   }
   // A lead that changed this node has already decided for those that depend on it.
   if (origin && origin.by !== 'lead') doubtDependents(decision, decision.node(nodeId), origin);
-}
-
-/** The plan, with each brief that a person wrote put back. */
-function respecting({ run }: Decision, lead: Node, plan: Plan): Plan {
-  const children = plan.children.map((child) => {
-    const present = run.nodes.get(`${lead.id}/${child.key}`);
-    return present?.pinned.brief ? { ...child, brief: present.brief } : child;
-  });
-  return { ...plan, children };
-}
-
-/** The plan, with each approval that it left out put back, or a refusal could be planned away. */
-function withApprovals({ run }: Decision, lead: Node, plan: Plan): Plan {
-  const children = plan.children.map((child) =>
-    run.nodes.get(`${lead.id}/${child.key}`)?.gates.approval ? { ...child, approval: true } : child,
-  );
-  return { ...plan, children, approval: plan.approval || Boolean(lead.plan?.gates.approval) };
 }
 
 function hasMoved(before: NodeSpec, after: NodeSpec): boolean {

@@ -85,7 +85,7 @@ function waitsOnlyForDependencies({ run }, opened) {
     );
     const isFree =
       isInPlan &&
-      run.mayExecute &&
+      run.planApproval !== 'awaited' &&
       isBaseKnown &&
       upstreamOf(run, node).every(isSettled) &&
       leads.every(({ plan, findings }) =>

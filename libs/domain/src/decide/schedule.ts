@@ -47,7 +47,7 @@ function wantsOf(decision: Decision): Want[] {
   if (!run.goal) return decision.node(ROOT).phase === 'active' ? pursueGoal(decision) : [];
 
   const wants = [...pursueBaseline(decision), ...walk(decision)];
-  if (run.mayExecute) return [...wants, ...scoring(decision)];
+  if (run.planApproval !== 'awaited') return [...wants, ...scoring(decision)];
 
   // The person sees the plan only when it is whole, and an edit takes it off their desk again.
   const isWhole =

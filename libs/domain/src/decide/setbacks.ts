@@ -16,6 +16,7 @@ const CROWDED = {
 
 /** How long to put a step off after this outcome, or null if the outcome ends the step. */
 export function delayFor(step: Step, outcome: Outcome, now: number): Delay | null {
+  if (isOptional(step.kind)) return null;
   const { type: cause } = outcome;
   if (cause !== 'unavailable' && cause !== 'errored' && cause !== 'crowded') return null;
   const { reason, progressed, retryAfterMs } =
@@ -27,8 +28,6 @@ export function delayFor(step: Step, outcome: Outcome, now: number): Delay | nul
       ? Math.min(1000 * 2 ** (count - 1), MAX_BACKOFF_MS)
       : Math.min(Math.max(retryAfterMs, 250 * count), MAX_RETRY_AFTER_MS);
 
-  // Something waits for each of these, so they get two short waits at most.
-  if (isOptional(step.kind) && (count > 2 || waitMs > 5000 || cause === 'crowded')) return null;
   return count > PATIENCE[cause] ? null : { cause, reason, count, until: now + Math.ceil(waitMs) };
 }
 

@@ -16,7 +16,7 @@ export function failAttempt(decision: Decision, nodeId: string, feedback: Feedba
   const { stepId } = feedback;
 
   if (node.kind !== 'leaf') {
-    const text = `The assembled work failed a gate. ${feedback.text}`;
+    const text = `The assembled work failed a gate${node.work ? ', even after a repair' : ''}. ${feedback.text}`;
     if (isGateFailure(feedback)) doubt(decision, nodeId, { cause: 'gate', text, stepId });
   } else if (!mayTryAgain(node) && node.parentId !== null) {
     const text = `${nodeId} did not get through. ${whyItStopped(node)}`;

@@ -24,7 +24,7 @@ interface Position {
 
 export function walk(decision: Decision): Want[] {
   const wants: Want[] = [];
-  const isFree = decision.run.mayExecute && isBaselineClear(decision.run);
+  const isFree = decision.run.planApproval !== 'awaited' && isBaselineClear(decision.run);
   visit(decision, ROOT, { isFree, isBehindReplan: false }, wants);
   // A skip further on may have removed the last reason for a replan.
   return wants.filter(({ kind, nodeId }) => kind !== 'replan' || isInDoubt(decision.node(nodeId)));

@@ -62,6 +62,8 @@ export type NodeChange =
   /** Its reviewer has made a trivial fix. */
   | { type: 'node.fixed'; change: ChangeId | null; note: string }
   | { type: 'node.rebriefed'; brief: string | null; tier: string }
+  /** Its planner has put others in place of a check on work that had failed. */
+  | { type: 'check.replaced'; command: string }
   | { type: 'check.flaked'; command: string; stepId: string }
   | { type: 'node.showcased'; showcase: Showcase }
   | ({ type: 'gate.passed'; gate: Gate } & Pass)

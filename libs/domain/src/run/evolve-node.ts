@@ -17,6 +17,7 @@ export function newNode(run: Run, spec: NodeSpec, lead: Node | null): Node {
     children: [],
     findings: {},
     doubts: [],
+    decisions: [],
     rounds: 0,
     lastRound: run.options.maxDeriskRounds,
     pinned: {},
@@ -92,6 +93,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
     case 'replan.decided':
       return {
         doubts: node.doubts.filter(({ seq }) => !event.doubts.includes(seq)),
+        decisions: [...node.decisions, `${event.decision}: ${event.reason}`],
         rounds: node.rounds + Number(event.isRound),
         probed: probedAfter(node, event),
       };
@@ -99,6 +101,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       return {
         ...freshProgress(run, node, node.version + 1, event.ending),
         preview: node.pinned.preview,
+        ...(event.ending.work === 'amended' && { work: node.work }),
       };
     case 'node.edited':
       return edited(node, event);

@@ -26,7 +26,9 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
     case 'criteria.changed':
       return { goal: goal && { ...goal, criteria: event.criteria } };
     case 'plan.approved':
-      return { mayExecute: true };
+      return { planApproval: event.byPerson ? 'settled' : 'by-code' };
+    case 'node.planned':
+      return run.planApproval === 'by-code' ? { planApproval: 'awaited' } : {};
     case 'previews.skipped':
       return { previewsSkipped: true };
 
@@ -44,6 +46,8 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
         baseline: isSettled && !run.commands.setup.includes(command) ? run.baseline : null,
       };
     }
+    case 'check.replaced':
+      return { replaced: unique([...run.replaced, event.command]) };
     case 'check.flaked':
       return { flaky: unique([...run.flaky, event.command]) };
 
@@ -85,7 +89,7 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
     case 'run.cancelled':
       return { pause: null, end: { status: 'cancelled' } };
     case 'run.reopened':
-      return { end: null };
+      return { end: null, ratings: null };
 
     case 'budget.warned':
       return event.limit === 'day' ? {} : { warned: { ...run.warned, [event.limit]: true } };

@@ -69,6 +69,8 @@ export interface Lasting {
   findings: Record<number, Finding | null>;
   /** What its planner has yet to decide on. */
   doubts: Doubt[];
+  /** Why it reaffirmed or replaced its plan, each time. */
+  decisions: string[];
   rounds: number;
   lastRound: number;
   /** A person's own words, which no model replaces. */
@@ -131,6 +133,8 @@ export interface Ending {
   reason: string;
   /** It is a person's edit, or follows from one. */
   forPerson: boolean;
+  /** A person has seen the result, and wants none of it kept, or wants a leaf's work amended. */
+  work?: 'rejected' | 'amended';
 }
 
 /** A reason for a planner to think again. */

@@ -44,6 +44,7 @@ export interface Run extends RunSpec {
   baseline: Baseline | null;
   excused: string[];
   flaky: string[];
+  replaced: string[];
   /** The present version of each node. */
   nodes: ReadonlyMap<string, Node>;
   /** Oldest first. */
@@ -58,7 +59,8 @@ export interface Run extends RunSpec {
   activeMs: number;
   waitedMs: number;
   previewsSkipped: boolean;
-  mayExecute: boolean;
+  /** A plan of one leaf is approved by code, which holds only until it is replaced. */
+  planApproval: 'awaited' | 'by-code' | 'settled';
   /** The latest. It outlasts a reopening. */
   delivery: (Delivery & { revision: Revision }) | null;
   /** Those made since that delivery. */

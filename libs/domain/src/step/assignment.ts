@@ -2,15 +2,14 @@
 import { boundaryOf } from '../plan/ownership';
 import { isSeams, seamsOf } from '../plan/seams';
 import { gatesOf } from '../run/gates';
-import { briefOf, isSettled, keyOf, type Node, tierOf } from '../run/node';
+import { briefOf, isSettled, type Node } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
 import { childNodes, leadOf, lineageOf, subtreeOf, waitsFor } from '../run/tree';
 import { clip, unique } from '../text';
-import type { Assignment, Digest, PresentPlan, ProbedRisk, Task } from './task';
+import type { Assignment, Digest, ProbedRisk, Task } from './task';
 
 const MAX_NEIGHBOURS = 40;
 const DIGESTS_LENGTH = 40_000;
-const PRESENT_BRIEFS_LENGTH = 80_000;
 
 export function assignmentOf(run: Run, node: Node): Assignment {
   const { kind, title, owns, reads, pinned } = node;
@@ -31,31 +30,6 @@ export function assignmentOf(run: Run, node: Node): Assignment {
   };
 }
 
-export function presentPlanOf(run: Run, node: Node): PresentPlan | null {
-  if (!node.plan) return null;
-  const { summary, gates } = node.plan;
-  const briefLength = Math.ceil(PRESENT_BRIEFS_LENGTH / node.children.length);
-  return {
-    summary,
-    gates,
-    risks: probedRisks(node),
-    children: childNodes(run, node).map((child) => ({
-      ...{
-        kind: child.kind,
-        tier: tierOf(child),
-        title: child.title,
-        owns: child.owns,
-        gates: child.gates,
-      },
-      key: keyOf(child.id),
-      brief: clip(briefOf(child), briefLength),
-      dependsOn: child.dependsOn.map(keyOf),
-      isByPerson: child.pinned.brief !== undefined,
-      state: stateOf(child),
-    })),
-  };
-}
-
 /** What a reviewer needs in order to judge as the lead would. */
 export function leadKnowledge(run: Run, node: Node): Task<'review'>['leadKnew'] {
   const [, ...leads] = lineageOf(run, node);
@@ -72,7 +46,7 @@ export function leadKnowledge(run: Run, node: Node): Task<'review'>['leadKnew'] 
   };
 }
 
-function probedRisks({ plan, findings }: Node): ProbedRisk[] {
+export function probedRisks({ plan, findings }: Node): ProbedRisk[] {
   return (plan?.risks ?? []).flatMap(({ description, probe }, index) =>
     probe === null ? [] : [{ description, finding: findings[index] ?? null }],
   );
@@ -82,12 +56,6 @@ function upstreamOf(run: Run, node: Node): string[] {
   const lead = leadOf(run, node);
   const seams = lead && seamsOf(run, lead);
   return [...(seams && seams.id !== node.id ? [seams.id] : []), ...waitsFor(node)];
-}
-
-function stateOf(node: Node): string {
-  if (node.phase !== 'active') return node.phase;
-  if (node.attemptState === 'failed') return 'failed';
-  return node.isStarted || node.work || node.plan ? 'under way' : 'not started';
 }
 
 function near(run: Run, lead: Node, node: Node): string[] {

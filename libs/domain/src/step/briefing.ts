@@ -1,14 +1,14 @@
-import { planBounds } from '../plan/children';
 import { isSeams, publicId, seamsOf } from '../plan/seams';
 import type { Revision } from '../revision';
 import { headOf, ontoFor, resultOf, startOf } from '../run/assembly';
 import { gatesOf } from '../run/gates';
 import { type Node, tierOf } from '../run/node';
-import { nodeOf, type Run } from '../run/state';
+import { nodeOf, ROOT, type Run } from '../run/state';
 import { lineageOf } from '../run/tree';
 import { actualOf, judgedNodes } from '../score/run-scores';
 import { clip } from '../text';
-import { assignmentOf, leadKnowledge, presentPlanOf } from './assignment';
+import { assignmentOf, leadKnowledge } from './assignment';
+import { planningOf } from './planning';
 import type { Step } from './step';
 import type { NodeRecord, Task } from './task';
 
@@ -43,7 +43,14 @@ export function taskFor(run: Run, step: Step): Task {
   }
   if (!goal) throw new Error(`Step ${step.id} was opened before the goal was refined.`);
 
-  const assigned = { ...common, goal, answers, assignment: assignmentOf(run, node) };
+  const isGoalByPerson = nodeOf(run, ROOT).pinned.brief !== undefined;
+  const assigned = {
+    ...common,
+    goal,
+    isGoalByPerson,
+    answers,
+    assignment: assignmentOf(run, node),
+  };
   const beforeOwn = (): Revision => ({
     base,
     changes: [...startOf(run, node), ...resultOf(run, { ...node, work: null })],
@@ -52,6 +59,7 @@ export function taskFor(run: Run, step: Step): Task {
     ...assigned,
     start: beforeOwn(),
     draft: node.work?.change ?? null,
+    plannerSaid: node.decisions.at(-1) ?? null,
     feedback: node.feedback,
   });
   const judging = (): Omit<Task<'showcase'>, 'kind' | 'request' | 'resources'> => ({
@@ -64,17 +72,7 @@ export function taskFor(run: Run, step: Step): Task {
   switch (kind) {
     case 'plan':
     case 'replan':
-      return {
-        ...assigned,
-        kind,
-        ladder,
-        bounds: planBounds(run, node),
-        budgetUsd: run.budget.usd,
-        approvalPolicy: policyFor(run, node),
-        present: presentPlanOf(run, node),
-        wanted: node.pinned.plan ?? null,
-        doubts: node.doubts,
-      };
+      return { ...assigned, kind, ...planningOf(run, node) };
     case 'preview':
       return { ...assigned, kind };
     case 'probe': {
@@ -152,12 +150,6 @@ function conversationOf(node: Node, { kind, attempt, risk, reviewer }: Step): st
   return [node.id, node.version, node.conversation, kind, parts[kind] ?? 0].join(':');
 }
 
-/** The nearest restatement. A lead can word the policy for its children, but cannot make one up. */
-function policyFor(run: Run, node: Node): string | null {
-  if (run.options.approvalPolicy === null) return null;
-  return lineageOf(run, node).find(({ approvalPolicy }) => approvalPolicy)?.approvalPolicy ?? null;
-}
-
 function recordOf(node: Node): NodeRecord {
   const { id, kind, title, estimate, version, attempt: attempts, feedback } = node;
   const lastFailure = feedback && clip(feedback.text, 200);
@@ -172,6 +164,7 @@ function recordOf(node: Node): NodeRecord {
     version,
     attempts,
     actual: actualOf(node),
+    origin: node.origin && clip(node.origin.reason, 200),
     lastFailure,
   };
 }

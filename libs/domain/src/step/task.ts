@@ -65,6 +65,11 @@ export interface Planning extends Assigned {
   present: PresentPlan | null;
   /** The plan in a person's words. */
   wanted: string | null;
+  /** What a person's edit has just replaced. */
+  briefBefore: string | null;
+  decisions: string[];
+  /** What it reads: the base, or the work whose failure it must decide on. */
+  tree: Revision;
   doubts: Doubt[];
 }
 
@@ -76,6 +81,8 @@ export interface NodeRecord extends Pick<
   version: number;
   attempts: number;
   actual: Estimate;
+  /** Why the version before ended. */
+  origin: string | null;
   lastFailure: string | null;
 }
 
@@ -129,6 +136,7 @@ interface Details {
 
 export interface Assigned {
   goal: Goal;
+  isGoalByPerson: boolean;
   answers: Answered[];
   assignment: Assignment;
 }
@@ -137,6 +145,8 @@ interface Building extends Assigned {
   start: Revision;
   /** What the attempt before left, to carry on from. */
   draft: ChangeId | null;
+  /** For a repair, why the planner let its plan stand. */
+  plannerSaid: string | null;
   feedback: Feedback | null;
 }
 

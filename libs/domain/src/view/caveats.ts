@@ -38,6 +38,9 @@ export function caveatsOf(run: Run): string[] {
     ...run.excused.map(
       (command) => `Excused by a person, as it failed before any change: \`${command}\`.`,
     ),
+    ...run.replaced.map(
+      (command) => `Replaced by its planner after the work had failed a check: \`${command}\`.`,
+    ),
     ...run.flaky.map((command) => `Flaky: \`${command}\` failed, then passed on the same commit.`),
     ...waiversOf(run).map(
       ({ path, message, reason }) =>

@@ -46,7 +46,7 @@ export const runViewSchema = runSummarySchema.extend({
   misfits: z.array(z.object({ nodeId: z.string(), fit: z.string(), reason: z.string() })),
   skipped: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
   waivers: z.array(waiverSchema),
-  caveats: z.array(z.string()).describe('What is untested, excused, flaky or waived.'),
+  caveats: z.array(z.string()).describe('What is untested, excused, replaced, flaky or waived.'),
   diffstat: diffstatSchema.nullable(),
   nodes: z.array(nodeViewSchema).describe('Each node before its children.'),
   drafts: z.array(draftSchema).describe('The children of plans that are still being written.'),

@@ -33,8 +33,10 @@ export function goalSections(task: Assigned & { prompt: string; project: Project
   const { prompt, goal, answers, project } = task;
   return joined(
     section('original_request', prompt),
-    'The goal and answers below were settled after that request. Where they differ from it, they hold.',
-    section('goal', joined(goal.title, goal.brief)),
+    task.isGoalByPerson
+      ? 'The engineer has since written this goal themselves. It overrides that request, and any criterion, assumption or answer that differs.'
+      : 'The goal and answers below were settled after that request. Where they differ from it, they hold.',
+    section('goal', joined(!task.isGoalByPerson && goal.title, goal.brief)),
     section('acceptance_criteria', numbered(goal.criteria)),
     section('assumptions', bullets(goal.assumptions)),
     answersSection(answers),
@@ -65,7 +67,8 @@ export function assignmentSections(task: { assignment: Assignment; guidance: str
     section('work_this_builds_on', digests(dependencies)),
     section('task', kind === 'root' ? 'The whole goal.' : joined(title, brief)),
     isByPerson &&
-      `The engineer wrote that ${kind === 'root' ? 'goal' : 'task'} themselves. It overrides any plan, criterion or assumption that differs.`,
+      kind !== 'root' &&
+      'The engineer wrote that task themselves. It overrides any plan or criterion that differs.',
     section('what_the_engineer_wants_of_its_result', expected),
     section('why_an_earlier_version_was_dropped', origin),
     section(

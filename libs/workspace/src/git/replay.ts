@@ -56,11 +56,21 @@ export class Replay {
     const input = commitMessage(onto.message);
     const key = hashOf(`${parent} ${filesOf} ${date} ${input}`);
 
+    const known = this.commits.get(key);
+    if (known) return known;
+
+    const [before, tree = ''] = await this.git.lines([
+      'rev-parse',
+      `${parent}^{tree}`,
+      `${filesOf}^{tree}`,
+    ]);
+    // Work that was done again and came out the same adds no empty commit.
     const commit =
-      this.commits.get(key) ??
-      (await this.git
-        .with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date })
-        .line(['commit-tree', '-p', parent, `${filesOf}^{tree}`], { input }));
+      tree === before
+        ? parent
+        : await this.git
+            .with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date })
+            .line(['commit-tree', '-p', parent, tree], { input });
     this.commits.set(key, commit);
     return commit;
   }
