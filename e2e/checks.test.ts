@@ -28,6 +28,6 @@ it('lets checks share ignored and untracked files', async () => {
     { maxAttempts: 1 },
   );
 
-  expect(run.attention).toEqual([]);
+  expect(run.status).toBe('succeeded');
   expect(run.branch).toMatch(/^echelon\//);
 });

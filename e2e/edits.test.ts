@@ -50,7 +50,7 @@ describe('during planning', () => {
     expect(stack.calls('plan', 'root')).toHaveLength(1);
   });
 
-  it("a finding takes the place of its probe's, and goes to its planner alone", async () => {
+  it("a finding takes the place of its probe's, and goes to its planner and reviewers alone", async () => {
     const probing = stack.hold({ step: 'probe' });
     const risks = [
       { probe: null, description: 'Routine?' },
@@ -73,6 +73,7 @@ describe('during planning', () => {
     expect(stack.calls('probe')).toHaveLength(1);
     expect(stack.mock.calls.filter((call) => quotes(call, WORDS))).toMatchObject([
       { step: 'plan', version: 2 },
+      { step: 'review', node: 'root/b' },
     ]);
     expect((await stack.client.nodes(id))[0].plan.risks).toMatchObject([
       { finding: null },

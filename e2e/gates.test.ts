@@ -233,7 +233,7 @@ it('keeps a repair out of the paths of a node that a person skipped', async () =
   const run = await stack.answer(stuck, { action: 'skip' });
 
   expect(run).toMatchObject({ branch: null, attention: [{ kind: 'stuck', nodeId: 'root' }] });
-  expect(told(stack.calls('exec', 'root')[0])).toMatch(/must_leave_alone>\\nb\.txt/);
+  expect(told(stack.calls('exec', 'root')[0])).toMatch(/must_not_change>\\nb\.txt/);
   expect((await stack.client.diff(run.id)).stat.files).toMatchObject([{ path: 'a.txt' }]);
 });
 

@@ -38,7 +38,7 @@ export function report(view: RunView, paint: Paint): string[] {
     ].join('\n'),
     view.diffstat ? diffstat(view.diffstat, paint) : '',
     list('Assumed:', assumptions),
-    list(paint('yellow', 'Before you trust it:'), view.caveats),
+    list(paint('yellow', 'Before you trust it:'), [...view.caveats, ...view.notices]),
     list(paint('yellow', 'Skipped, so not part of the result:'), some(leftOut, skipped.length)),
   ].filter(Boolean);
 }

@@ -173,7 +173,8 @@ function faultIn(executed: Executed, node: Node): [Feedback['cause'], string] | 
   if (outside.length === 0) return null;
   return [
     'boundary',
-    `It changed paths that it does not own, or that are protected: ${listSome(outside, 20)}. Those changes were undone. ` +
+    `It changed paths that it does not own: ${listSome(outside, 20)}. Those changes were undone. ` +
+      'No task owns a protected path, or one inside a submodule. ' +
       `It owns: ${listSome(node.owns, 20) || 'nothing'}.`,
   ];
 }

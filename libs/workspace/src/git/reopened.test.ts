@@ -44,13 +44,13 @@ describe('a revision onto another', () => {
     expect(contents(dir)).toEqual({ a: '1', b: '1' });
   });
 
-  it('nests, and makes its commit even with the same tree or with no changes', async () => {
+  it('nests, and makes no commit for the same tree', async () => {
     const { start, base, second } = await reopened();
-    const fourth = onto(start, onto(second, second, 'Same\0'), 'Undo');
+    const fourth = onto(start, onto(second, second, 'Same'), 'Undo\0');
 
     const { dir, commit } = await world.b.open(fourth);
 
-    expect(git(dir, 'log', '--format=%s', `${base}..`)).toBe('Undo\nSame\nRevise\nEdit');
+    expect(git(dir, 'log', '--format=%s', `${base}..`)).toBe('Undo\nRevise\nEdit');
     expect(await world.a.commitOf(fourth)).toBe(commit);
   });
 
