@@ -12,7 +12,7 @@ const decisions = async ({ id }) =>
   (await stack.events(id, 'replan.decided')).map((event) => `${event.nodeId} ${event.decision}`);
 
 describe('a finding that changes the plan', () => {
-  it('is read by its planner alone, which replans under the next version', async () => {
+  it("is read by its planner and that plan's reviewers alone, and is replanned under the next version", async () => {
     const run = await stack.run({
       root: {
         children: [
@@ -32,6 +32,8 @@ describe('a finding that changes the plan', () => {
     expect(stack.calls('exec', 'root/c/dropped')).toEqual([]);
     expect(stack.mock.calls.filter((call) => told(call).includes(CHANGES.report))).toMatchObject([
       { step: 'replan', node: 'root/c', version: 1, model: 'claude-opus-5-6' },
+      { step: 'review', node: expect.stringMatching(/^root\/c\//) },
+      { step: 'review', node: expect.stringMatching(/^root\/c\//) },
     ]);
     expect(await stack.client.versions(run.id, 'root/c')).toMatchObject([
       {

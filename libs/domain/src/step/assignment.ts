@@ -1,4 +1,5 @@
 // A node's surroundings, cut to fit a prompt however large the tree is and however much was written.
+import type { Finding } from '../answers';
 import { boundaryOf } from '../plan/ownership';
 import { isSeams, seamsOf } from '../plan/seams';
 import { gatesOf } from '../run/gates';
@@ -9,6 +10,7 @@ import { clip, unique } from '../text';
 import type { Assignment, Digest, ProbedRisk, Task } from './task';
 
 const MAX_NEIGHBOURS = 40;
+const MAX_FINDINGS = 10;
 const DIGESTS_LENGTH = 40_000;
 
 export function assignmentOf(run: Run, node: Node): Assignment {
@@ -41,15 +43,23 @@ export function leadKnowledge(run: Run, node: Node): Task<'review'>['leadKnew'] 
   ]);
   const length = Math.ceil(DIGESTS_LENGTH / said.length);
   return {
-    risks: planners.flatMap(probedRisks),
+    risks: planners.flatMap((planner) => findingsOf(run, planner)),
     fromPerson: said.map((text) => clip(text, length)),
   };
 }
 
-export function probedRisks({ plan, findings }: Node): ProbedRisk[] {
-  return (plan?.risks ?? []).flatMap(({ description, probe }, index) =>
-    probe === null ? [] : [{ description, finding: findings[index] ?? null }],
-  );
+/** Over all its versions: the finding that ended a plan is the reason for the next. */
+export function findingsOf(run: Run, node: Node): ProbedRisk[] {
+  const versions = [...run.retired.filter(({ id }) => id === node.id), node];
+  const latest = new Map<string, Finding>();
+  for (const { plan, findings } of versions) {
+    plan?.risks.forEach(({ description }, index) => {
+      if (findings[index]) latest.set(description, findings[index]);
+    });
+  }
+  return [...latest]
+    .slice(-MAX_FINDINGS)
+    .map(([description, finding]) => ({ description, finding }));
 }
 
 function upstreamOf(run: Run, node: Node): string[] {

@@ -5,7 +5,7 @@ import { briefOf, keyOf, type Node, tierOf } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
 import { childNodes, lineageOf } from '../run/tree';
 import { clip } from '../text';
-import { probedRisks } from './assignment';
+import { findingsOf } from './assignment';
 import type { Assigned, Planning, PresentPlan } from './task';
 
 const PRESENT_BRIEFS_LENGTH = 80_000;
@@ -41,7 +41,7 @@ function presentPlanOf(run: Run, node: Node): PresentPlan | null {
   return {
     summary,
     gates,
-    risks: probedRisks(node),
+    risks: findingsOf(run, node),
     children: childNodes(run, node).map((child) => ({
       ...{
         kind: child.kind,

@@ -54,7 +54,7 @@ export interface PresentChild extends Pick<
 
 export interface ProbedRisk {
   description: string;
-  finding: Finding | null;
+  finding: Finding;
 }
 
 export interface Planning extends Assigned {

@@ -92,8 +92,8 @@ export function digests(all: Digest[]): string {
 }
 
 export function findingsSection(risks: ProbedRisk[]): string {
-  const findings = risks.flatMap(({ description, finding }) =>
-    finding ? joined(`## ${description}`, finding.report, bullets(finding.sources)) : [],
+  const findings = risks.map(({ description, finding }) =>
+    joined(`## ${description}`, finding.report, bullets(finding.sources)),
   );
   return section('what_probes_found', joined(...findings));
 }
