@@ -2,7 +2,7 @@
 import { checkPlan, checkReplan } from '../plan/check-plan';
 import { childrenOf, gatesFor, isSameTask, planBounds } from '../plan/children';
 import type { Plan, Replan } from '../plan/schema';
-import { type Ending, keyOf, type Node, type NodeSpec } from '../run/node';
+import { type Ending, keyOf, type NodeSpec } from '../run/node';
 import { ROOT } from '../run/state';
 import { childNodes, waitsFor } from '../run/tree';
 import type { Step } from '../step/step';
