@@ -80,6 +80,12 @@ function addRunning(echelon: Command): void {
     .action(lazily(async () => (await import('./commands/run')).run));
 
   echelon
+    .command('init')
+    .description('write a first .echelon.yml, with the setup and checks that the repository shows')
+    .option('--repo <path>', 'the git repository', filled, '.')
+    .action(lazily(async () => (await import('./commands/init')).init));
+
+  echelon
     .command('demo')
     .description('do a whole run against a scripted model; needs no key')
     .option('--scenario <file>', 'what the model says (default: the bundled one)', filled)

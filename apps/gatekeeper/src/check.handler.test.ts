@@ -44,7 +44,7 @@ describe('with no commands', () => {
     const changes = [await change('one')];
     const { commit } = await workspaces.open({ base, changes });
 
-    expect(await check(changes)).toEqual({ type: 'checked', commit, failure: null });
+    expect(await check(changes)).toEqual({ type: 'checked', commit, failure: null, flaky: [] });
   });
 
   it('lets a conflict between changes through', async () => {

@@ -1,6 +1,7 @@
 import type { Settings } from '@echelon/settings';
 import { stepProviders } from '@echelon/worker';
 import { type DynamicModule, Module } from '@nestjs/common';
+import { BaselineHandler } from './baseline.handler';
 import { CheckHandler } from './check.handler';
 import { ReviewHandler } from './review.handler';
 import { ScoreHandler } from './score.handler';
@@ -13,7 +14,7 @@ export class GatekeeperModule {
       module: GatekeeperModule,
       providers: stepProviders(
         'gatekeeper',
-        [CheckHandler, ReviewHandler, ShowcaseHandler, ScoreHandler],
+        [BaselineHandler, CheckHandler, ReviewHandler, ShowcaseHandler, ScoreHandler],
         settings,
       ),
     };

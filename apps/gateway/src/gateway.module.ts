@@ -17,6 +17,7 @@ import { PreviewFilesController } from './previews/files.controller';
 import { PreviewLinks } from './previews/links';
 import { PreviewsController } from './previews/previews.controller';
 import { Slideshow } from './previews/slideshow';
+import { ProjectReader } from './project-reader';
 import { RunViews } from './run-views';
 import { EventsGateway } from './socket/events.gateway';
 import { Submissions } from './submissions';
@@ -37,6 +38,7 @@ import { Token } from './token';
     Coordinator,
     EventsGateway,
     OutcomesProcessor,
+    ProjectReader,
     RunCache,
     RunIdPipe,
     RunViews,

@@ -1,11 +1,18 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { createRun, NO_PROJECT, openingBudget, type Refusal, type RunInput } from '@echelon/domain';
+import {
+  createRun,
+  openingBudget,
+  type Project,
+  type Refusal,
+  type RunInput,
+} from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { Packs, type RunRequestKey, Runs, Workers } from '@echelon/store';
 import { type ImportedRepository, Repositories, RepositoryError } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { Coordinator } from './coordinator/coordinator';
+import { ProjectReader } from './project-reader';
 
 /** Turns a request into a run. All that can be wrong with it shows here, before any money is spent. */
 @Injectable()
@@ -17,6 +24,7 @@ export class Submissions {
     private readonly runs: Runs,
     private readonly workers: Workers,
     private readonly coordinator: Coordinator,
+    private readonly projects: ProjectReader,
     store: Packs,
   ) {
     this.repositories = new Repositories({ dir: join(settings.dataDir, 'imports'), store });
@@ -40,7 +48,7 @@ export class Submissions {
     const imported = await this.import(id, repo, ref);
     if ('refused' in imported) return imported;
 
-    const spec = { id, prompt, ...imported, project: NO_PROJECT, options, ladder, scoring };
+    const spec = { id, prompt, ...imported, options, ladder, scoring };
     const decided = createRun(spec, budget, Date.now());
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.
@@ -77,7 +85,7 @@ export class Submissions {
     runId: string,
     repo?: string,
     ref?: string,
-  ): Promise<ImportedRepository | Refusal> {
+  ): Promise<(ImportedRepository & { project: Project }) | Refusal> {
     if (repo === undefined && ref !== undefined) {
       return {
         refused: 'invalid',
@@ -88,7 +96,9 @@ export class Submissions {
     try {
       const path = repo ?? join(this.settings.dataDir, 'repositories', runId);
       if (repo === undefined) await this.repositories.createEmpty(path);
-      return await this.repositories.import({ repo: path, ref });
+      const imported = await this.repositories.import({ repo: path, ref });
+      const { project, notices } = await this.projects.read(runId, imported);
+      return { ...imported, project, notices: [...imported.notices, ...notices] };
     } catch (error) {
       if (!(error instanceof RepositoryError)) throw error;
       return { refused: 'invalid', field: error.field, message: error.message };

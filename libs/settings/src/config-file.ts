@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type Config, configSchema, messageOf } from '@echelon/domain';
-import { parse } from 'yaml';
 import { SetupError } from './setup-error';
+import { parseYaml } from './yaml';
 
 /** Reads the operator's YAML or JSON config. With no path, the defaults. */
 export function readConfig(path: string | null): Config {
@@ -16,8 +16,7 @@ export function readConfig(path: string | null): Config {
 
 function readYaml(path: string): unknown {
   try {
-    // A key with nothing under it, as when its lines are commented out, takes its default.
-    return parse(new TextDecoder().decode(readFileSync(path)), (_, value) => value ?? undefined);
+    return parseYaml(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
     throw new SetupError(
       `Cannot read the config file ${path}. Fix it, or point ECHELON_CONFIG at another.\n` +

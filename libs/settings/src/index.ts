@@ -1,4 +1,5 @@
 export * from './paths';
+export * from './project-file';
 export * from './settings';
 export * from './setup-error';
-export * from './token';
+export { tokenFrom } from './token';

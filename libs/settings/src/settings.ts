@@ -4,9 +4,21 @@ import { type Config, type Service, SERVICES } from '@echelon/domain';
 import { readConfig } from './config-file';
 import { dataDirFrom } from './paths';
 import { SetupError } from './setup-error';
+import { randomKeptIn } from './token';
 
 const DEFAULT_PORT = 7433;
 const DEFAULT_CONCURRENCY = 16;
+const MIN_KEY_CHARS = 32;
+const OWN_KEYS = [
+  'ANTHROPIC_API_KEY',
+  'ECHELON_TOKEN',
+  'ECHELON_SECRET_KEY',
+  'DATABASE_URL',
+  'REDIS_URL',
+];
+
+export const MAKE_A_KEY =
+  'Give every Echelon process the same ECHELON_SECRET_KEY, made with `openssl rand -base64 32`.';
 
 export interface ServeFlags {
   port?: number;
@@ -34,6 +46,9 @@ export class Settings {
   readonly apiKey: string | null;
   readonly apiBaseUrl: string | undefined;
   readonly sandboxEnabled: boolean;
+  /** Of the variables that the config lets a repository bring along, those that are set. */
+  readonly variables: Record<string, string>;
+  private readonly givenSecretKey: string | null;
 
   constructor(flags: ServeFlags, env: NodeJS.ProcessEnv) {
     this.dataDir = dataDirFrom(flags.dataDir, env);
@@ -54,13 +69,41 @@ export class Settings {
     this.apiBaseUrl = urlFrom(env, 'ANTHROPIC_BASE_URL', ['https', 'http']) ?? undefined;
     this.sandboxEnabled =
       pick('ECHELON_SANDBOX', [env.ECHELON_SANDBOX || 'on'], ['on', 'off'])[0] === 'on';
+    this.variables = variablesFrom(env, this.config.sandbox.allowedVariables);
+    this.givenSecretKey = env.ECHELON_SECRET_KEY?.trim() || null;
 
+    if (this.givenSecretKey !== null && this.givenSecretKey.length < MIN_KEY_CHARS) {
+      throw new SetupError(`ECHELON_SECRET_KEY is too short to be safe. ${MAKE_A_KEY}`);
+    }
     if (this.databaseUrl === null && this.services.length < SERVICES.length) {
       throw new SetupError(
         'Services that run apart need a database to share. Set DATABASE_URL, or leave out --only.',
       );
     }
   }
+
+  /** Encrypts what runs bring along. Null where services run apart and were given none to share. */
+  secretKey(): string | null {
+    const isAlone = this.services.length === SERVICES.length;
+    return this.givenSecretKey ?? (isAlone ? randomKeptIn(this.dataDir, 'secret-key') : null);
+  }
+}
+
+function variablesFrom(env: NodeJS.ProcessEnv, names: string[]): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const name of names) {
+    const value = Object.hasOwn(env, name) ? env[name] : undefined;
+    if (value === undefined) continue;
+    const own = OWN_KEYS.find((key) => env[key]?.trim() && env[key].trim() === value.trim());
+    if (own) {
+      throw new SetupError(
+        `${name} has the value of ${own}, which no command may see. Give it a value of its own, ` +
+          'or take it out of sandbox.allowedVariables.',
+      );
+    }
+    variables[name] = value;
+  }
+  return variables;
 }
 
 function pick<T extends string>(

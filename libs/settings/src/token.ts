@@ -4,10 +4,12 @@ import { join } from 'node:path';
 
 /** ECHELON_TOKEN, or else the token in the data folder, which is made on first use. */
 export function tokenFrom(dataDir: string, env: NodeJS.ProcessEnv): string {
-  const given = env.ECHELON_TOKEN?.trim();
-  if (given) return given;
+  return env.ECHELON_TOKEN?.trim() || randomKeptIn(dataDir, 'token');
+}
 
-  const path = join(dataDir, 'token');
+/** A random text in a file that only its owner can read. It is made on first use. */
+export function randomKeptIn(dataDir: string, name: string): string {
+  const path = join(dataDir, name);
   if (!existsSync(path)) create(dataDir, path);
   return readFileSync(path, 'utf8').trim();
 }

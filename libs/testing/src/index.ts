@@ -4,3 +4,4 @@ export { describeWith, hasProgram, type Program } from './programs';
 export { startRedis, type TestRedis } from './redis';
 export { tempDir } from './temp-dir';
 export { until } from './until';
+export * from './npm-registry';

@@ -3,14 +3,26 @@ import { describe, it } from '@jest/globals';
 import which from 'which';
 import { hasDocker } from './docker';
 
-export type Program = 'chromium' | 'redis' | 'sandbox';
+export type Program = 'chromium' | 'postgres' | 'python' | 'redis' | 'sandbox';
 
 const onPath = (name: string): boolean => which.sync(name, { nothrow: true }) !== null;
+const succeeds = (program: string, ...args: string[]): boolean =>
+  spawnSync(program, args).status === 0;
 
 const PROGRAMS: Record<Program, { works: () => boolean; missing: string }> = {
   chromium: {
     works: () => onPath('chromium'),
     missing: 'Chromium is missing: run `sudo apt-get install chromium`',
+  },
+  postgres: {
+    works: () =>
+      succeeds('sh', '-c', '"$(pg_config --bindir)/postgres" --version && psql --version'),
+    missing:
+      'PostgreSQL is missing: run `sudo apt-get install postgresql` or `brew install postgresql`',
+  },
+  python: {
+    works: () => succeeds('python3', '-c', 'import ensurepip, venv'),
+    missing: 'Python is missing: run `sudo apt-get install python3-venv` or `brew install python`',
   },
   redis: {
     works: () => onPath('redis-server') || hasDocker(),

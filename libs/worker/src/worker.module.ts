@@ -12,6 +12,8 @@ import { OUTCOMES } from './queues/names';
 import { Queues } from './queues/queues';
 import { Toolbox } from './step/context';
 import { JournalStores } from './step/journal';
+import { Projects } from './step/projects';
+import { Resources } from './step/resources';
 import { StepRunner } from './step/runner';
 
 /** What all the services in one process share. */
@@ -39,10 +41,20 @@ export class WorkerModule implements OnApplicationShutdown {
           new Sandbox({
             enabled: sandboxEnabled,
             allowedHosts: config.sandbox.allowedHosts,
+            mirrors: config.sandbox.mirrors,
             hidden: configPath === null ? [dataDir] : [dataDir, configPath],
           }),
       },
-      ...[Fitness, JournalStores, Queues, RepositoryNotes, StepRunner, Toolbox],
+      ...[
+        Fitness,
+        JournalStores,
+        Projects,
+        Queues,
+        RepositoryNotes,
+        Resources,
+        StepRunner,
+        Toolbox,
+      ],
     ];
     BullModule.workerClass = LeavingWorker;
     const imports = [

@@ -1,4 +1,5 @@
 export * from './git';
 export * from './sandbox';
+export * from './setup';
 export * from './tools';
 export type * from './types';

@@ -5,5 +5,7 @@ import type { Settings } from '@echelon/settings';
 export function fingerprintOf(settings: Settings): string {
   const { apiKey, apiBaseUrl, config, sandboxEnabled, databaseUrl, redisUrl } = settings;
   const parts = [apiKey, apiBaseUrl, config, sandboxEnabled, databaseUrl, redisUrl];
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return createHash('sha256')
+    .update(JSON.stringify([...parts, settings.variables]))
+    .digest('hex');
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { CommandResult, Sandbox, Workspace } from '@echelon/workspace';
+import { type CommandResult, endingOf, type ProjectWorkspace } from '@echelon/workspace';
 import { BuildFailure } from './build-failure';
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
@@ -9,8 +9,7 @@ export class Bench {
   private readonly entries: string[] = [];
 
   constructor(
-    readonly workspace: Workspace,
-    private readonly sandbox: Sandbox,
+    readonly workspace: ProjectWorkspace,
     readonly limitSeconds: number,
     private readonly signal: AbortSignal,
   ) {}
@@ -25,9 +24,9 @@ export class Bench {
 
   /** Logs the command and gives its output, or fails the build if it ends any other way. */
   async run(command: string, expectedCode = 0): Promise<string> {
-    const { output, exitCode, timedOut } = await this.runUnlogged(command, MAX_OUTPUT_BYTES);
-    const ended = exitCode === null ? 'was killed' : `exited with code ${exitCode}`;
-    const ending = timedOut ? `was stopped after ${this.limitSeconds} seconds` : ended;
+    const result = await this.runUnlogged(command, MAX_OUTPUT_BYTES);
+    const { output, exitCode } = result;
+    const ending = endingOf(result, this.limitSeconds * 1000);
     this.note(`$ ${command}\n${output.trimEnd()}\n[${ending}]`);
     if (exitCode === expectedCode) return this.readable(output);
     const expected = expectedCode === 0 ? '' : `, but should exit with code ${expectedCode}`;
@@ -35,11 +34,9 @@ export class Bench {
   }
 
   runUnlogged(command: string, maxOutputBytes: number): Promise<CommandResult> {
-    const { dir, readable } = this.workspace;
-    return this.sandbox.run(command, {
-      dir,
+    return this.workspace.run(command, {
       // Servers are driven by this very Node, since the project may have none.
-      readable: [...readable, process.execPath],
+      readable: [process.execPath],
       writable: true,
       signal: this.signal,
       timeoutMs: this.limitSeconds * 1000,

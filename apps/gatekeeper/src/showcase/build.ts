@@ -30,13 +30,14 @@ export interface Built {
   launch?: Launch;
 }
 
-/** Throws BuildFailure if the recipe or the work is at fault. */
-export async function build(recipe: Recipe, bench: Bench): Promise<Built> {
-  if (recipe.kind === 'slideshow')
-    return { files: [entry(slidesPage(recipe.title, recipe.slides))] };
-  if (recipe.kind === 'throwaway-ui') await writeThrowaway(bench.workspace.dir, recipe.files);
-  for (const command of recipe.build) await bench.run(command);
+/** Throws BuildFailure if the recipe or the work is at fault. The bench does the `setup`. */
+export async function build(given: Recipe, setup: string[], bench: Bench): Promise<Built> {
+  if (given.kind === 'slideshow') return { files: [entry(slidesPage(given.title, given.slides))] };
+  if (given.kind === 'throwaway-ui') await writeThrowaway(bench.workspace.dir, given.files);
+  for (const command of given.build) await bench.run(command);
 
+  // It becomes part of the recipe, so that a person's own machine gets it too.
+  const recipe = { ...given, build: [...setup, ...given.build] };
   switch (recipe.kind) {
     case 'app':
       return buildApp(recipe, bench);

@@ -1,8 +1,8 @@
 // The recipe is built as the check of the agent's answer. So a failed build goes back to the agent
 // like any invalid answer: stored in its conversation, bounded, and never bought twice.
-import { listSome, type Outcome, type Recipe, recipeSchema, type Task } from '@echelon/domain';
+import { listSome, type Mask, type Outcome, type Recipe, recipeSchema } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { Artifacts, Steps } from '@echelon/store';
+import { type Artifact, Artifacts, Steps } from '@echelon/store';
 import {
   goalSections,
   joined,
@@ -68,10 +68,14 @@ export class ShowcaseHandler implements StepHandler<'showcase'> {
     const { task, lease, signal } = step;
     const workspace = await step.workspace(task.head)();
     const { commandSeconds } = this.settings.config.timeouts;
-    const bench = new Bench(workspace, this.sandbox, commandSeconds, signal);
+    const bench = new Bench(workspace, commandSeconds, signal);
     const fault = faultIn(recipe);
     try {
-      const { files, launch = null } = await build(withSetup(recipe, task), bench);
+      const built = await step.holding(task.resources, () =>
+        build(recipe, task.project.setup ?? [], bench),
+      );
+      const { launch = null } = built;
+      const files = built.files.map((file) => withoutSecrets(file, workspace.mask));
       const changed = await workspace.putBackTracked();
       await this.artifacts.save(lease, { revision: task.head, launch }, files);
       bench.note(`[files stored: ${files.length}]`);
@@ -97,10 +101,10 @@ export class ShowcaseHandler implements StepHandler<'showcase'> {
   }
 }
 
-/** It becomes part of the recipe, so that a person's own machine gets it too. */
-function withSetup(recipe: Recipe, { project }: Task): Recipe {
-  if (recipe.kind === 'slideshow') return recipe;
-  return { ...recipe, build: [...(project.setup ?? []), ...recipe.build] };
+/** A bundler may have written a variable into what it built. */
+function withoutSecrets(file: Artifact, mask: Mask): Artifact {
+  const text = file.bytes.toString();
+  return mask.find(text) === null ? file : { ...file, bytes: Buffer.from(mask.hide(text)) };
 }
 
 function faultIn(recipe: Recipe): string | undefined {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_USD } from '../money';
 import { scoringSchema } from '../score/scoring';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
+import { sandboxSchema } from './sandbox';
 
 /** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
 const DEFAULT_RUNGS = {
@@ -43,19 +44,6 @@ const DEFAULT_TIERS: z.infer<typeof tierSchema>[] = [
   { label: 'haiku', models: ['claude-haiku-5-5', 'claude-haiku-4-5'] },
 ];
 
-const PACKAGE_REGISTRIES = [
-  'registry.npmjs.org',
-  'registry.yarnpkg.com',
-  'pypi.org',
-  'files.pythonhosted.org',
-  'proxy.golang.org',
-  'sum.golang.org',
-  'index.crates.io',
-  'static.crates.io',
-  'rubygems.org',
-  'repo.maven.apache.org',
-];
-
 const seconds = z.number().positive().max(86_400);
 const usd = z.number().positive().max(MAX_USD);
 
@@ -70,9 +58,7 @@ const fileSchema = z.strictObject({
       dayUsd: usd.nullable().default(null),
     })
     .prefault({}),
-  sandbox: z
-    .strictObject({ allowedHosts: z.array(z.string().min(1)).default(PACKAGE_REGISTRIES) })
-    .prefault({}),
+  sandbox: sandboxSchema.prefault({}),
   // Off unless it is given: a search has no ceiling, so it can take a run past its budget.
   webSearch: z
     .strictObject({

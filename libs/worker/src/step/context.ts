@@ -1,12 +1,15 @@
-import { Agent, type AgentJob, type Checkpoints } from '@echelon/agent';
+import { Agent, type AgentJob } from '@echelon/agent';
 import type { ChangeId, Revision, Setback, Step, StepKind, Task } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import type { Lease } from '@echelon/store';
-import { Sandbox, type Workspace, Workspaces, workspaceTools } from '@echelon/workspace';
+import type { ProjectWorkspace } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { Fitness } from '../fitness';
 import { log } from '../log';
+import { equipped, projectOf, type RoleWorkspace } from './equipment';
 import { JournalStores, StepJournal } from './journal';
+import { Projects } from './projects';
+import { Resources } from './resources';
 
 const DEFAULT_MAX_TOKENS = 16_000;
 
@@ -17,8 +20,8 @@ export class Toolbox {
 
   constructor(
     readonly settings: Settings,
-    readonly workspaces: Workspaces,
-    readonly sandbox: Sandbox,
+    readonly projects: Projects,
+    readonly resources: Resources,
     readonly fitness: Fitness,
     readonly stores: JournalStores,
   ) {
@@ -38,11 +41,7 @@ export interface Role<Answer> extends Pick<
   'system' | 'brief' | 'followUp' | 'answer' | 'maxTurns' | 'webSearch' | 'onDraft'
 > {
   /** Left out, it has no tools. */
-  workspace?: {
-    open: () => Promise<Workspace>;
-    writable: boolean;
-    boundary?: { owns: string[]; barred: string[] };
-  };
+  workspace?: RoleWorkspace;
   maxTokens?: number;
   /** For a role that must not hold others up. */
   deadlineMs?: number;
@@ -55,7 +54,7 @@ export type Asked<Answer> =
 /** A claimed step, as its handler sees it. */
 export class StepContext<Kind extends StepKind = StepKind> {
   private readonly controller = new AbortController();
-  private readonly opened: Promise<Workspace | null>[] = [];
+  private readonly opened: Promise<ProjectWorkspace | null>[] = [];
   private readonly journal: StepJournal;
 
   constructor(
@@ -72,11 +71,15 @@ export class StepContext<Kind extends StepKind = StepKind> {
 
   /**
    * A workspace that is checked out when first asked for, and released when the step ends. `draft`
-   * is laid over it as uncommitted work.
+   * is laid over it as uncommitted work. The project's setup waits for the first command.
    */
-  workspace(revision: Revision, draft: ChangeId | null = null): () => Promise<Workspace> {
-    const open = (): Promise<Workspace> => {
-      const opening = this.toolbox.workspaces.open(revision);
+  workspace(revision: Revision, draft: ChangeId | null = null): () => Promise<ProjectWorkspace> {
+    const open = (): Promise<ProjectWorkspace> => {
+      const opening = this.toolbox.projects.open(
+        revision,
+        projectOf(this.task as Task),
+        this.signal,
+      );
       const ready = opening.then(async (workspace) => {
         if (draft !== null) await workspace.restore(draft);
         return workspace;
@@ -85,13 +88,18 @@ export class StepContext<Kind extends StepKind = StepKind> {
       this.opened.push(ready.catch(() => opening).catch(() => null));
       return ready;
     };
-    let workspace: Promise<Workspace> | undefined;
+    let workspace: Promise<ProjectWorkspace> | undefined;
     return () => (workspace ??= open());
+  }
+
+  /** Waits until no other step of this worker has any of these resources, and keeps them meanwhile. */
+  holding<Result>(resources: string[], work: () => Promise<Result>): Promise<Result> {
+    return this.toolbox.resources.holding(resources, this.signal, work);
   }
 
   /** Runs an agent at the step's tier, metered, from wherever its conversation was left. */
   async ask<Answer>(role: Role<Answer>): Promise<Asked<Answer>> {
-    const { agent, fitness, sandbox, settings } = this.toolbox;
+    const { agent, fitness, settings } = this.toolbox;
     const { journal, task } = this;
     const { workspace, deadlineMs, maxTokens = DEFAULT_MAX_TOKENS, ...prompt } = role;
 
@@ -106,15 +114,9 @@ export class StepContext<Kind extends StepKind = StepKind> {
       const result = await agent.run({
         ...prompt,
         round: String(task.round),
-        tools: workspace
-          ? workspaceTools({
-              workspace: workspace.open,
-              writable: workspace.writable,
-              sandbox,
-              timeoutMs,
-            })
-          : [],
-        checkpoints: workspace?.writable ? checkpointsIn(workspace.open) : undefined,
+        tools: [],
+        ...(workspace &&
+          equipped(prompt, workspace, { project: projectOf(task as Task), timeoutMs })),
         tier,
         maxTokens,
         headers: headersFor(
@@ -146,13 +148,6 @@ export class StepContext<Kind extends StepKind = StepKind> {
         .catch((err: unknown) => log.warn({ err }, 'Could not release a workspace.'));
     }
   }
-}
-
-function checkpointsIn(open: () => Promise<Workspace>): Checkpoints {
-  return {
-    save: async () => (await (await open()).capture({ message: 'Checkpoint' })).id,
-    restore: async (id) => (await open()).restore(id),
-  };
 }
 
 /** They let a proxy attribute each call's cost. */

@@ -8,13 +8,14 @@ import {
   Notifications,
   Steps,
 } from '@echelon/store';
-import { ChangeConflictError } from '@echelon/workspace';
+import { ChangeConflictError, SetupFailedError } from '@echelon/workspace';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { log } from '../log';
 import { Queues } from '../queues/queues';
 import { repeat } from '../repeat';
 import { StepContext, Toolbox } from './context';
 import type { StepHandler } from './handler';
+import { SecretKeyError } from './projects';
 
 const DRAIN_MS = 20_000;
 
@@ -77,6 +78,8 @@ export class StepRunner implements OnApplicationShutdown {
       return await handler.handle(step);
     } catch (err) {
       if (step.signal.aborted || err instanceof LeaseLostError) return { type: 'stopped' };
+      if (err instanceof SecretKeyError) return { type: 'halted', reason: err.message };
+      if (err instanceof SetupFailedError) return { type: 'errored', reason: err.message };
       if (err instanceof ChangeConflictError) {
         return { type: 'conflicted', change: err.change, reason: err.message };
       }

@@ -15,7 +15,9 @@ export class CheckoutPool {
     const alike = this.idle.findIndex(({ checkout }) => checkout.base === base);
     // Even another base is most often an earlier commit of the same repository.
     const [taken] = this.idle.splice(Math.max(alike, 0), 1);
-    if (!taken) return new Checkout(join(this.dir, `workspace-${++this.made}`));
+    // Paths of one length let a cached setup move from one checkout to another.
+    if (!taken)
+      return new Checkout(join(this.dir, `workspace-${`${++this.made}`.padStart(9, '0')}`));
     await taken.cleaned;
     return taken.checkout;
   }

@@ -3,9 +3,10 @@ import type { ChangeId, Revision } from '@echelon/domain';
 import { Mutex } from 'async-mutex';
 import type { Capture } from '../types';
 import { findEdits } from './capture';
+import { changedPaths } from './changed-paths';
 import type { Changes } from './changes';
 import type { Lease } from './object-cache';
-import { displayPath } from './paths';
+import { displayPath, type RawPath } from './paths';
 import type { CheckoutPool } from './pool';
 import { putBackTracked } from './put-back';
 import { modulesDirOf } from './submodules';
@@ -20,6 +21,8 @@ export interface Workspace {
   restore(...changes: ChangeId[]): Promise<void>;
   /** Stores how the files differ from the commit: tracked and untracked, but not ignored. */
   capture(options: { message: string; keep?: (path: string) => boolean }): Promise<Capture>;
+  /** The files that are new or may have changed, and are not ignored. */
+  changedFiles(): Promise<RawPath[]>;
   /** Puts back tracked files that were changed or deleted, and names them. Other files stay. */
   putBackTracked(): Promise<string[]>;
   release(): Promise<void>;
@@ -72,6 +75,12 @@ export async function openWorkspace(
           paths: edits.map(({ path }) => displayPath(path)),
           dropped: dropped.map(displayPath),
         };
+      }),
+
+    changedFiles: () =>
+      whileHeld(async () => {
+        const changed = await changedPaths(git, checkout, head.commit);
+        return [...changed.keys()].filter((path) => changed.get(path));
       }),
 
     putBackTracked: () =>

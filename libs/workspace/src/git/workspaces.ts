@@ -6,9 +6,11 @@ import { auditSnapshots } from './audit';
 import { Bases } from './bases';
 import { Changes } from './changes';
 import { bundleOf, checkBranch, deliverCommit } from './delivery';
+import { nullIfRefused } from './errors';
+import { FileTree } from './file-tree';
 import { grepCommit } from './grep';
 import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
-import { displayPath } from './paths';
+import { displayPath, type RawPath } from './paths';
 import { CheckoutPool } from './pool';
 import { claimProcessFolder, type ProcessFolder } from './process-folder';
 import { diffCommits, readFileAt } from './reading';
@@ -61,6 +63,33 @@ export class Workspaces {
       submodules: gitlinks.map(({ path }) => displayPath(path)),
       usesLfs,
     }));
+  }
+
+  /** Each file of a checkout, with its mode, a space and its blob. */
+  listing(revision: Revision): Promise<Map<RawPath, string>> {
+    return this.using(revision.base, async (cache) => {
+      const submodules = await cache.submodules.get();
+      const flat = await submodules.flatten(await commitIn(cache, revision));
+      const tree = await FileTree.read(cache.git, flat);
+      return new Map(
+        tree.paths().map((path) => [path, `${tree.get(path)?.mode} ${tree.get(path)?.blob}`]),
+      );
+    });
+  }
+
+  /** Those of the one-line strings that a commit holds. None shows in a process's arguments. */
+  async foundIn(base: string, strings: string[]): Promise<Set<string>> {
+    if (strings.length === 0) return new Set();
+    const args = ['grep', '-I', '-F', '--only-matching', '-h', '-f', '-', base];
+    const found = await this.using(base, ({ git }) =>
+      git.lines(args, { input: strings.join('\n') }).catch(nullIfRefused),
+    );
+    return new Set(found);
+  }
+
+  /** This process's own folder, which goes when it ends. */
+  async folder(): Promise<string> {
+    return (await this.claimDisk()).folder.path;
   }
 
   async diff(from: Revision, to: Revision, maxBytes: number): Promise<Diff> {

@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import type { Mask } from '@echelon/domain';
 
 /** Room for the note that stands in for the middle. */
 const NOTE_BYTES = 48;
@@ -34,4 +35,24 @@ export class CappedOutput {
     const end = tail.toString().replace(/^\uFFFD{1,3}/, '');
     return `${start}\n[... ${this.totalBytes - 2 * half} bytes left out ...]\n${end}`;
   }
+}
+
+type Output = Pick<CappedOutput, 'add' | 'text'>;
+
+/** Hides secrets on their way in, even those that arrive in pieces. `text` ends the stream. */
+export function maskedOutput(output: Output, mask: Mask | undefined): Output {
+  if (!mask || mask.reach === 0) return output;
+  const decoder = new StringDecoder();
+  let pending = '';
+  return {
+    add(chunk) {
+      const { hidden, rest } = mask.hideStart(pending + decoder.write(chunk));
+      pending = rest;
+      output.add(Buffer.from(hidden));
+    },
+    text() {
+      output.add(Buffer.from(mask.hide(pending + decoder.end())));
+      return output.text();
+    },
+  };
 }

@@ -11,6 +11,8 @@ export interface Access {
   /** Further folders that the command may read, such as the workspace's git directories. */
   readable: string[];
   writable: boolean;
+  /** A real path to keep as HOME. Left out, the command gets an empty one of its own. */
+  home?: string;
 }
 
 export type FilesystemPolicy = SandboxRuntimeConfig['filesystem'];
@@ -60,13 +62,14 @@ export async function filesystemPolicy(options: {
   );
 
   refuseGlobs([dir, ...readable, ...hidden, ...personal]);
-  const allowWrite = [scratch.home, scratch.tmp, ...(access.writable ? [dir] : [])];
+  const own = [scratch.home, scratch.tmp, ...(access.home ? [access.home] : [])];
+  const allowWrite = [...own, ...(access.writable ? [dir] : [])];
   // Only paths that exist: the runtime would put a placeholder file where one does not.
   const frozen = await existing([join(dir, '.git'), ...readable, RUNTIME_TMP]);
   return {
     denyRead: [...new Set([...closed, ...hidden, ...credentials])],
     // Not `scratch.dir`: a readable folder makes the writable ones inside it read-only.
-    allowRead: [...programs, scratch.commandFile, scratch.home, scratch.tmp, dir, ...readable],
+    allowRead: [...programs, scratch.commandFile, ...own, dir, ...readable],
     allowWrite,
     denyWrite: frozen.filter((folder) => !allowWrite.some((path) => isWithin(path, folder))),
   };

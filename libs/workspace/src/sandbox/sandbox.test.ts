@@ -62,6 +62,7 @@ async function startWorker(enabled: boolean, command: string, cwd: string, tmp: 
     },
     bundle: true,
     packages: 'external',
+    alias: { '@echelon/domain': new URL('../../../domain/src', import.meta.url).pathname },
     format: 'esm',
     platform: 'node',
     write: false,
@@ -293,6 +294,16 @@ describeWith(['sandbox'], 'in the sandbox', () => {
     } finally {
       for (const server of servers) server.close();
     }
+  });
+
+  it('sets variables only once the command is confined', async () => {
+    const escaped = join(tempDir(), 'escaped');
+    const variables = { BASH_ENV: put(join(dir, 'hook'), `touch ${escaped}`), ODD: "'$(a)\n" };
+
+    const { output } = await run('printf %s "$ODD"', { variables });
+
+    expect(output).toBe(variables.ODD);
+    expect(fs.existsSync(escaped)).toBe(false);
   });
 
   it('on Linux, lets two commands listen on one port, each blind to other processes', async () => {

@@ -1,10 +1,13 @@
+import type { Mirrors } from '@echelon/domain';
 import type { CommandResult } from '../types';
 import { diagnose, missingPrograms } from './diagnosis';
 import { commandEnvironment } from './environment';
 import { filesystemPolicy, type Access } from './policy';
+import { prelude } from './prelude';
 import { probeConfinement } from './probe';
 import { Runtime } from './runtime';
 import { RUN_COMMAND, withScratch } from './scratch';
+import { after } from './shell';
 import { supervise, type Limits } from './supervise';
 import { findToolchains, type Toolchains } from './toolchains';
 
@@ -14,9 +17,11 @@ export interface SandboxOptions {
   allowedHosts: string[];
   /** Echelon's data folder, config file and workspace root. */
   hidden: string[];
+  /** Package managers are pointed at them. Their hosts must be among the allowed ones. */
+  mirrors?: Mirrors;
 }
 
-export type RunOptions = Access & Limits;
+export type RunOptions = Access & Limits & { variables?: Record<string, string> };
 
 /** Runs the commands that a model or a plan wrote. A process needs only one. */
 export class Sandbox {
@@ -28,6 +33,11 @@ export class Sandbox {
 
   constructor(private readonly options: SandboxOptions) {
     this.runtime = new Runtime(options.allowedHosts);
+  }
+
+  /** Whether each command has ports of its own. */
+  get hasPrivateNetwork(): boolean {
+    return this.options.enabled && process.platform === 'linux';
   }
 
   /** Why commands cannot be confined here, and the fix. Null if they can, or the sandbox is off. */
@@ -63,8 +73,9 @@ export class Sandbox {
 
   private execute(command: string, options: RunOptions): Promise<CommandResult> {
     this.closing.signal.throwIfAborted();
-    const { enabled, hidden } = this.options;
-    const result = withScratch(command, async (scratch) => {
+    const { enabled, hidden, mirrors = {} } = this.options;
+    const first = prelude({ ...options, mirrors, hasPrivateNetwork: this.hasPrivateNetwork });
+    const result = withScratch(after(first, command), async (scratch) => {
       const toolchains = await (this.toolchains ??= findToolchains());
       const script = enabled
         ? await this.runtime.confine(

@@ -1,13 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Mask } from '@echelon/domain';
 import type { CommandResult } from '../types';
-import { CappedOutput } from './output';
+import { CappedOutput, maskedOutput } from './output';
 
 export interface Limits {
   timeoutMs: number;
   maxOutputBytes: number;
   signal: AbortSignal;
+  /** Applied before the output is cut, so that no cut leaves part of a secret. */
+  mask?: Mask;
 }
 
 /** How long output may trail the shell's exit. Only a leftover child makes it take that long. */
@@ -44,7 +47,7 @@ export async function supervise(
     throw new Error(`Cannot start bash in ${options.dir}: ${cause.message}`, { cause });
   });
 
-  const output = new CappedOutput(options.maxOutputBytes);
+  const output = maskedOutput(new CappedOutput(options.maxOutputBytes), options.mask);
   const drained = new Promise<void>((resolve) => {
     child.stdout?.on('data', (chunk: Buffer) => output.add(chunk)).on('close', resolve);
   });

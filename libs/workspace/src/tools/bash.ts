@@ -1,12 +1,10 @@
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import type { Tool } from '@echelon/agent';
 import { z } from 'zod';
-import type { Sandbox } from '../sandbox';
 import { defineTool, MAX_RESULT_BYTES, withoutWorkdir, type OpenWorkspace } from './define-tool';
 
 export interface BashOptions {
   workspace: OpenWorkspace;
-  sandbox: Sandbox;
   writable: boolean;
   /** The longest that one command may run. */
   timeoutMs: number;
@@ -19,8 +17,8 @@ const describe = (writable: boolean): string =>
       '`cd` or background process outlives the call, so chain dependent steps, and start a ' +
       'server and use it in the same call. There is no stdin or terminal.',
     writable
-      ? 'Only files in the repository persist. Put scratch files in $TMPDIR; it and $HOME are ' +
-        'emptied after each call.'
+      ? 'Only files in the repository persist. Put scratch files in $TMPDIR, which is ' +
+        'emptied after each call, and keep nothing in $HOME.'
       : 'The repository is read-only. To run something that writes, copy what it needs to ' +
         '$TMPDIR, which is emptied after each call.',
     'Git is read-only: status, diff, log and show work; add, commit, checkout, restore and stash ' +
@@ -31,8 +29,8 @@ const describe = (writable: boolean): string =>
       'commands.',
   ].join('\n');
 
-export function bashTool({ workspace, sandbox, writable, timeoutMs: limitMs }: BashOptions): Tool {
-  return defineTool(workspace, {
+export function bashTool({ workspace: open, writable, timeoutMs: limitMs }: BashOptions): Tool {
+  return defineTool(open, {
     name: 'bash',
     description: describe(writable),
     input: z.strictObject({
@@ -44,18 +42,19 @@ export function bashTool({ workspace, sandbox, writable, timeoutMs: limitMs }: B
         .describe("Set it for a command that might hang. Defaults to the operator's maximum."),
     }),
     writes: writable,
-    async run({ command, timeout_seconds = Infinity }, { workdir, readable, signal }) {
+    async run({ command, timeout_seconds = Infinity }, { workdir, workspace, signal }) {
       const timeoutMs = Math.min(Math.ceil(timeout_seconds * 1000), limitMs);
-      const { exitCode, timedOut, output } = await sandbox.run(command, {
-        dir: workdir,
-        readable,
+      const trouble = await workspace.prepareForAgent(signal);
+      const { exitCode, timedOut, output } = await workspace.run(command, {
         writable,
         timeoutMs,
         maxOutputBytes: MAX_RESULT_BYTES,
         signal,
       });
 
-      const shown = withoutWorkdir(output, workdir).replace(/\n$/, '') || '(no output)';
+      const shown =
+        (trouble === null ? '' : `[${trouble}]\n`) +
+        (withoutWorkdir(output, workdir).replace(/\n$/, '') || '(no output)');
       if (exitCode === 0) return `${shown}\n[exit code 0]`;
       if (exitCode !== null) throw new ToolError(`${shown}\n[exit code ${exitCode}]`);
       if (!timedOut) throw new ToolError(`${shown}\n[killed by a signal]`);

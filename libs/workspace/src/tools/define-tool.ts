@@ -2,15 +2,21 @@ import { realpath } from 'node:fs/promises';
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import type { Tool } from '@echelon/agent';
 import { z } from 'zod';
+import type { ProjectWorkspace } from '../setup';
 
 export const MAX_RESULT_BYTES = 30_000;
 
-export type OpenWorkspace = () => Promise<{ dir: string; readable: string[] }>;
+export type ToolWorkspace = Pick<
+  ProjectWorkspace,
+  'dir' | 'mask' | 'prepareForAgent' | 'run' | 'claim' | 'findLeaks' | 'leakWarning'
+>;
+
+export type OpenWorkspace = () => Promise<ToolWorkspace>;
 
 export interface Call {
   /** The workspace's real path. */
   workdir: string;
-  readable: string[];
+  workspace: ToolWorkspace;
   signal: AbortSignal;
 }
 
@@ -23,7 +29,7 @@ interface Definition<Input> {
   run(input: Input, call: Call): Promise<string>;
 }
 
-export function defineTool<Input>(workspace: OpenWorkspace, definition: Definition<Input>): Tool {
+export function defineTool<Input>(open: OpenWorkspace, definition: Definition<Input>): Tool {
   const { name, description, writes } = definition;
   const inputSchema: Record<string, unknown> = { ...z.toJSONSchema(definition.input) };
   delete inputSchema.$schema;
@@ -38,16 +44,20 @@ export function defineTool<Input>(workspace: OpenWorkspace, definition: Definiti
       if (!parsed.success) {
         return failure(`Invalid input for ${name}:\n${z.prettifyError(parsed.error)}`);
       }
-      const { dir, readable } = await workspace();
-      const workdir = await realpath(dir);
+      const workspace = await open();
+      const workdir = await realpath(workspace.dir);
+      let result: { text: string; isError: boolean };
       try {
-        const text = await definition.run(parsed.data, { workdir, readable, signal });
-        return { text, isError: false };
+        const text = await definition.run(parsed.data, { workdir, workspace, signal });
+        result = { text: workspace.mask.hide(text), isError: false };
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof ToolError)) throw error;
-        return failure(withoutWorkdir(error.message, workdir));
+        result = failure(workspace.mask.hide(withoutWorkdir(error.message, workdir)));
       }
+      const leaks = writes ? await workspace.findLeaks() : [];
+      if (leaks.length === 0) return result;
+      return { ...result, text: `${result.text}\n[${workspace.leakWarning}]` };
     },
   };
 }

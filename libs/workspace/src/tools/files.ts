@@ -1,6 +1,6 @@
 /**
  * The SDK's file tools do the work: they follow no link out of the workspace, and open nothing but
- * regular files. This adds paging, and keeps them out of `.git`.
+ * regular files. This adds paging, and keeps them out of `.git` and within a boundary.
  */
 import { relative } from 'node:path';
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
@@ -12,6 +12,7 @@ import {
 } from '@anthropic-ai/sdk/tools/agent-toolset/node';
 import type { Tool } from '@echelon/agent';
 import { z } from 'zod';
+import { type Boundary, checkWithin } from './boundary';
 import { defineTool, fitLines, type OpenWorkspace } from './define-tool';
 
 /** The most that is loaded into memory. */
@@ -21,8 +22,8 @@ export const textWithoutNul = z.string().refine((path) => !path.includes('\0'), 
 
 const filePath = textWithoutNul.min(1).describe('Relative to the repository root.');
 
-export function readTool(workspace: OpenWorkspace): Tool {
-  return defineTool(workspace, {
+export function readTool(open: OpenWorkspace): Tool {
+  return defineTool(open, {
     name: 'read',
     description:
       'Read a UTF-8 text file of the repository, exactly as it is, without line numbers. Returns ' +
@@ -37,7 +38,7 @@ export function readTool(workspace: OpenWorkspace): Tool {
         .describe('[first line, last line], counted from 1. A last line of -1 means the end.'),
     }),
     writes: false,
-    async run(input, { workdir }) {
+    async run(input, { workdir, workspace }) {
       const text = await betaReadTool({ workdir, maxFileBytes }).run(input);
       if (typeof text !== 'string') {
         throw new ToolError(
@@ -46,7 +47,7 @@ export function readTool(workspace: OpenWorkspace): Tool {
       }
       if (text === '') return input.view_range ? '(no text in that range)' : '(empty file)';
 
-      const lines = text.split('\n');
+      const lines = workspace.mask.hide(text).split('\n');
       const shown = fitLines(lines);
       if (shown.length === lines.length) return shown.join('\n');
       const [first = 1, last = -1] = input.view_range ?? [];
@@ -56,24 +57,25 @@ export function readTool(workspace: OpenWorkspace): Tool {
   });
 }
 
-export function writeTool(workspace: OpenWorkspace): Tool {
-  return defineTool(workspace, {
+export function writeTool(open: OpenWorkspace, boundary?: Boundary): Tool {
+  return defineTool(open, {
     name: 'write',
     description:
       'Create a text file, or replace all of one. Missing folders are created, and an existing ' +
       'file keeps its mode. To change part of a file, use edit. To delete, move or chmod, use bash.',
     input: z.strictObject({ file_path: filePath, content: z.string() }),
     writes: true,
-    async run({ file_path, content }, { workdir }) {
-      const path = await writablePath(workdir, file_path);
+    async run({ file_path, content }, { workdir, workspace }) {
+      const path = await writablePath(workdir, file_path, boundary);
       await betaWriteTool({ workdir }).run({ file_path: path, content });
+      workspace.claim(path);
       return `Wrote ${Buffer.byteLength(content)} bytes to ${path}.`;
     },
   });
 }
 
-export function editTool(workspace: OpenWorkspace): Tool {
-  return defineTool(workspace, {
+export function editTool(open: OpenWorkspace, boundary?: Boundary): Tool {
+  return defineTool(open, {
     name: 'edit',
     description:
       'Replace text in a file. old_string must match exactly, whitespace included, and only ' +
@@ -86,10 +88,11 @@ export function editTool(workspace: OpenWorkspace): Tool {
       replace_all: z.boolean().optional(),
     }),
     writes: true,
-    async run(input, { workdir }) {
-      const file_path = await writablePath(workdir, input.file_path);
+    async run(input, { workdir, workspace }) {
+      const file_path = await writablePath(workdir, input.file_path, boundary);
       try {
         const report = await betaEditTool({ workdir, maxFileBytes }).run({ ...input, file_path });
+        workspace.claim(file_path);
         return z.string().parse(report);
       } catch (error) {
         throw error instanceof ToolError ? new ToolError(withAdvice(error.message)) : error;
@@ -109,11 +112,12 @@ function withAdvice(message: string): string {
 }
 
 /** Where the path really leads, from the repository root. */
-async function writablePath(workdir: string, path: string): Promise<string> {
+async function writablePath(workdir: string, path: string, boundary?: Boundary): Promise<string> {
   const real = relative(workdir, await resolveInside(workdir, path));
   if (/(^|\/)\.git(\/|$)/i.test(real)) {
     throw new ToolError(`${path} belongs to git, which is read-only. Change working files only.`);
   }
+  if (boundary) checkWithin(boundary, real || '.');
   return real || '.';
 }
 

@@ -1,1 +1,2 @@
+export type { Boundary } from './boundary';
 export { workspaceTools, type WorkspaceToolsOptions } from './workspace-tools';

@@ -40,8 +40,8 @@ export function globTool(workspace: OpenWorkspace): Tool {
   });
 }
 
-export function grepTool(workspace: OpenWorkspace): Tool {
-  return defineTool(workspace, {
+export function grepTool(open: OpenWorkspace): Tool {
+  return defineTool(open, {
     name: 'grep',
     description:
       'Search file contents for a case-sensitive regular expression, without look-around or ' +
@@ -50,14 +50,17 @@ export function grepTool(workspace: OpenWorkspace): Tool {
       'options, use `git grep` in bash.',
     input,
     writes: false,
-    async run({ pattern, path }, { workdir, signal }) {
+    async run({ pattern, path }, { workdir, workspace, signal }) {
       await checkSearchable(workdir, path);
       const toolUse = { type: 'tool_use', id: 'grep', name: 'grep', input: {} } as const;
       const context = { toolUse, toolUseBlock: toolUse, signal };
       const found = await betaGrepTool({ workdir }).run({ pattern, path }, context);
-      const lines = relativeLines(found, workdir).map((line) => clip(line, MAX_LINE_BYTES));
+      const lines = relativeLines(found, workdir).map((line) =>
+        clip(workspace.mask.hide(line), MAX_LINE_BYTES),
+      );
       const isCut = lines.at(-1)?.startsWith('[output truncated') ?? false;
-      return listing(isCut ? lines.slice(0, -1) : lines, isCut);
+      // The line before that note may end in the middle of a secret.
+      return listing(isCut ? lines.slice(0, -2) : lines, isCut);
     },
   });
 }

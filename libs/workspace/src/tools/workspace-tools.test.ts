@@ -1,18 +1,28 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Mask, NO_PROJECT } from '@echelon/domain';
 import { describeWith, tempDir } from '@echelon/testing';
 import { afterAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { execa } from 'execa';
 import { Sandbox } from '../sandbox';
+import { NO_BAGGAGE, ProjectWorkspace, SetupCache } from '../setup';
 import { workspaceTools, type WorkspaceToolsOptions } from './index';
 
 const sandbox = new Sandbox({ enabled: true, allowedHosts: [], hidden: [] });
 let dir: string;
 
+const SECRET = 'made-up-0123456789';
+
+function opened() {
+  const mask = new Mask([{ name: 'KEY', value: SECRET }]);
+  const surroundings = { project: NO_PROJECT, baggage: NO_BAGGAGE, mask, sandbox };
+  const folder = { dir, readable: [], changedFiles: async () => [] };
+  return new ProjectWorkspace(folder, { changes: [] }, surroundings, new SetupCache(null, {}));
+}
+
 const tools = (options: Partial<WorkspaceToolsOptions> = {}) =>
   workspaceTools({
-    workspace: async () => ({ dir, readable: [] }),
-    sandbox,
+    workspace: async () => opened(),
     writable: true,
     timeoutMs: 60_000,
     ...options,
@@ -41,6 +51,7 @@ describe('definitions', () => {
   it('depend on neither workspace nor limits, and open nothing', () => {
     const other = tools({
       timeoutMs: 5,
+      boundary: { owns: ['src'], barred: [] },
       workspace: () => {
         throw new Error('opened');
       },
@@ -156,7 +167,52 @@ describe('file tools', () => {
   );
 });
 
+describe('with a boundary', () => {
+  const boundary = { owns: ['src', 'notes.md'], barred: ['src/locked'] };
+
+  it.each([
+    ['other.ts', 'outside the paths that you own: src, notes.md'],
+    ['src-other/a.ts', 'outside the paths'],
+    ['src/../other.ts', 'outside the paths'],
+    ['src/link', 'other.ts is outside'],
+    ['src/locked/a.ts', 'may not be changed'],
+  ])('neither tool writes %s', async (file_path, reason) => {
+    const files = ['other.ts', 'src-other/a.ts', 'src/locked/a.ts'];
+    for (const path of files) put(path, 'old');
+    fs.symlinkSync('../other.ts', join(dir, 'src/link'));
+    const edit = { file_path, old_string: 'old', new_string: 'new' };
+
+    expect(await call('write', { file_path, content: '' }, { boundary })).toEqual(refusal(reason));
+    expect(await call('edit', edit, { boundary })).toEqual(refusal('say in your report'));
+    expect(files.map(contents)).toEqual(['old', 'old', 'old']);
+  });
+
+  it.each(['src/new/b.ts', './notes.md'])('write makes %s', async (file_path) => {
+    await call('write', { file_path, content: 'new' }, { boundary });
+    expect(contents(file_path)).toBe('new');
+  });
+});
+
+it('read and grep hide a secret that lies across their cut', async () => {
+  put('long', `${'x'.repeat(29_990)}${SECRET}${'x'.repeat(50)}`);
+  put('found', `${'y'.repeat(482)}${SECRET}`);
+
+  const read = await call('read', { file_path: 'long' });
+  const found = await call('grep', { pattern: '^y' });
+
+  expect(read.text).toMatch(/x\[secret KE \[cut\]$/);
+  expect(found.text).toMatch(/y\[secret KE \[cut\]$/);
+});
+
 describeWith(['sandbox'], 'bash', () => {
+  it('hides a secret that comes in pieces, or lies across the cut', async () => {
+    const pieces = `printf ${SECRET.slice(0, 9)}; sleep 0.1; echo ${SECRET.slice(9)}`;
+    const { text } = await call('bash', { command: `${pieces}; yes ${SECRET} | head -n 9001` });
+
+    expect(text).toMatch(/^\[secret KEY\]\n[^]*bytes left out/);
+    expect(text).not.toMatch(/made|789\n/);
+  });
+
   it('starts afresh at the root, with relative paths and the exit code', async () => {
     const first = await call('bash', { command: 'cd src; export A=1; pwd' });
     const second = await call('bash', { command: 'echo "$PWD[$A]"; exit 3' });

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { isOwnVariable, variableName } from '../project/variables';
+import { unique } from '../text';
+
+const PACKAGE_REGISTRIES = [
+  'registry.npmjs.org',
+  'registry.yarnpkg.com',
+  'repo.yarnpkg.com',
+  'pypi.org',
+  'files.pythonhosted.org',
+  'proxy.golang.org',
+  'sum.golang.org',
+  'index.crates.io',
+  'static.crates.io',
+  'rubygems.org',
+  'index.rubygems.org',
+  'repo.maven.apache.org',
+  'repo1.maven.org',
+];
+
+const mirror = z
+  .url({ protocol: /^https?$/, error: 'Give a URL that starts with https://', abort: true })
+  .refine((url) => {
+    const { username, password } = new URL(url);
+    return username + password === '';
+  }, 'Every command can read this URL. Take the login out of it')
+  .optional();
+
+export const sandboxSchema = z
+  .strictObject({
+    allowedHosts: z.array(z.string().min(1)).default([]),
+    defaultHosts: z.boolean().default(true),
+    mirrors: z.strictObject({ npm: mirror, pypi: mirror }).default({}),
+    allowedVariables: z
+      .array(
+        variableName.refine(
+          (name) => !isOwnVariable(name),
+          "That one is Echelon's own, and never reaches a command. Use another name",
+        ),
+      )
+      .default([]),
+    setupCacheMb: z.int().min(0).default(8192),
+  })
+  .transform(({ defaultHosts, allowedHosts, ...rest }) => ({
+    ...rest,
+    /** All of them: the defaults, the operator's own, and the mirrors'. */
+    allowedHosts: unique([
+      ...(defaultHosts ? PACKAGE_REGISTRIES : []),
+      ...allowedHosts,
+      ...Object.values(rest.mirrors).flatMap((url) => (url ? [hostAndPort(url)] : [])),
+    ]),
+  }));
+
+export type Mirrors = z.infer<typeof sandboxSchema>['mirrors'];
+
+export function hostAndPort(url: string): string {
+  const { hostname, port, protocol } = new URL(url);
+  return `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+}
