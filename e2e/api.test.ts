@@ -28,7 +28,7 @@ describe('the gateway', () => {
       'prompt',
     ]);
     const routes = Object.entries(paths)
-      .filter(([path]) => path !== '/healthz')
+      .filter(([path]) => path !== '/healthz' && path !== '/sign-in')
       .flatMap(([path, methods]) =>
         Object.keys(methods).map((method) => [method, path.replace(/{\w+}/g, id)]),
       );

@@ -5,6 +5,9 @@ import { Coordinator } from './coordinator/coordinator';
 import { OutcomesProcessor } from './coordinator/outcomes.processor';
 import { RunCache } from './coordinator/run-cache';
 import { Sweep } from './coordinator/sweep';
+import { Audience } from './dashboard/audience';
+import { SignInCodes } from './dashboard/sign-in-codes';
+import { SignInCodesController, SignInController } from './dashboard/sign-in.controller';
 import { DeliverHandler } from './deliver.handler';
 import { ArtifactsController } from './http/artifacts.controller';
 import { CommandsController } from './http/commands.controller';
@@ -12,6 +15,7 @@ import { HealthController } from './http/health.controller';
 import { NodesController } from './http/nodes.controller';
 import { RunIdPipe } from './http/run-id.pipe';
 import { RunsController } from './http/runs.controller';
+import { TranscriptsController } from './http/transcripts.controller';
 import { WorkersController } from './http/workers.controller';
 import { PreviewFilesController } from './previews/files.controller';
 import { PreviewLinks } from './previews/links';
@@ -29,12 +33,16 @@ import { Token } from './token';
     NodesController,
     CommandsController,
     ArtifactsController,
+    TranscriptsController,
     PreviewsController,
     PreviewFilesController,
+    SignInCodesController,
+    SignInController,
     WorkersController,
     HealthController,
   ],
   providers: [
+    Audience,
     Coordinator,
     EventsGateway,
     OutcomesProcessor,
@@ -54,6 +62,7 @@ export class GatewayModule {
       providers: [
         { provide: Token, useValue: new Token(token) },
         { provide: PreviewLinks, useValue: new PreviewLinks(token) },
+        { provide: SignInCodes, useValue: new SignInCodes(token) },
         ...stepProviders('gateway', [DeliverHandler], settings),
       ],
     };

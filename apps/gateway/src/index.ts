@@ -1,2 +1,3 @@
+export * from './dashboard/audience';
 export * from './gateway.module';
 export * from './http/configure';

@@ -1,3 +1,4 @@
 export { Agent } from './agent';
 export type { Entry, Fact } from './conversation/facts';
+export { countTurns, pageOfTurns } from './conversation/turns';
 export type * from './types';

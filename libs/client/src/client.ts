@@ -1,22 +1,24 @@
 import {
   type Answer,
   type BudgetChange,
+  type ConversationSummary,
   type Diff,
   type EditRequest,
   type Launch,
-  messageOf,
   type NodeVersion,
   type PreviewLink,
-  problemSchema,
   type RunEvent,
   type RunRequest,
   type RunSummary,
   type RunView,
+  type SignInCode,
+  type TierSpend,
+  type TranscriptPage,
 } from '@echelon/domain';
-import { ProblemError, UnreachableError } from './errors';
+import { UnreachableError } from './errors';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
+import { type Request, send, withoutSlash } from './send';
 
-const TIMEOUT_MS = 30_000;
 /** For requests that wait while the gateway reads or packs a repository. */
 const LONG_TIMEOUT_MS = 30 * 60_000;
 const SUBMIT_RETRIES_MS = [500, 2000];
@@ -27,13 +29,6 @@ export interface RunPage {
   next: string | null;
 }
 
-interface Request {
-  method?: 'POST';
-  body?: object;
-  headers?: Record<string, string>;
-  timeoutMs?: number;
-}
-
 /** The gateway's API. Each method throws ProblemError or UnreachableError. It runs in a browser too. */
 export class Client {
   readonly url: string;
@@ -42,7 +37,7 @@ export class Client {
     url: string,
     private readonly token: string,
   ) {
-    this.url = url.replace(/\/+$/, '');
+    this.url = withoutSlash(url);
   }
 
   /** Sends again if the answer is lost, which the key makes safe. */
@@ -62,15 +57,19 @@ export class Client {
     return attempt();
   }
 
-  /** Newest first. */
-  list(cursor: string | null = null): Promise<RunPage> {
-    return this.json(cursor === null ? '/runs' : `/runs?cursor=${encodeURIComponent(cursor)}`);
+  /** Newest first. With `statuses`, only the runs that have one of them. */
+  list(cursor: string | null = null, statuses: RunSummary['status'][] = []): Promise<RunPage> {
+    const query = new URLSearchParams({
+      ...(cursor !== null && { cursor }),
+      ...(statuses.length > 0 && { status: statuses.join(',') }),
+    });
+    return this.json(`/runs?${query.toString()}`);
   }
 
-  async *allRuns(): AsyncGenerator<RunSummary> {
+  async *allRuns(statuses: RunSummary['status'][] = []): AsyncGenerator<RunSummary> {
     let cursor: string | null = null;
     do {
-      const page: RunPage = await this.list(cursor);
+      const page: RunPage = await this.list(cursor, statuses);
       yield* page.runs;
       cursor = page.next;
     } while (cursor !== null);
@@ -142,6 +141,27 @@ export class Client {
     return this.send(pathOf(runId, 'steps', stepId, 'log'), {}, (ok) => ok.text());
   }
 
+  /** A node's conversations and those of its seams, in the order in which they began. */
+  async conversations(runId: string, nodeId: string): Promise<ConversationSummary[]> {
+    const path = `${pathOf(runId, 'conversations')}?node=${encodeURIComponent(nodeId)}`;
+    return (await this.json<{ conversations: ConversationSummary[] }>(path)).conversations;
+  }
+
+  /** One page of the turns after position `after`. Read on from `next` until it is null. */
+  transcript(runId: string, name: string, after = 0): Promise<TranscriptPage> {
+    const query = `name=${encodeURIComponent(name)}&after=${after}`;
+    return this.json(`${pathOf(runId, 'transcript')}?${query}`);
+  }
+
+  spend(runId: string): Promise<TierSpend> {
+    return this.json(pathOf(runId, 'spend'));
+  }
+
+  /** A code that `signIn` swaps for the token, until it expires. */
+  signInCode(): Promise<SignInCode> {
+    return this.json('/sign-in-codes', { method: 'POST' });
+  }
+
   /** Reports the run as it is now and after each change, and resolves with the last report. */
   async follow(
     runId: string,
@@ -155,34 +175,9 @@ export class Client {
     return this.send(path, request, (ok) => ok.json() as Promise<T>);
   }
 
-  private async send<T>(
-    path: string,
-    { method, body, headers, timeoutMs = TIMEOUT_MS }: Request,
-    read: (ok: Response) => Promise<T>,
-  ): Promise<T> {
-    try {
-      const response = await fetch(`${this.url}/v1${path}`, {
-        method,
-        headers: {
-          authorization: `Bearer ${this.token}`,
-          ...(body && { 'content-type': 'application/json' }),
-          ...headers,
-        },
-        body: body && JSON.stringify(body),
-        signal: AbortSignal.timeout(timeoutMs),
-      });
-      if (response.ok) return await read(response);
-
-      const problem = problemSchema.safeParse(await response.json().catch(() => null));
-      throw problem.success
-        ? new ProblemError(problem.data)
-        : new Error(`something else answered, with status ${response.status}`);
-    } catch (error) {
-      if (error instanceof ProblemError) throw error;
-      // Node's fetch says only "fetch failed", and keeps the reason in the cause.
-      const reason = messageOf((error as Error).cause ?? '') || messageOf(error);
-      throw new UnreachableError(this.url, reason);
-    }
+  private send<T>(path: string, request: Request, read: (ok: Response) => Promise<T>): Promise<T> {
+    const headers = { authorization: `Bearer ${this.token}`, ...request.headers };
+    return send(this.url, `/v1${path}`, { ...request, headers }, read);
   }
 }
 

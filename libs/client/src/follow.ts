@@ -33,6 +33,8 @@ export interface FollowOptions {
   signal?: AbortSignal;
   /** Told when the connection is lost, and when it is back. */
   onConnection?: (isConnected: boolean) => void;
+  /** Told when some transcript of the run may have grown, which includes each time it connects. */
+  onTurns?: () => void;
   /** How long to go without a connection before rejecting with UnreachableError. */
   patienceMs?: number;
 }
@@ -98,6 +100,7 @@ export async function follow(
     };
     socket.on('spend', update);
     socket.on('drafts', (drafts) => update({ drafts }));
+    socket.on('turns', () => options.onTurns?.());
     socket.on('problem', (problem) => reject(new ProblemError(problem)));
     signal?.addEventListener('abort', () => reject(signal.reason as Error), {
       signal: listening.signal,

@@ -1,4 +1,4 @@
-// The Socket.IO messages, and the error document of the HTTP API.
+// The Socket.IO messages, and the documents of the HTTP API that are not about a run.
 import { z } from 'zod';
 import type { PlanDraft } from './plan/draft';
 import type { RunEvent } from './run/events';
@@ -16,6 +16,8 @@ export interface ServerMessages {
   spend: (spend: Spend, runId: string) => void;
   /** All of them, each time that one changes. */
   drafts: (drafts: PlanDraft[], runId: string) => void;
+  /** Some transcript of the run may have grown. A few times a second at most. */
+  turns: (runId: string) => void;
   problem: (problem: Problem) => void;
 }
 
@@ -28,3 +30,9 @@ export const problemSchema = z.object({
   errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
 });
 export type Problem = z.infer<typeof problemSchema>;
+
+export const signInCodeSchema = z.object({
+  code: z.string().describe('For a link such as /#code=CODE.'),
+  expiresAt: z.string(),
+});
+export type SignInCode = z.infer<typeof signInCodeSchema>;

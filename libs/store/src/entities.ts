@@ -19,11 +19,14 @@ const ofRun = (name: string): PropertyDecorator =>
 @Entity('runs')
 @Index('runs_by_number', ['number'], { unique: true })
 @Index('runs_by_idempotency_key', ['idempotencyKey'], { unique: true })
+@Index('runs_by_status', ['status', 'number'])
 @Index('runs_to_wake', ['wakeAt'], { where: 'wake_at IS NOT NULL' })
 export class RunRow {
   @PrimaryColumn('uuid') id!: string;
   @Column('bigint', { generated: 'increment' }) number!: number;
   @Column('int') seq!: number;
+  /** Apart from the summary, which PostgreSQL cannot look into if it holds a NUL. */
+  @Column('text') status!: RunSummary['status'];
   @Column('json') summary!: RunSummary;
   @Column('timestamptz', { name: 'wake_at', nullable: true }) wakeAt!: Date | null;
   @Column('text', { name: 'idempotency_key', nullable: true }) idempotencyKey!: string | null;
@@ -101,6 +104,9 @@ export class TranscriptRow {
   @PrimaryColumn('text') conversation!: string;
   @PrimaryColumn('int') position!: number;
   @Column('json') entry!: unknown;
+  @Column('int') turns!: number;
+  /** Orders entries across conversations. */
+  @Column('bigint', { generated: 'increment' }) number!: number;
 }
 
 @Entity('logs')

@@ -9,6 +9,7 @@ export const CHANNELS = {
   events: 'echelon_events',
   spend: 'echelon_spend',
   drafts: 'echelon_drafts',
+  turns: 'echelon_turns',
   abort: 'echelon_abort',
 } as const;
 

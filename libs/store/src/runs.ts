@@ -30,8 +30,8 @@ export class Runs {
     return this.database.transaction(async (sql) => {
       const created = await sql(
         `WITH run AS (
-           INSERT INTO runs (id, seq, summary, idempotency_key, request_hash)
-           VALUES ($1, 0, '{}', $2, $3) ON CONFLICT (idempotency_key) DO NOTHING RETURNING id
+           INSERT INTO runs (id, seq, status, summary, idempotency_key, request_hash)
+           VALUES ($1, 0, 'running', '{}', $2, $3) ON CONFLICT (idempotency_key) DO NOTHING RETURNING id
          )
          INSERT INTO budgets (run_id, limit_nanos) SELECT id, $4 FROM run RETURNING run_id`,
         [run.id, request.idempotencyKey, request.requestHash, limitNanos(run.budget)],
@@ -53,6 +53,7 @@ export class Runs {
   /** Writes a decision, and gives the jobs to enqueue once it has committed. */
   async record(sql: Sql, decided: Decided, spent: Nanos, reported: string[]): Promise<Job[]> {
     const { run, events } = decided;
+    const summary = summariseRun(run, spent);
     // Budgets before steps: workers take the two locks in that order too.
     if (events.some(({ type }) => ['budget.changed', 'run.paused', 'run.resumed'].includes(type))) {
       await sql('UPDATE budgets SET limit_nanos = $2, paused = $3 WHERE run_id = $1', [
@@ -65,15 +66,16 @@ export class Runs {
       `WITH appended AS (
          INSERT INTO events (run_id, seq, event) SELECT $1, * FROM unnest($2::int[], $3::json[])
        )
-       UPDATE runs SET seq = $4, summary = $5, wake_at = to_timestamp($6::float8 / 1000)
+       UPDATE runs SET seq = $4, summary = $5, wake_at = to_timestamp($6::float8 / 1000), status = $7
        WHERE id = $1 RETURNING pg_notify('${CHANNELS.events}', id::text)`,
       [
         run.id,
         events.map(({ seq }) => seq),
         events.map((event) => JSON.stringify(event)),
         run.seq,
-        JSON.stringify(summariseRun(run, spent)),
+        JSON.stringify(summary),
         wakeAt(run),
+        summary.status,
       ],
     );
     return recordSteps(sql, decided, reported);
@@ -105,11 +107,13 @@ export class Runs {
   async list(
     before: number | null,
     limit: number,
+    statuses: RunSummary['status'][] | null = null,
   ): Promise<{ runs: RunSummary[]; next: string | null }> {
     const rows = await this.database.sql<{ number: number; summary: RunSummary; spent: Nanos }>(
       `SELECT number, summary, spent_nanos AS spent FROM runs JOIN budgets ON run_id = id
-       WHERE $1::bigint IS NULL OR number < $1 ORDER BY number DESC LIMIT $2`,
-      [before, limit + 1],
+       WHERE ($1::bigint IS NULL OR number < $1) AND ($3::text[] IS NULL OR status = ANY ($3))
+       ORDER BY number DESC LIMIT $2`,
+      [before, limit + 1, statuses],
     );
     const page = rows.slice(0, limit);
     return {

@@ -73,7 +73,12 @@ describe('a step', () => {
 
   it('shuts out a holder whose lease another has taken', async () => {
     const transcripts = new Transcripts(database);
-    const entry = (text) => ({ conversation: 'c', position: 0, entry: { z: text, a: 1 } });
+    const entry = (text) => ({
+      conversation: 'c',
+      position: 0,
+      entry: { z: text, a: 1 },
+      turns: 1,
+    });
     const stale = await leaseOn();
     await expire(stale);
     const { lease } = await steps.claim(stale.stepId);

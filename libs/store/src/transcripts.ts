@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from './database';
 import { TranscriptRow } from './entities';
+import { CHANNELS } from './notifications';
 import { HELD, type Lease } from './steps';
 
 export interface TranscriptEntry {
   conversation: string;
   position: number;
   entry: unknown;
+  /** How many turns it reads as, so that they can be counted and paged without loading it. */
+  turns: number;
 }
 
 /** Agents' conversations. They are only ever added to. */
@@ -24,12 +27,39 @@ export class Transcripts {
 
   /** False if the lease was lost, and nothing was stored. */
   async append(lease: Lease, added: TranscriptEntry, sql = this.database.sql): Promise<boolean> {
+    const { conversation, position, entry, turns } = added;
     // The lock makes a new claim wait, so the next holder is sure to load this entry.
     const rows = await sql(
-      `INSERT INTO transcripts (run_id, conversation, position, entry)
-       SELECT run_id, $3, $4, $5 FROM steps WHERE ${HELD} FOR SHARE RETURNING position`,
-      [lease.stepId, lease.epoch, added.conversation, added.position, JSON.stringify(added.entry)],
+      `INSERT INTO transcripts (run_id, conversation, position, entry, turns)
+       SELECT run_id, $3, $4, $5, $6 FROM steps WHERE ${HELD} FOR SHARE
+       RETURNING pg_notify('${CHANNELS.turns}', run_id::text)`,
+      [lease.stepId, lease.epoch, conversation, position, JSON.stringify(entry), turns],
     );
     return rows.length > 0;
+  }
+
+  /** The conversations whose names have one of these beginnings, oldest first. */
+  list(runId: string, prefixes: string[]): Promise<{ name: string; turns: number }[]> {
+    return this.database.sql(
+      `SELECT conversation AS name, sum(turns)::int AS turns FROM transcripts
+       WHERE run_id = $1 AND conversation ^@ ANY ($2) GROUP BY conversation ORDER BY min(number)`,
+      [runId, prefixes],
+    );
+  }
+
+  /** The first entries that hold a turn after turn `after`. */
+  read(
+    runId: string,
+    conversation: string,
+    after: number,
+    limit: number,
+  ): Promise<{ entry: unknown; turnsBefore: number }[]> {
+    return this.database.sql(
+      `SELECT entry, (through - turns)::int AS "turnsBefore" FROM (
+         SELECT position, entry, turns, sum(turns) OVER (ORDER BY position) AS through
+         FROM transcripts WHERE run_id = $1 AND conversation = $2 AND turns > 0
+       ) AS counted WHERE through > $3::bigint ORDER BY position LIMIT $4`,
+      [runId, conversation, after, limit],
+    );
   }
 }

@@ -15,6 +15,7 @@ import type {
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
+import { DASHBOARD } from '../installation';
 import { StackModule } from './stack.module';
 
 export interface Stack {
@@ -99,7 +100,7 @@ async function startApp(
   const options = { ...NEST, bodyParser: false, forceCloseConnections: true };
   const app = await NestFactory.create<NestExpressApplication>(module, options);
   closers.push(closerOf(app));
-  configureHttp(app);
+  configureHttp(app, DASHBOARD);
   await app.init();
   // Nest's own `listen` would also log the failure, with a stack.
   const server = app.getHttpServer().listen(settings.port, HOST);

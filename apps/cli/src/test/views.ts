@@ -27,6 +27,7 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     title: 'Add tags',
     status: 'running',
     reason: null,
+    pauseCause: null,
     repo: '/home/me/shop',
     ref: null,
     base: 'a'.repeat(40),

@@ -17,7 +17,7 @@ import { ApiParam } from '@nestjs/swagger';
 import { z } from 'zod';
 import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from './api.decorators';
-import { ProblemError } from './problems';
+import { noSuchNode, ProblemError } from './problems';
 import { RunIdPipe } from './run-id.pipe';
 
 const MAX_PATCH_BYTES = 5 * 1024 * 1024;
@@ -70,8 +70,4 @@ export class NodesController {
       );
     });
   }
-}
-
-function noSuchNode(nodeId: string): ProblemError {
-  return new ProblemError(404, `The run has no node "${nodeId}". Its \`nodes\` lists them.`);
 }

@@ -34,6 +34,10 @@ export function noSuchRun(id: string): ProblemError {
   return new ProblemError(404, `There is no run "${id}". GET /v1/runs lists them.`);
 }
 
+export function noSuchNode(nodeId: string): ProblemError {
+  return new ProblemError(404, `The run has no node "${nodeId}". Its \`nodes\` lists them.`);
+}
+
 interface Issue {
   message: string;
   path?: readonly (PropertyKey | { key: PropertyKey })[];

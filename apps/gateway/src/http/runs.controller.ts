@@ -6,8 +6,11 @@ import {
   runSummarySchema,
   type RunView,
   runViewSchema,
+  type TierSpend,
+  tierSpendSchema,
+  toUsd,
 } from '@echelon/domain';
-import { Runs } from '@echelon/store';
+import { Ledger, Runs } from '@echelon/store';
 import { Body, Get, Headers, Param, Post, Query } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import { z } from 'zod';
@@ -15,15 +18,21 @@ import { RunViews } from '../run-views';
 import { Submissions } from '../submissions';
 import { Answers, V1 } from './api.decorators';
 import { refusalError } from './problems';
+import { whole } from './query';
 import { RunIdPipe } from './run-id.pipe';
 
 const EVENTS_IN_A_PAGE = 1000;
 const MAX_KEY_LENGTH = 255;
 
-const whole = z.coerce.number({ error: 'Give a whole number' }).int().min(0);
 const listQuery = z.strictObject({
   cursor: whole.optional().describe('The `next` of the page before.'),
   limit: whole.min(1).max(200).default(50),
+  status: z
+    .string()
+    .transform((list) => list.split(','))
+    .pipe(z.array(runSummarySchema.shape.status))
+    .optional()
+    .describe('Only runs with one of these statuses, such as `running,paused`.'),
 });
 const eventsQuery = z.strictObject({ after: whole.default(0) });
 
@@ -45,6 +54,7 @@ export class RunsController {
     private readonly submissions: Submissions,
     private readonly views: RunViews,
     private readonly runs: Runs,
+    private readonly ledger: Ledger,
   ) {}
 
   @Post()
@@ -70,15 +80,22 @@ export class RunsController {
   @Get()
   @Answers('List runs, newest first', listSchema)
   list(
-    @Query({ schema: listQuery }) { cursor, limit }: z.infer<typeof listQuery>,
+    @Query({ schema: listQuery }) { cursor, limit, status }: z.infer<typeof listQuery>,
   ): Promise<{ runs: RunSummary[]; next: string | null }> {
-    return this.runs.list(cursor ?? null, limit);
+    return this.runs.list(cursor ?? null, limit, status);
   }
 
   @Get(':id')
   @Answers('Read a run and its tree', runViewSchema)
   read(@Param('id', RunIdPipe) id: string): Promise<RunView> {
     return this.views.of(id);
+  }
+
+  @Get(':id/spend')
+  @Answers('Read what a run has spent, by tier', tierSpendSchema)
+  async spend(@Param('id', RunIdPipe) id: string): Promise<TierSpend> {
+    const spent = Object.entries(await this.ledger.spentByTier(id));
+    return { byTier: Object.fromEntries(spent.map(([tier, nanos]) => [tier, toUsd(nanos)])) };
   }
 
   @Get(':id/events')

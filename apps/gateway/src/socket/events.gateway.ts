@@ -2,6 +2,7 @@ import { subscriptionSchema } from '@echelon/domain';
 import { Ledger, Notifications, Runs, Steps } from '@echelon/store';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
+import { Audience } from '../dashboard/audience';
 import { problemFor, ProblemError, validationError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
 import { Token, TOKEN_HELP } from '../token';
@@ -13,6 +14,7 @@ const MAX_FEEDS = 200;
 export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection<RunSocket> {
   constructor(
     private readonly token: Token,
+    private readonly audience: Audience,
     private readonly runIds: RunIdPipe,
     private readonly runs: Runs,
     private readonly steps: Steps,
@@ -33,6 +35,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
         socket.emit('problem', problemFor(error)),
       );
     });
+    socket.on('disconnect', this.audience.noteSocket());
     socket.on('disconnect', () => feeds.forEach((feed) => feed.close()));
   }
 

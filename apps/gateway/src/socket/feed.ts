@@ -7,6 +7,7 @@ export type RunSocket = Socket<ClientMessages, ServerMessages>;
 
 const EVENTS_IN_A_MESSAGE = 500;
 const POLL_MS = 2000;
+const TURNS_MS = 250;
 
 /**
  * Sends one run's events to one socket. It reads the log from its own cursor and notifications only
@@ -16,6 +17,7 @@ export class Feed {
   private readonly stops: (() => void)[];
   private sentSpend = '';
   private hasNewDrafts = true;
+  private turnsTimer: NodeJS.Timeout | undefined;
   private reading = false;
   private woken = false;
   private closed = false;
@@ -40,7 +42,9 @@ export class Feed {
         this.hasNewDrafts = true;
         wake();
       }),
+      store.notifications.on('turns', runId, () => this.announceTurns()),
       () => clearInterval(poll),
+      () => clearTimeout(this.turnsTimer),
     ];
     wake();
   }
@@ -48,6 +52,13 @@ export class Feed {
   close(): void {
     this.closed = true;
     for (const stop of this.stops) stop();
+  }
+
+  private announceTurns(): void {
+    this.turnsTimer ??= setTimeout(() => {
+      this.turnsTimer = undefined;
+      this.socket.emit('turns', this.runId);
+    }, TURNS_MS);
   }
 
   private async wake(): Promise<void> {
@@ -74,7 +85,11 @@ export class Feed {
 
     // Spend goes first, so that whoever sees a run end already has its final cost.
     const spend = `${spentNanos} ${unconfirmedNanos}`;
-    if (spend !== this.sentSpend) socket.emit('spend', { spentNanos, unconfirmedNanos }, runId);
+    if (spend !== this.sentSpend) {
+      socket.emit('spend', { spentNanos, unconfirmedNanos }, runId);
+      // Each reply is paid for, so this makes up for a notification that was missed.
+      this.announceTurns();
+    }
     this.sentSpend = spend;
 
     if (events.length > 0) socket.emit('events', events, runId);

@@ -11,6 +11,10 @@ export function isSeams(nodeId: string): boolean {
   return keyOf(nodeId) === KEY;
 }
 
+export function seamsId(leadId: string): string {
+  return `${leadId}/${KEY}`;
+}
+
 export function seamsOf(run: Run, { children: [first] }: Node): Node | null {
   return first !== undefined && isSeams(first) ? nodeOf(run, first) : null;
 }
@@ -37,7 +41,7 @@ export function skippedNodes(run: Run): Node[] {
 
 export function seamsSpec(lead: Node, { brief, checks, estimate }: Seams): NodeSpec {
   return {
-    id: `${lead.id}/${KEY}`,
+    id: seamsId(lead.id),
     kind: 'leaf',
     tier: lead.tier,
     title: `Lay the seams: ${lead.title}`,

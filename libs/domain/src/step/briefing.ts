@@ -1,4 +1,4 @@
-import { isSeams, publicId, seamsOf } from '../plan/seams';
+import { isSeams, publicId, seamsId, seamsOf } from '../plan/seams';
 import type { Revision } from '../revision';
 import { headOf, ontoFor, resultOf, startOf } from '../run/assembly';
 import { gatesOf } from '../run/gates';
@@ -148,6 +148,16 @@ function conversationOf(node: Node, { kind, attempt, risk, reviewer }: Step): st
     score: attempt,
   };
   return [node.id, node.version, node.conversation, kind, parts[kind] ?? 0].join(':');
+}
+
+/** How the names of a node's conversations begin, those of its seams included. */
+export function conversationPrefixes(nodeId: string): string[] {
+  return [`${nodeId}:`, `${seamsId(nodeId)}:`];
+}
+
+export function readConversationName(name: string): { step: string; version: number } {
+  const [, version, , step = ''] = name.split(':');
+  return { step, version: Number(version) };
 }
 
 function recordOf(node: Node): NodeRecord {

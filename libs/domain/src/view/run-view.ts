@@ -16,6 +16,10 @@ export const runSummarySchema = z.object({
   title: z.string(),
   status: z.enum(['running', 'waiting', 'paused', 'succeeded', 'failed', 'cancelled']),
   reason: z.string().nullable().describe('Why it is paused, or why it failed.'),
+  pauseCause: z
+    .enum(['usd', 'minutes', 'day', 'provider', 'person'])
+    .nullable()
+    .describe("A limit of the run, the day's ceiling, the model provider, or a person."),
   repo: z.string(),
   ref: z.string().nullable(),
   base: z.string(),
@@ -53,6 +57,11 @@ export const runViewSchema = runSummarySchema.extend({
 });
 export type RunView = z.infer<typeof runViewSchema>;
 
+export const tierSpendSchema = z.object({
+  byTier: z.record(z.string(), z.number()).describe('Dollars, for each tier that has spent any.'),
+});
+export type TierSpend = z.infer<typeof tierSpendSchema>;
+
 /** A run's totals in the ledger. */
 export interface Spend {
   spentNanos: Nanos;
@@ -70,6 +79,7 @@ export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
   return {
     ...{ id, title: root.title, status: runStatus(run), repo, ref, base },
     reason: end?.status === 'failed' ? end.reason : (pause?.message ?? null),
+    pauseCause: pause?.cause ?? null,
     branch: delivery?.branch ?? null,
     commit: delivery?.commit ?? null,
     createdAt: new Date(run.createdAt).toISOString(),

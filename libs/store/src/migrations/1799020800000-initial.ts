@@ -7,6 +7,7 @@ export class Initial1799020800000 implements MigrationInterface {
         id uuid PRIMARY KEY,
         number bigserial NOT NULL,
         seq int NOT NULL,
+        status text NOT NULL,
         summary json NOT NULL,
         wake_at timestamptz,
         idempotency_key text,
@@ -14,6 +15,7 @@ export class Initial1799020800000 implements MigrationInterface {
       );
       CREATE UNIQUE INDEX runs_by_number ON runs (number);
       CREATE UNIQUE INDEX runs_by_idempotency_key ON runs (idempotency_key);
+      CREATE INDEX runs_by_status ON runs (status, number);
       CREATE INDEX runs_to_wake ON runs (wake_at) WHERE wake_at IS NOT NULL;
 
       CREATE TABLE events (
@@ -72,6 +74,8 @@ export class Initial1799020800000 implements MigrationInterface {
         conversation text,
         position int,
         entry json NOT NULL,
+        turns int NOT NULL,
+        number bigserial NOT NULL,
         PRIMARY KEY (run_id, conversation, position)
       );
 

@@ -1,4 +1,10 @@
-import type { Charge, Journal, Reservation, ReservationRequest } from '@echelon/agent';
+import {
+  type Charge,
+  countTurns,
+  type Journal,
+  type Reservation,
+  type ReservationRequest,
+} from '@echelon/agent';
 import type { Account, Setback } from '@echelon/domain';
 import {
   Database,
@@ -96,7 +102,7 @@ export class StepJournal implements Journal {
     const { conversation } = this;
     return this.stores.transcripts.append(
       this.lease,
-      { conversation, position: this.position++, entry },
+      { conversation, position: this.position++, entry, turns: countTurns(entry) },
       sql,
     );
   }
