@@ -1,7 +1,14 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { configSchema, evolve, type RunEvent, runInputSchema, viewRun } from '@echelon/domain';
+import {
+  configSchema,
+  evolve,
+  NO_PROJECT,
+  type RunEvent,
+  runInputSchema,
+  viewRun,
+} from '@echelon/domain';
 import { until } from '@echelon/testing';
 import { afterEach, describe, expect, it } from '@jest/globals';
 import { Server } from 'socket.io';
@@ -14,7 +21,7 @@ const spec = { id: 'r1', repo: '/shop', isLocal: true, ref: null, base: 'a', not
 const LOG: RunEvent[] = [
   {
     ...{ seq: 1, at, type: 'run.created', budget: { usd: 20, minutes: null } },
-    run: { ...spec, prompt, options, ladder },
+    run: { ...spec, prompt, options, ladder, project: NO_PROJECT },
   },
   { seq: 2, at, type: 'run.paused', cause: 'person', message: 'Paused.' },
   { seq: 3, at, type: 'run.resumed' },

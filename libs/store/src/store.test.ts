@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { configSchema, createRun, runInputSchema } from '@echelon/domain';
+import { configSchema, createRun, NO_PROJECT, runInputSchema } from '@echelon/domain';
 import { startPostgres, until } from '@echelon/testing';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import {
@@ -39,6 +39,7 @@ async function openStep(limitNanos = 1000) {
     ref: null,
     base: 'b',
     notices: [],
+    project: NO_PROJECT,
     options,
     ladder,
   };
