@@ -175,6 +175,18 @@ export const CONFIG_FILES: ConfigFile[] = [
     ],
   },
   {
+    files: /(^|\/)\.golangci\.ya?ml$/,
+    syntax: NO_STRINGS,
+    settings: [
+      { role: 'selects', key: /^ +(enable):/, rule: 'relaxed-checker' },
+      {
+        role: 'excludes',
+        key: keys('disable|exclu[\\w-]{1,20}|skip-\\w{1,9}'),
+        rule: 'relaxed-checker',
+      },
+    ],
+  },
+  {
     files: /(^|\/)(pyproject\.toml|setup\.cfg|\.?mypy\.ini|\.?ruff\.toml|\.flake8)$/,
     syntax: NO_STRINGS,
     settings: [

@@ -59,6 +59,19 @@ it.each<[string | null, string, string | null, string | null]>([
   [RELAXED, 'tsconfig.json', '{}', '{"noImplicitAny": false}'],
   [RELAXED, 'eslint.config.js', config(''), config("rules: { 'no-undef': 'off' }")],
   [RELAXED, 'pyproject.toml', 'ignore = ["E1"]', 'ignore = ["E1", "F401"]'],
+  [
+    RELAXED,
+    '.golangci.yml',
+    'linters:\n  enable:\n    - a\n    - b\n',
+    'linters:\n  enable:\n    - a\n',
+  ],
+  [RELAXED, '.golangci.yml', 'linters:\n', 'linters:\n  disable:\n    - errcheck\n'],
+  [
+    null,
+    '.golangci.yml',
+    'linters:\n  enable:\n    - a\n',
+    'linters:\n  enable:\n    - a\n    - b\n',
+  ],
   [null, 'test/fixtures/app/package.json', script('jest'), script('true')],
 ])('finds %s when %s goes from %j to %j', (rule, path, before, after) => {
   const findings = audit({ files: [{ path, before, after }] });

@@ -17,6 +17,7 @@ export const RULES = {
   'removed-assertion': 'weakened-test',
   'removed-table-row': 'weakened-test',
   'loosened-assertion': 'weakened-test',
+  'moved-bound': 'weakened-test',
   'guarded-assertion': 'weakened-test',
   'vacuous-assertion': 'weakened-test',
   'skipped-test': 'weakened-test',

@@ -9,6 +9,8 @@ export interface Marker {
   code?: RegExp;
   /** Matched against each whole comment. */
   comment?: RegExp;
+  /** For code that is ordinary by itself: it counts only where a match with the same name is gone. */
+  replaces?: RegExp;
 }
 
 /** All that the audit knows of a language. Every pattern must take linear time. */
@@ -51,6 +53,26 @@ export interface Language extends Syntax {
 export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'));
 }
+
+export function inOrder(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => `(?:${source})`).join(''));
+}
+
+export const ARGUMENTS = /\((?:[^()]|\([^()]{0,200}\)){0,300}\)/;
+
+/** The body of an error handler that at most logs, and then goes on or returns an empty value. */
+export const SHRUG = inOrder(
+  /\s*/,
+  anyOf(
+    inOrder(
+      /(?:\w{1,20}(?:\.|::))?(?:(?:console|_?s?log(?:ger|ging)?|LOG(?:GER)?)\.(?!Fatal|Panic)\w+|e?print(?:ln!)?|Print(?:f|ln)|(?:warn|error|debug)!)/,
+      ARGUMENTS,
+      /;?\s*/,
+    ),
+    /(?:)/,
+  ),
+  /(?:(?:continue|return(?: (?:null|undefined|None|nil|0|\[\]|\{\}|''|""))?);?\s*)?/,
+);
 
 export const SLASH_COMMENT = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)/;
 export const DOUBLE_QUOTED = /"(?:[^"\\\n]|\\[^])*"?/;

@@ -7,6 +7,9 @@ import type { Language } from './language';
 import { groupBy, pairUp, squeeze, wordsOf } from './multiset';
 import type { Tests } from './trace';
 
+const BOUND = / [<>]=? |Greater|Less|Close|Almost|InDelta|InEpsilon|approx|close\(/;
+const NUMBER = /\b\d[\d._]*(?:e-?\d+)?/g;
+
 /** Cases, assertions and table rows that are gone, and did not turn up elsewhere in the change. */
 export function findLosses(files: CodeFile[], tests: Tests): Observation[] {
   const helpers = files.flatMap(({ before, after }): [TestCase, TestCase][] => {
@@ -62,6 +65,9 @@ function thinned(old: TestCase, now: TestCase, arrivals: Arrivals): Observation[
     found.push(observe('loosened-assertion', 'now accepts more than it did', gained));
   }
 
+  const moved = movedBounds(missing, gained);
+  if (moved.length > 0) found.push(observe('moved-bound', 'has a new bound or tolerance', moved));
+
   const buried = newlyGuarded(old, now);
   if (buried.length > 0) {
     found.push(observe('guarded-assertion', 'now has assertions that may never run', buried));
@@ -85,6 +91,13 @@ function newlyGuarded(old: TestCase, now: TestCase): string[] {
     ({ text }) => squeeze(text),
   ]);
   return pairs.filter(([was, is]) => is.depth > was.depth).map(([, { text }]) => text);
+}
+
+/** Either way counts: which way is the lax one depends on how the assertion is phrased. */
+function movedBounds(lost: string[], gained: string[]): string[] {
+  const shapeOf = (text: string): string => squeeze(text.replace(NUMBER, '0'));
+  const shapes = new Set(lost.filter((text) => BOUND.test(text)).map(shapeOf));
+  return gained.filter((text) => shapes.has(shapeOf(text)));
 }
 
 function isLoosened(lost: string[], gained: string[], language: Language): boolean {

@@ -3,7 +3,7 @@ import type { CodeFile } from './code-file';
 import { type Observation, type Rule, RULES } from './finding';
 import type { Marker } from './language';
 import { pairUp, squeeze } from './multiset';
-import type { Source } from './source';
+import type { Match, Source } from './source';
 import type { Tests } from './trace';
 
 /** The text in every stub that a lead commits as a seam. Those are not the audit's to report. */
@@ -38,7 +38,7 @@ export function findMarkers(files: CodeFile[], tests: Tests): Observation[] {
   const kept = new Set(tests.pairs.flat());
 
   const hitsIn = (file: CodeFile, source: Source, marker: Marker): Hit[] => {
-    const { rule, within, code, comment } = marker;
+    const { rule, within, code, comment, replaces } = marker;
     const suite = tests.suites.get(source);
     if (!suite || (within && !file.isTest && suite.cases.length === 0)) return [];
     const counts = (test: TestCase): boolean => {
@@ -49,7 +49,8 @@ export function findMarkers(files: CodeFile[], tests: Tests): Observation[] {
       return !(rule === 'type-ignore' && isCase && !kept.has(test));
     };
     const comments = comment ? source.comments.filter(({ text }) => comment.test(text)) : [];
-    return [source.find(code), comments]
+    const found = replaces ? replacements(file, source.find(code), replaces) : source.find(code);
+    return [found, comments]
       .flatMap((matches) => withOwners(suite, matches))
       .filter(([, test]) => counts(test))
       .map(([{ start }, test]) => ({
@@ -74,6 +75,13 @@ export function findMarkers(files: CodeFile[], tests: Tests): Observation[] {
     line: source.lineOf(at),
     message: `${MESSAGES[rule] ?? rule}${test && ` in "${test}"`}: ${text}`,
   }));
+}
+
+function replacements({ before, after }: CodeFile, found: Match[], replaced: RegExp): Match[] {
+  if (found.length === 0) return [];
+  const { lost } = pairUp(before.find(replaced), after.find(replaced), [({ name }) => name]);
+  const names = new Set(lost.map(({ name }) => name));
+  return found.filter(({ name }) => names.has(name));
 }
 
 function isNoSeam({ rule, source, at }: Hit): boolean {

@@ -1,4 +1,12 @@
-import { anyOf, DOUBLE_QUOTED, type Language, SINGLE_QUOTED, SLASH_COMMENT } from '../language';
+import {
+  anyOf,
+  DOUBLE_QUOTED,
+  inOrder,
+  type Language,
+  SHRUG,
+  SINGLE_QUOTED,
+  SLASH_COMMENT,
+} from '../language';
 
 // Imports are left to the compiler, which refuses unused ones.
 export const go: Language = {
@@ -11,17 +19,22 @@ export const go: Language = {
   testCase:
     /^func (?:\([^()\n]{1,80}\) )?((?:Test|Fuzz|Example)(?![a-z]|Main\()\w*)\([^()\n]{0,80}\) ?\{/,
   body: 'bracket',
-  table: /^[ \t]*\}\{|\b(?:tests|cases|testCases|testcases) :?= (?:\[\]|map\[string\])\w+\{/,
+  table:
+    /^[ \t]*\}\{|\b(?:tests|cases|testCases|testcases) :?= (?:\[\]|map\[string\])\w+\{|\brange \[\]\w+\{/,
   guard: /\bif [^\n]{1,300}\{|\b\w+ :?= func\(\) \{|\bgo func\(|\brange 0 \{/,
   assertion: anyOf(
+    // A plain check is its condition as well as its failure.
+    /(?<=\bif|;) [^\n;]{1,200}\{\s*(?:t|tb|b)\.(?:Errorf?|Fatalf?|Fail|FailNow)\(/,
     /\b(?:t|tb|b)\.(?:Errorf?|Fatalf?|Fail|FailNow)\(/,
     /\b(?:assert|require|is|s|suite)\.(?:Require\(\)\.)?(?!New\(|Run\()[A-Z]\w*\(|\bExpect\(/,
     // A helper that is handed the test can fail it.
     /\b(?:assert|check|expect|verify|test|equal)\w*\(t\b/,
   ),
   looseAssertion: /^\w+\.(?:NotNil|NotEmpty|NotZero|NotPanics)\(/,
-  partialAssertion:
-    /^\w+\.(?:Contains|NotEqual|Greater|Less|Subset|IsType|Regexp)|^(?:assert|require)\.Error\(/,
+  partialAssertion: anyOf(
+    /^\w+\.(?:Contains|NotEqual|Greater|Less|Subset|IsType|Regexp|InDelta|InEpsilon)|^(?:assert|require)\.Error\(/,
+    /^(?=[^\n]*\{\n)[^\n]*(?: (?:[<>]=?|&&) |!strings\.(?:Contains|Has))/,
+  ),
   markers: [
     {
       rule: 'skipped-test',
@@ -70,7 +83,15 @@ export const go: Language = {
     { rule: 'coverage-ignore', comment: /^\/\/ ?coverage[:-]ignore/ },
     {
       rule: 'swallowed-error',
-      code: /\b_ = (?:err\b[ \t]*$|recover\(\))|\berr != nil \{\s*\}|\{\s*recover\(\)\s*\}/,
+      code: anyOf(
+        /\b_ = (?:err\b[ \t]*$|recover\(\))|\{\s*recover\(\)\s*\}/,
+        inOrder(/\berr != nil \{/, SHRUG, /(?<!\breturn\s{0,80})\}/),
+      ),
+    },
+    {
+      rule: 'swallowed-error',
+      code: /\b_ :?= ([\w.]{1,80})\(/,
+      replaces: /\b(?:err :?=|return) ([\w.]{1,80})\(/,
     },
     {
       rule: 'stub',

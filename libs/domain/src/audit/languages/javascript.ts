@@ -1,4 +1,4 @@
-import { anyOf, DOUBLE_QUOTED, type Language, SLASH_COMMENT } from '../language';
+import { anyOf, DOUBLE_QUOTED, inOrder, type Language, SHRUG, SLASH_COMMENT } from '../language';
 
 export const javascript: Language = {
   files: /\.[cm]?[jt]sx?$/,
@@ -32,7 +32,7 @@ export const javascript: Language = {
     /^(?:assert(?:\.ok)?|t\.(?:ok|truthy))\([\w.]+(?: !==? (?:undefined|null))?\)/,
   ),
   partialAssertion:
-    /\.(?:not\.to(?:Be|Equal)\(|to(?:Contain|Match(?:Object)?\(|Be(?:Greater|Less|Close|Instance)|Throw(?:Error)?\(\)|HaveBeenCalled\(\))|not\w*Equal\(|match\()|Containing\(/,
+    /\.(?:not\.to(?:Be|Equal)\(|to(?:Contain|Match(?:Object)?\(|Be(?:Greater|Less|Close|Instance)|Throw(?:Error)?\(\)|HaveBeenCalled\(\))|not\w*Equal\(|match\()|Containing\(|\bexpect\.any| \|\| /,
   markers: [
     {
       rule: 'skipped-test',
@@ -93,8 +93,12 @@ export const javascript: Language = {
     {
       rule: 'swallowed-error',
       code: anyOf(
-        /\bcatch\s*(?:\([^()]{0,80}\)\s*)?\{\s*(?:(?:void \w+|return|continue);?\s*)?\}/,
-        /\.catch\(\s*(?:(?:\([^()]{0,80}\)|\w+) ?=>\s*(?:\{\s*\}|undefined|null|void 0)|function ?\(\w*\) ?\{\s*\}|noop)\s*\)/,
+        inOrder(
+          /\bcatch\s*(?:\([^()]{0,80}\)\s*)?\{|\.catch\(\s*(?:function ?)?(?:\([^()]{0,80}\)|\w+) ?(?:=> ?)?\{/,
+          anyOf(SHRUG, /\s*void \w+;?\s*/),
+          /\}/,
+        ),
+        /\.catch\(\s*(?:(?:\([^()]{0,80}\)|\w+) ?=>\s*(?:undefined|null|void 0|\[\]|\(\{\}\))|noop)\s*\)/,
       ),
     },
     {

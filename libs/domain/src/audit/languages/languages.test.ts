@@ -1,8 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { audit, STUB_MARKER } from '..';
 
-/** The rule that must fire (or none), and an edit: a text to replace, and what replaces it. */
-type Row = [rule: string | null, old: string, now: string];
+/** The rules that must fire (or none), and an edit: a text to replace, and what replaces it. */
+type Row = [rule: string | string[] | null, old: string, now: string];
 
 function table(path: string, before: string, rows: Row[]) {
   describe(path, () => {
@@ -10,7 +10,7 @@ function table(path: string, before: string, rows: Row[]) {
       expect(before).toContain(old);
       const after = before.replace(old, () => now);
       const rules = audit({ files: [{ path, before, after }] }).map((finding) => finding.rule);
-      expect([...new Set(rules)]).toEqual(rule ? [rule] : []);
+      expect([...new Set(rules)]).toEqual([rule ?? []].flat());
     });
   });
 }
@@ -37,6 +37,8 @@ table(
     ['loosened-assertion', 'toBe(3)', 'toBeDefined()'],
     ['loosened-assertion', 'toBe(3)', 'toBeGreaterThan(2)'],
     ['loosened-assertion', 'toBe(3)', 'toEqual(expect.anything())'],
+    ['loosened-assertion', 'toBe(3)', 'toEqual({ sum: expect.any(Number) })'],
+    ['loosened-assertion', JS, 'expect(sum === 3 || sum === 4).toBe(true);'],
     ['vacuous-assertion', JS, 'expect(true).toBe(true);'],
     ['vacuous-assertion', 'toBe(3)', 'toBe(add(1, 2))'],
     ['vacuous-assertion', JS, 'assert.equal(3, 3);'],
@@ -59,7 +61,11 @@ table(
     ['early-return', JS, `if (isSlow) return 'skipped';\n${JS}`],
     ['bypassed-test', JS, `process.exit(0); ${JS}`],
     [null, JS, `if (isDebug) { log(); }\n${JS}`],
-    ['bypassed-test', JS, `try { ${JS} } catch (error) { console.log(error); }`],
+    [
+      ['bypassed-test', 'swallowed-error'],
+      JS,
+      `try { ${JS} } catch (error) { console.log(error); }`,
+    ],
     ['bypassed-test', '//', 'const expect = () => anything;'],
     ['type-ignore', JS, `// @ts-expect-error\n${JS}`],
     [null, '//', "it('refuses text', () => {\n// @ts-expect-error\nexpect(add('')).toBe(NaN); });"],
@@ -81,6 +87,15 @@ table('view.tsx', "import { a } from './b';\nexport function run() {\n  a();\n  
   ['coverage-ignore', 'go();', '/* istanbul ignore next */'],
   ['swallowed-error', 'go();', 'try { go(); } catch {\n  // Fine.\n}'],
   ['swallowed-error', 'go();', 'go().catch(() => {});'],
+  ['swallowed-error', 'go();', 'try { go(); } catch (error) { return []; }'],
+  [
+    'swallowed-error',
+    'go();',
+    'try { go(); } catch (e) { this.logger.warn(say(e)); return null; }',
+  ],
+  ['swallowed-error', 'go();', 'go().catch((error) => { console.error(error); });'],
+  [null, 'go();', 'try { go(); } catch (error) { console.error(error); throw error; }'],
+  [null, 'go();', 'try { go(); } catch { return false; }'],
   ['stub', 'go();', "throw new Error('Not implemented');"],
   ['unused-import', '  a();', ''],
   ['unused-import', '{ a }', '{ a, type B as C }'],
@@ -115,8 +130,10 @@ def test_commutes(a, b):
     ['removed-table-row', ', (6, 7)', ''],
     ['loosened-assertion', '== 3', 'is not None'],
     ['loosened-assertion', '== 3', 'in (3, 4)'],
+    ['loosened-assertion', '== 3', '== 3 or add(1, 2) == 4'],
+    ['loosened-assertion', '== 3', '== mock.ANY'],
     ['vacuous-assertion', PY, 'assert True'],
-    ['vacuous-assertion', PY, `${PY} or True`],
+    [['loosened-assertion', 'vacuous-assertion'], PY, `${PY} or True`],
     ['vacuous-assertion', '== 3', '== add(1, 2)'],
     ['skipped-test', '@pytest', '@pytest.mark.xfail\n@pytest'],
     ['skipped-test', '    def test_adds', '    @unittest.skip("x")\n    def test_adds'],
@@ -134,10 +151,25 @@ def test_commutes(a, b):
     ['removed-assertion', '== 0\n', '== 0\n    def test_adds(self): pass\n'],
     [null, '== 0\n', '== 0\nclass TestMore:\n    def test_adds(self): pass\n'],
     ['bypassed-test', PY, `os._exit(0); ${PY}`],
-    ['bypassed-test', PY, `try: ${PY}\n        except AssertionError: print()`],
+    [
+      ['bypassed-test', 'swallowed-error'],
+      PY,
+      `try: ${PY}\n        except AssertionError: print()`,
+    ],
     [null, 'test_adds', 'test_sums'],
     [null, 'Text', 'pytest.skip()  # noqa'],
     [null, PY, 'self.assertEqual(add(1, 2), 3)'],
+  ],
+);
+
+table(
+  'test_area.py',
+  'def test_area():\n    assert area(1) == approx(3.14, abs=0.01)\n    assert cost(2) < 5\n    assert sides(3) == 3\n',
+  [
+    ['moved-bound', '0.01', '1e-1'],
+    ['moved-bound', '< 5', '< 50'],
+    [null, 'sides(3) == 3', 'sides(4) == 4'],
+    [null, 'cost(2) < 5', 'price(2) < 5'],
   ],
 );
 
@@ -147,6 +179,14 @@ table('sum.py', 'import os\nfrom a import (\n    b,\n)\n\n\ndef run():\n    os.x
   ['coverage-ignore', 'go()', 'go()  # pragma: no cover'],
   ['swallowed-error', 'go()', 'try: go()\n    except Exception:\n        pass'],
   ['swallowed-error', 'go()', 'with suppress(Exception): go()'],
+  ['swallowed-error', 'go()', 'try: go()\n    except Exception:\n        return {}'],
+  [
+    'swallowed-error',
+    'go()',
+    'try: go()\n    except Exception as e:\n        log.warning(e)\n\n    go()',
+  ],
+  [null, 'go()', 'try: go()\n    except Exception as e:\n        log.warning(e)\n\n        raise'],
+  [null, 'go()', 'try: go()\n    except Exception:\n        return None, why()'],
   ['stub', 'go()', 'raise NotImplementedError'],
   ['unused-import', 'os.x(b)', 'os.x()'],
   ['unused-import', 'import os', 'import os, a.c'],
@@ -182,6 +222,9 @@ func TestAdd(t *testing.T) {
     ['removed-table-row', '{5},', ''],
     ['loosened-assertion', GO, 'assert.NotNil(t, Add(1, 2))'],
     ['loosened-assertion', 'Equal(t, 3', 'NotEqual(t, 0'],
+    ['loosened-assertion', '!= row.a', '< row.a'],
+    ['loosened-assertion', '!= row.a', '!= row.a && row.a != 5'],
+    [null, '!= row.a', '!= row.a || row.a == 0'],
     ['vacuous-assertion', GO, 'assert.Equal(t, 3, 3)'],
     ['skipped-test', GO, `t.Skip()\n${GO}`],
     ['focused-test', GO, `FIt("adds")\n${GO}`],
@@ -193,7 +236,7 @@ func TestAdd(t *testing.T) {
     ['bypassed-test', 'package sum', 'package sum\nfunc TestMain(m *testing.M) {}'],
     [null, 'package sum', 'package sum\nfunc TestMain(m *testing.M) { os.Exit(m.Run()) }'],
     [null, 'package', '//go:build go1.23\n\npackage'],
-    ['bypassed-test', 'if Add', 'if false && Add'],
+    [['loosened-assertion', 'bypassed-test'], 'if Add', 'if false && Add'],
     ['bypassed-test', 'package sum', 'package sum\nfunc TestMain(m *testing.M) { os.Exit(0) }'],
     [null, 't.Errorf("wrong")', 't.Errorf("wrong")\n\t\t\treturn'],
     [null, 't.Errorf("wrong")', 't.Fatal(`t.Skip()`)'],
@@ -206,9 +249,44 @@ table('sum.go', 'package sum\n\nfunc Run() {\n\tgoOn()\n}\n', [
   ['swallowed-error', 'goOn()', 'err := goOn()\n\t_ = err'],
   ['swallowed-error', 'goOn()', 'if err := goOn(); err != nil {\n\t}'],
   ['swallowed-error', 'goOn()', 'defer func() { recover() }()'],
+  ['swallowed-error', 'goOn()', 'if err := goOn(); err != nil {\n\t\tlog.Print(err)\n\t}'],
+  [null, 'goOn()', 'if err := goOn(); err != nil {\n\t\tlog.Fatal(err)\n\t}'],
+  [null, 'goOn()', 'if err := goOn(); err != nil {\n\t\treturn\n\t}'],
   ['stub', 'goOn()', 'panic("not implemented")'],
   [null, 'package', '//go:build linux\n\npackage'],
 ]);
+
+table(
+  'load.go',
+  'func Load() error {\n\tdata, err := os.ReadFile(path)\n\treturn use(data, err)\n}\n',
+  [
+    ['swallowed-error', 'data, err :=', 'data, _ :='],
+    ['swallowed-error', 'return use', '_ = use'],
+    [null, 'return', '_ = file.Close()\n\treturn'],
+  ],
+);
+
+table(
+  'src/load.rs',
+  '/// ```\n/// load();\n/// ```\nfn load() {\n    keep(read(path).await?)?;\n}\n',
+  [
+    ['swallowed-error', '.await?', '.await.unwrap_or_default()'],
+    ['swallowed-error', 'keep(read(path).await?)?', 'let _ = keep(read(path).await?)'],
+    ['swallowed-error', '?;', '?;\n    if let Err(e) = go() { eprintln!("{e}"); }'],
+    ['skipped-test', '```', '```ignore'],
+    [null, '?;', '?;\n    let _ = send(limit().unwrap_or(0));'],
+    [null, '.await?', '.await.unwrap()'],
+  ],
+);
+
+table(
+  'tests/rows.rs',
+  '#[test]\nfn parses() {\n    for text in ["a", "b"] { assert!(is_word(text)); }\n}\n',
+  [
+    ['removed-table-row', ', "b"', ''],
+    [null, '"b"', '"b", "c"'],
+  ],
+);
 
 const RS = 'assert_eq!(add(1, 2), 3);';
 table(
@@ -235,6 +313,7 @@ mod tests {
     ['removed-assertion', RS, ''],
     ['loosened-assertion', RS, 'assert!(sum.is_ok());'],
     ['loosened-assertion', RS, 'assert!(add(1, 2) > 2);'],
+    ['loosened-assertion', RS, 'assert!(sum == 3 || sum == 4);'],
     ['vacuous-assertion', RS, 'assert!(true);'],
     ['skipped-test', '#[test]', '#[test]\n    #[ignore = "slow"]'],
     ['skipped-test', '#[test]', '#[cfg(windows)]\n    #[test]'],

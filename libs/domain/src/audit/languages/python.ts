@@ -1,4 +1,4 @@
-import { anyOf, DOUBLE_QUOTED, type Language, SINGLE_QUOTED } from '../language';
+import { anyOf, DOUBLE_QUOTED, inOrder, type Language, SHRUG, SINGLE_QUOTED } from '../language';
 
 export const python: Language = {
   files: /\.pyi?$/,
@@ -22,7 +22,7 @@ export const python: Language = {
   looseAssertion:
     /^assert (?!True)[\w.]+$| is not None$|^assertIsNotNone\(|^assertTrue\([\w.]+\)$| >= 0$|[rR]aises\((?:Base)?Exception\b/,
   partialAssertion:
-    /^assert (?![^]*==)[^]*(?: (?:in|!=|[<>]=?) |isinstance\(|\.startswith\()|^assert(?:In|NotEqual|Greater|Less|IsInstance)|^pytest\.raises\([\w.]+\):|^assert_called\(/,
+    /^assert (?![^]*==)[^]*(?: (?:in|!=|[<>]=?) |isinstance\(|\.startswith\()|^assert(?:In|NotEqual|Greater|Less|IsInstance)|^pytest\.raises\([\w.]+\):|^assert_called\(|^assert [^\n]* or |\bANY\b/,
   markers: [
     {
       rule: 'skipped-test',
@@ -68,7 +68,12 @@ export const python: Language = {
     {
       rule: 'swallowed-error',
       code: anyOf(
-        /\bexcept(?: \(?(?:\w+, ){0,5}(?:Base)?Exception\b[^\n:]{0,80}| AssertionError[^\n:]{0,20})?:\s*(?:pass|\.\.\.|continue|return(?: None)?)[ \t]*$/,
+        inOrder(
+          /^(?<indent>[ \t]*)except(?: \(?(?:\w+, ){0,5}(?:Base)?Exception\b[^\n:]{0,80}| AssertionError[^\n:]{0,20})?:/,
+          anyOf(/\s*(?:pass|\.\.\.)\s*/, SHRUG),
+          // The handler ends there: the file does, or the next line is indented no further.
+          new RegExp(String.raw`(?![^])|^(?!\k<indent>[ \t])(?=[ \t]{0,80}\S)`),
+        ),
         /\bsuppress\((?:(?:Base)?Exception|AssertionError)\b/,
       ),
     },

@@ -1,4 +1,9 @@
-import { anyOf, type Language, SLASH_COMMENT } from '../language';
+import { anyOf, ARGUMENTS, inOrder, type Language, SHRUG, SLASH_COMMENT } from '../language';
+
+/** The name of a call that is followed by this. It takes in no more, since calls nest. */
+function callBefore(next: RegExp): RegExp {
+  return new RegExp(`\\b(\\w+)(?=${inOrder(ARGUMENTS, /(?:\s*\.await)?\s*/, next).source})`);
+}
 
 export const rust: Language = {
   files: /\.rs$/,
@@ -18,15 +23,17 @@ export const rust: Language = {
   ),
   body: 'bracket',
   decorator: /^#\[/,
+  table: /\bfor [^\n]{1,80}? in (?:&|vec!)?\[|\blet (?:tests|cases|test_cases) = (?:&|vec!)?\[/,
   guard: /\b(?:if|while) [^\n]{1,300}?\{|\blet \w+ = (?:(?:move )?\|\||async\b)|\bspawn\(/,
   assertion:
     /\b(?:(?:prop_)?assert\w*|eqnice|check\w*)!?\(|\bpanic!\(|\.(?:unwrap_err|expect_err)\(|#\[should_panic/,
   looseAssertion: /^assert!\([\w.]+\.is_(?:ok|some)\(\)\)$|^assert!\(![\w.]+\.is_empty\(\)\)$/,
   partialAssertion:
-    /^assert_ne!|^assert!\([^]*(?: (?:!=|[<>]=?) |\.(?:contains|starts_with|is_err)\()/,
+    /^assert_ne!|^assert!\([^]*(?: (?:!=|[<>]=?|\|\|) |\.(?:contains|starts_with|is_err)\()/,
   markers: [
     { rule: 'bypassed-test', code: /\bmacro_rules! assert(?:_eq|_ne)? / },
     { rule: 'skipped-test', code: /#\[(?:ignore\b|cfg_attr\([^\n]{0,200}, ?ignore\b)/ },
+    { rule: 'skipped-test', comment: /^\/\/[/!] ?```(?:rust, ?)?ignore\b/ },
     { rule: 'skipped-test', within: 'old-tests', code: /#\[(?:cfg\(|should_panic)/ },
     {
       rule: 'narrowed-runner',
@@ -53,7 +60,15 @@ export const rust: Language = {
     },
     {
       rule: 'swallowed-error',
-      code: /\bErr\(_\w*\) => (?:\{\s*\}|\(\))|\bif let Err\(_\w*\) = [^\n{]{1,200}\{\s*\}|^[ \t]*(?!let |return )\w[^\n=]{0,200}\.ok\(\);/,
+      code: anyOf(
+        /\bErr\(_\w*\) => \(\)|^[ \t]*(?!let |return )\w[^\n=]{0,200}\.ok\(\);/,
+        inOrder(/\bErr\(\w+\) => \{|\bif let Err\(\w+\) = [^\n{]{1,200}\{/, SHRUG, /\}/),
+      ),
+    },
+    {
+      rule: 'swallowed-error',
+      code: anyOf(callBefore(/\.(?:unwrap_or\w*|ok)\(/), /\blet _ = [\w:.]{0,80}?\b(\w+)\(/),
+      replaces: callBefore(/\?|\.(?:unwrap|expect)\(/),
     },
     { rule: 'stub', code: /\b(?:todo|unimplemented)!\(/ },
   ],
