@@ -50,6 +50,8 @@ export function presentPlanSections(task: Planning, logs: string[]): string {
     section('the_task_as_it_read_when_that_plan_was_made', briefBefore),
     section('your_earlier_decisions', bullets(decisions)),
     section('the_plan_as_the_engineer_wants_it', wanted),
+    wanted !== null &&
+      'Follow that. It can take the place of your summary, so put shared names in the briefs too.',
     section('what_has_happened', happenings(doubts)),
     ...ends.map((end) => section('end_of_the_failed_output', end)),
     tree.changes.length > 0 &&

@@ -23,7 +23,7 @@ export function takePlan(decision: Decision, step: Step, plan: Plan): void {
   if (checkPlan(plan, bounds).length > 0) return undefined;
 
   withdraw(decision, node.id, ({ seq }) => seq < step.seq);
-  const summary = (node.origin?.by === 'person' && node.pinned.plan) || plan.summary;
+  const summary = node.origin?.summary ?? plan.summary;
   return adopt(decision, node.id, withPinnedBriefs(run, node, { ...plan, summary }));
 }
 

@@ -82,3 +82,15 @@ it('amends the work of a leaf on Request changes, and throws it away on Invalida
 
   expect(drafts).toEqual(['root/a#1', null]);
 });
+
+it("gives a person's summary to the plan that they edited, and to no later one", () => {
+  const driver = Driver.planned(plan([child('a')]));
+
+  const summaries = ['plan', 'brief'].map((field) => {
+    driver.edit('root', field, 'Use a table.');
+    driver.finish('plan root', { type: 'planned', plan: plan([child('a')]) });
+    return driver.run.nodes.get('root').plan.summary;
+  });
+
+  expect(summaries).toEqual(['Use a table.', 'The plan.']);
+});
