@@ -2,7 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { person, script } from './support/person';
+import { idIn, person, script } from './support/person';
+import { slideshow } from './support/previews';
 import { leaf } from './support/stack';
 
 const [ENTER, DOWN, CTRL_C] = ['\r', '\x1b[B', '\x03'];
@@ -110,6 +111,23 @@ onLinux('on a terminal', () => {
     await again.on(menu('root/bad is stuck'), DOWN + ENTER);
     await again.on(/Succeeded[^]*of \$9.00[^]*Skipped, .*\n.*root\/bad/);
     expect(await again.exitCode).toBe(0);
+  });
+
+  it("shows the end of an escalation's log, and points to an approval's preview", async () => {
+    await script({
+      goal: { checks: ['seq 1 50; false'] },
+      root: { children: [{ ...slideshow(), approval: true }] },
+    });
+    const logEnd = /The log ends:\n {2}\| 3\d\n[^]*\| 50\n/;
+    const piped = await echelon(['run', 'Add notes', '--approval-policy', 'All.', '--no-poll']);
+    expect(piped.stdout).toMatch(logEnd);
+    const id = idIn(piped);
+
+    const screen = atTerminal(['watch', id]);
+    await screen.on(logEnd);
+    await screen.on(menu('Before any change'), DOWN + ENTER);
+    await screen.on(menu(`preview ${id} root/docs`), ENTER);
+    expect(await screen.exitCode).toBe(0);
   });
 
   it.each(['--yes', '--json'])('never prompts with %s', async (flag) => {

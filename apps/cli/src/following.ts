@@ -4,9 +4,10 @@ import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
 import type { Attention, RunView } from '@echelon/domain';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
+import { signInLink } from './sign-in-link';
 import { Interrupted } from './signals';
-import type { Connection } from './stack/connect';
-import { nextSteps } from './view/next-steps';
+import { type Connection, isOnBackgroundStack } from './stack/connect';
+import { commands, nextSteps } from './view/next-steps';
 import { print, printJson, tell } from './view/output';
 import { openProgress } from './view/progress';
 import { report } from './view/report';
@@ -56,8 +57,12 @@ export async function followAndReport(
   const bundle = needsBundle ? await saveBundle(client, id, dataDir) : null;
   const poll = view.attention.find((item) => mayAsk && item.kind === 'poll');
   const rest = { ...view, attention: view.attention.filter((item) => item !== poll) };
-  const standing = { view: rest, pauseCause: run.pause?.cause ?? null, bundle };
-  const code = conclude(view, nextSteps(standing, hint), asJson);
+  const escalation = view.attention.find((item) => item.kind === 'escalation');
+  const log = escalation ? await client.stepLog(id, escalation.stepId) : null;
+  const code = conclude(view, nextSteps({ view: rest, bundle, log }, hint), asJson);
+  if (isOnBackgroundStack(connection)) {
+    tell(`\n${commands('To open it in the dashboard later:', [hint('dashboard', id)])}`);
+  }
   if (poll?.kind === 'poll') await (await import('./ask/poll')).askPoll(client, id, poll, signal);
   return code;
 }
@@ -71,6 +76,7 @@ export async function showProgress(
 ): Promise<RunUpdate> {
   const paint = paintFor(process.stderr);
   tell(`${paint('bold', `Run ${start.id}`)} on ${oneLine(start.repo)}`);
+  tell(`Dashboard: ${await signInLink(client, start.id)}`);
   for (const notice of start.notices) tell(`${paint('yellow', 'Note:')} ${oneLine(notice)}`);
 
   const progress = openProgress(process.stderr, start);

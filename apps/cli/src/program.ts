@@ -115,6 +115,13 @@ function addSteering(echelon: Command): void {
     lazily(async () => (await steer()).watch),
   );
 
+  echelon
+    .command('dashboard')
+    .description('print a link that opens the dashboard, signed in')
+    .argument('[id]', 'the run to open', filled)
+    .addOption(dataDir())
+    .action(lazily(async () => (await import('./commands/dashboard')).dashboard));
+
   onRun('show', "print a run's plan, or one node in full", 'print it as JSON')
     .argument('[node]', NODE_HELP, filled)
     .option('--version <n>', "one of the node's earlier versions", wholeNumber(1))

@@ -25,6 +25,13 @@ export async function aborted(signal: AbortSignal): Promise<void> {
   if (!signal.aborted) await once(signal, 'abort');
 }
 
+/** For a command with nothing else to do: Node would not stay for a signal alone. */
+export async function stayUntil(signal: AbortSignal): Promise<void> {
+  const staying = setInterval(() => undefined, 60_000);
+  await aborted(signal);
+  clearInterval(staying);
+}
+
 /** Stops waiting for `work` when the signal aborts. The work itself goes on. */
 export async function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   await Promise.race([work, aborted(signal)]);

@@ -1,5 +1,6 @@
 import type { Attention, Diff, NodeVersion, RunView } from '@echelon/domain';
 import { editText } from '../editing';
+import { commands } from '../view/next-steps';
 import { workReport } from '../view/node';
 import { tell } from '../view/output';
 import { paragraphs, section } from '../view/page';
@@ -30,7 +31,7 @@ export async function askPlan(asking: Asking, { message }: Attention): Promise<R
 }
 
 export async function askApproval(asking: Asking, { nodeId, message }: Attention): Promise<Result> {
-  const { connection, view, prompts, page, send } = asking;
+  const { connection, view, run, prompts, page, send } = asking;
   const [versions, diff] = await Promise.all([
     connection.client.versions(view.id, nodeId),
     // Asking again at once would get the same refusal, so the person decides without the diff.
@@ -42,6 +43,11 @@ export async function askApproval(asking: Asking, { nodeId, message }: Attention
     node ? workReport(node, page) : '',
     section(page, 'Review', node?.passed.review?.note),
     diff ? diffstat(diff.stat, page.paint) : 'Its diff cannot be read just now.',
+    run.nodes.get(nodeId)?.showcase
+      ? commands('To see its preview, in another terminal:', [
+          connection.hint('preview', view.id, nodeId),
+        ])
+      : '',
   );
   tell(`\n${text}\n`);
 

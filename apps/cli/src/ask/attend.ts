@@ -8,7 +8,7 @@ import { pageFor } from '../view/page';
 import { plain } from '../view/text';
 import { askApproval, askPlan } from './approvals';
 import type { Asking, Result } from './asking';
-import { askGoal, askQuestion } from './goal';
+import { askEscalation, askGoal, askQuestion } from './goal';
 import { Prompts } from './prompts';
 import { askBudget, askStuck } from './stops';
 
@@ -52,8 +52,9 @@ export async function attend(
 function ask(asking: Asking, item: Attention): Promise<Result> {
   switch (item.kind) {
     case 'question':
-    case 'escalation':
       return askQuestion(asking, item);
+    case 'escalation':
+      return askEscalation(asking, item);
     case 'goal':
       return askGoal(asking, item);
     case 'plan':

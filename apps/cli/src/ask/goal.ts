@@ -1,6 +1,6 @@
 import type { RunView } from '@echelon/domain';
 import { Draft } from '../draft';
-import { goalText, type Item, questionTitle } from '../view/item';
+import { goalText, type Item, logEnd, questionTitle } from '../view/item';
 import { tell } from '../view/output';
 import { block, section } from '../view/page';
 import { type Asking, LATER, type Result } from './asking';
@@ -29,6 +29,12 @@ export async function askQuestion(
   const other = { value: null, name: 'Something else…' };
   const chosen = await prompts.choose<string | null>(title, [...choices, other], recommended);
   return send({ answer: chosen ?? (await prompts.write('Your answer:', { required: true })) });
+}
+
+export async function askEscalation(asking: Asking, item: Item<'escalation'>): Promise<RunView> {
+  const { connection, view, page } = asking;
+  tell(`\n${logEnd(await connection.client.stepLog(view.id, item.stepId), page)}`);
+  return askQuestion(asking, item);
 }
 
 export function askGoal(asking: Asking, { goal }: Item<'goal'>): Promise<Result> {

@@ -28,8 +28,8 @@ export async function askStuck({ prompts, page, send }: Asking, item: Attention)
 }
 
 export async function askBudget(asking: Asking, { message }: Attention): Promise<Result> {
-  const { connection, view, run, prompts, page } = asking;
-  const cause = run.pause?.cause;
+  const { connection, view, prompts, page } = asking;
+  const cause = view.pauseCause;
   const limit = cause === 'usd' || cause === 'minutes' ? cause : null;
   const { predictedUsd } = view;
   const forecast = predictedUsd === null ? '' : ` The forecast is ${formatUsd(predictedUsd)}.`;

@@ -28,8 +28,7 @@ async function send({ client, hint }: Connection, run: RunView, reply: Reply): P
   const item = itemFor(reply, run.attention);
   if (item.kind !== 'budget') return client.answer(run.id, item.id, answerOf(reply, item));
 
-  const present = await client.follow(run.id, () => undefined, { until: () => true });
-  const cause = present.run.pause?.cause;
+  const cause = run.pauseCause;
   if (cause !== 'usd' && cause !== 'minutes') {
     throw new SetupError(`${item.message} To try again:\n  ${hint('resume', run.id)}`);
   }

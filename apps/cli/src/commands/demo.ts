@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import type { Client } from '@echelon/client';
 import type { RunView } from '@echelon/domain';
 import { type Scenario, startMockModel } from '@echelon/mock-model';
 import { SetupError } from '@echelon/settings';
@@ -6,7 +7,7 @@ import { Sandbox } from '@echelon/workspace';
 import { createRepository } from '../demo/repository';
 import { withThrowawayStack } from '../demo/stack';
 import type { ExitCode } from '../exit';
-import { conclude, showProgress } from '../following';
+import { canAsk, conclude, showProgress } from '../following';
 import { BUNDLED_SCENARIO } from '../installation';
 import { readScenario } from '../scenario';
 import { interruption, unlessAborted } from '../signals';
@@ -28,8 +29,11 @@ export async function demo(flags: { scenario?: string; json?: boolean }): Promis
   );
 
   const isSandboxed = await decideSandbox(isBundled);
-  const view = await play(scenario, isSandboxed, signal);
-  return conclude(view, closing(view, isBundled), flags.json ?? false);
+  return play(scenario, isSandboxed, signal, async (client, view) => {
+    const code = conclude(view, closing(view, isBundled), flags.json ?? false);
+    if (canAsk(flags.json)) await (await import('../demo/linger')).linger(client, view.id, signal);
+    return code;
+  });
 }
 
 async function decideSandbox(isBundled: boolean): Promise<boolean> {
@@ -49,7 +53,8 @@ async function play(
   scenario: Scenario,
   isSandboxed: boolean,
   signal: AbortSignal,
-): Promise<RunView> {
+  finish: (client: Client, view: RunView) => Promise<ExitCode>,
+): Promise<ExitCode> {
   const repo = await createRepository(scenario.files ?? {});
   const request = { ...scenario.options, ...UNATTENDED, prompt: scenario.prompt, repo };
   const model = await startMockModel({ scenario });
@@ -60,7 +65,7 @@ async function play(
       async (client) => {
         const start = await unlessAborted(signal, client.submit(request));
         try {
-          return (await showProgress(client, start, signal)).view;
+          return await finish(client, (await showProgress(client, start, signal)).view);
         } finally {
           // Closing would wait for the steps of an unfinished run, which nobody will come back to.
           await client.command(start.id, 'cancel').catch(() => undefined);

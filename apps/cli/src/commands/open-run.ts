@@ -19,10 +19,17 @@ export async function openRun(
 ): Promise<{ connection: Connection; signal: AbortSignal; run: RunView }> {
   const signal = interruption();
   const connection = await connect(flags.dataDir, signal, purpose);
-  const run = await unlessAborted(signal, connection.client.get(id)).catch(
-    ifMissing(`There is no run with that id. To see the runs:\n  ${connection.hint('list')}`),
+  return { connection, signal, run: await readRun(connection, id, signal) };
+}
+
+export function readRun(
+  { client, hint }: Connection,
+  id: string,
+  signal: AbortSignal,
+): Promise<RunView> {
+  return unlessAborted(signal, client.get(id)).catch(
+    ifMissing(`There is no run with that id. To see the runs:\n  ${hint('list')}`),
   );
-  return { connection, signal, run };
 }
 
 /** The id that `name` is, or is the end of. */

@@ -4,9 +4,8 @@ import { Prompts } from '../ask/prompts';
 import { EXIT, type ExitCode } from '../exit';
 import { checkOut } from '../preview/checkout';
 import { choosePort, launchIn } from '../preview/launch';
-import { aborted, unlessAborted } from '../signals';
-import type { Connection } from '../stack/connect';
-import { gatewaysOf } from '../stack/roster';
+import { stayUntil, unlessAborted } from '../signals';
+import { type Connection, isOnBackgroundStack } from '../stack/connect';
 import { print, printJson, tell } from '../view/output';
 import { isTerminal, oneLine, plain } from '../view/text';
 import { nodeIdOf, openRun, type RunFlags } from './open-run';
@@ -64,17 +63,18 @@ function describe(one: PreviewLink): string {
 
 /** A stack that a command started leaves once it is idle, and its links would go with it. */
 async function keepLinksAlive(
-  { client, dataDir, hint }: Connection,
+  connection: Connection,
   signal: AbortSignal,
   { json }: Flags,
 ): Promise<void> {
-  const gateways = gatewaysOf(dataDir).others();
-  if (!gateways.some(({ url, isBackground }) => isBackground && url === client.url)) return;
+  if (!isOnBackgroundStack(connection)) return;
   if (json || !isTerminal(process.stdout)) {
-    return tell(`These links end when the local stack is idle. For lasting ones: ${hint('serve')}`);
+    return tell(
+      `These links end when the local stack is idle. For lasting ones: ${connection.hint('serve')}`,
+    );
   }
   tell('\nThe links work until you press Ctrl-C.');
-  await aborted(signal);
+  await stayUntil(signal);
 }
 
 async function isAllowed(launch: Launch, { yes }: Flags, signal: AbortSignal): Promise<boolean> {

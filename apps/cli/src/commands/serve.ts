@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Client } from '@echelon/client';
 import { type ServeFlags, Settings, tokenFrom } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
+import { signInLink } from '../sign-in-link';
 import { aborted, Interrupted, interruption } from '../signals';
 import { type Claim, claimDataFolder } from '../stack/claim';
 import { prepareDataFolder } from '../stack/data-folder';
@@ -43,13 +44,16 @@ async function host(
 
   try {
     const { url } = stack;
+    const client = url === null ? null : new Client(url, token);
     claim?.update({ stage: 'up', url });
-    print(banner(settings, url));
+    // A background stack's output is a log, which is no place for a code.
+    const link = client && !isBackground ? await signInLink(client) : url;
+    print(banner(settings, url, link));
     for (const warning of stack.warnings) tell(`warning: ${warning}`);
 
     const ends = [aborted(signal)];
-    if (isBackground && claim && url) {
-      ends.push(untilIdle(settings.dataDir, new Client(url, token), claim));
+    if (isBackground && claim && client) {
+      ends.push(untilIdle(settings.dataDir, client, claim, stack.isWatched));
     }
     await Promise.race(ends);
     tell(signal.aborted ? 'Stopping. Signal again to exit at once.' : 'Stopping: nothing to do.');
@@ -59,10 +63,15 @@ async function host(
   }
 }
 
-function banner({ dataDir, services, tiers }: Settings, url: string | null): string {
+function banner(
+  { dataDir, services, tiers }: Settings,
+  url: string | null,
+  link: string | null,
+): string {
   if (url === null) return `Echelon is up: ${services.join(', ')}, for ${tiers.join(', ')}`;
   return [
     `Echelon is up at ${url}`,
+    `  Dashboard ${link}`,
     `  API docs  ${url}/docs`,
     `  Token     in ${process.env.ECHELON_TOKEN?.trim() ? 'ECHELON_TOKEN' : join(dataDir, 'token')}`,
     `  Services  ${services.join(', ')}`,

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { messageOf } from '@echelon/domain';
-import { configureHttp } from '@echelon/gateway';
+import { Audience, configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
 import { type Settings, SetupError } from '@echelon/settings';
 import { Database } from '@echelon/store';
@@ -22,6 +22,8 @@ export interface Stack {
   /** Null without the gateway. */
   url: string | null;
   warnings: string[];
+  /** Whether a dashboard is open on its gateway. */
+  isWatched: () => boolean;
   close(): Promise<void>;
 }
 
@@ -52,7 +54,8 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
 
     const module = StackModule.on(settings, token, database, backend);
     const { app, url } = await startApp(settings, module, closers);
-    return { url, warnings: await app.get(Fitness).problems(), close };
+    const isWatched = (): boolean => url !== null && app.get(Audience).isPresent(Date.now());
+    return { url, warnings: await app.get(Fitness).problems(), isWatched, close };
   } catch (error) {
     await close();
     throw error;

@@ -6,7 +6,7 @@ import { awaitGateway, type LiveGateway, startBackground, stopStack } from './ba
 import { prepareDataFolder } from './data-folder';
 import { fingerprintOf } from './fingerprint';
 import { isBusy } from './idle';
-import { clientsOf } from './roster';
+import { clientsOf, gatewaysOf } from './roster';
 
 const HEALTH_TIMEOUT_MS = 10_000;
 const SET_A_KEY =
@@ -44,6 +44,12 @@ export function holdStack(dataDir: string): void {
   const clients = clientsOf(dataDir);
   clients.enter({});
   process.once('exit', () => clients.leave());
+}
+
+/** Whether its gateway leaves once idle, and takes its links with it. */
+export function isOnBackgroundStack({ client, dataDir }: Connection): boolean {
+  const gateways = gatewaysOf(dataDir).others();
+  return gateways.some(({ url, isBackground }) => isBackground && url === client.url);
 }
 
 async function remote(url: string, dataDir: string): Promise<Client> {

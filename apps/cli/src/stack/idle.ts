@@ -11,22 +11,27 @@ const BLIND_MS = 5 * 60_000;
 export async function isBusy(dataDir: string, client: Client): Promise<boolean> {
   // In this order, a command that submits and leaves in between is not missed.
   if (clientsOf(dataDir).others().length > 0) return true;
-  for await (const { id, status } of client.allRuns()) {
+  for await (const { id, status } of client.allRuns(['running', 'paused'])) {
     if (status === 'running') return true;
     // A pause lets model calls finish. Cutting one would charge its whole reservation.
-    const nodes = status === 'paused' ? (await client.get(id)).nodes : [];
+    const { nodes } = await client.get(id);
     if (nodes.some((node) => node.status === 'running')) return true;
   }
   return false;
 }
 
 /** Resolves once the stack has had nothing to do for a while, with its record saying `closing`. */
-export async function untilIdle(dataDir: string, client: Client, claim: Claim): Promise<void> {
+export async function untilIdle(
+  dataDir: string,
+  client: Client,
+  claim: Claim,
+  isWatched: () => boolean,
+): Promise<void> {
   let busyAt = Date.now();
   let answeredAt = Date.now();
   const look = async (): Promise<boolean> => {
     try {
-      if (await isBusy(dataDir, client)) busyAt = Date.now();
+      if (isWatched() || (await isBusy(dataDir, client))) busyAt = Date.now();
       answeredAt = Date.now();
       return answeredAt - busyAt >= IDLE_MS;
     } catch {

@@ -4,6 +4,8 @@ import { block, bullets, type Page, paragraphs, section } from './page';
 import { oneLine } from './text';
 
 const MAX_MESSAGE_LENGTH = 2000;
+const LOG_LINES = 20;
+const MAX_LOG_LINE_LENGTH = 300;
 
 export type Item<Kind extends Attention['kind']> = Attention & { kind: Kind };
 
@@ -23,4 +25,10 @@ export function questionTitle(item: Item<'question' | 'escalation'>): string {
 export function stuckText({ nodeId, message }: Attention, page: Page): string {
   const why = block(page, clip(message, MAX_MESSAGE_LENGTH), '  | ');
   return `${oneLine(nodeId)} is stuck:\n${why}`;
+}
+
+export function logEnd(log: string, page: Page): string {
+  const lines = log.trimEnd().split('\n').slice(-LOG_LINES);
+  const end = lines.map((line) => clip(line, MAX_LOG_LINE_LENGTH)).join('\n');
+  return `The log ends:\n${block(page, end, '  | ')}`;
 }

@@ -7,7 +7,7 @@ import { nextSteps, type Standing } from './next-steps';
 const stuck = { id: 'a7', kind: 'stuck', nodeId: 'root/api', message: HOSTILE };
 
 function stepsFor(view: Partial<RunView>, rest: Partial<Standing> = {}): string {
-  const standing = { view: runView(view), pauseCause: null, bundle: null, ...rest };
+  const standing = { view: runView(view), bundle: null, log: null, ...rest };
   return nextSteps(standing, (...args) => shellLine('echelon', ...args)).join('\n');
 }
 
@@ -21,7 +21,7 @@ describe('nextSteps', () => {
     ['provider', 'echelon resume r1'],
     ['person', 'echelon resume r1'],
   ] as const)('lifts a pause for %s with `%s`', (pauseCause, command) => {
-    const text = stepsFor({ status: 'paused', budgetMinutes: 7.5 }, { pauseCause });
+    const text = stepsFor({ status: 'paused', budgetMinutes: 7.5, pauseCause });
 
     expect(commandsIn(text)).toEqual([command, 'echelon cancel r1']);
   });

@@ -1,21 +1,23 @@
 import type { Attention, Limit, Pause, RunView } from '@echelon/domain';
 import { type Hint, shellLine } from './hint';
-import { goalText, questionTitle, stuckText } from './item';
+import { goalText, logEnd, questionTitle, stuckText } from './item';
 import { PLAIN_PAGE } from './page';
 import { oneLine } from './text';
 
 export interface Standing {
   view: RunView;
-  pauseCause: Pause['cause'] | null;
   /** Where the result was saved, for a repository that Echelon does not write to. */
   bundle: string | null;
+  /** Of the step that an open escalation is about. */
+  log: string | null;
 }
 
 /** What the person can type next, in paragraphs. */
-export function nextSteps({ view, pauseCause, bundle }: Standing, hint: Hint): string[] {
-  const { id, status, branch } = view;
+export function nextSteps({ view, bundle, log }: Standing, hint: Hint): string[] {
+  const { id, status, branch, pauseCause } = view;
   const items = view.attention.flatMap((item) => {
     const steps = itemSteps(id, item, hint);
+    if (item.kind === 'escalation' && log !== null) steps.unshift(logEnd(log, PLAIN_PAGE));
     return steps.length > 0 ? steps.join('\n') : [];
   });
   if (status === 'succeeded' && branch !== null)

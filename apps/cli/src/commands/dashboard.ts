@@ -1,0 +1,22 @@
+import { EXIT, type ExitCode } from '../exit';
+import { signInLink } from '../sign-in-link';
+import { interruption, stayUntil, unlessAborted } from '../signals';
+import { connect, isOnBackgroundStack } from '../stack/connect';
+import { print, tell } from '../view/output';
+import { readRun } from './open-run';
+
+export async function dashboard(
+  id: string | undefined,
+  flags: { dataDir?: string },
+): Promise<ExitCode> {
+  const signal = interruption();
+  const connection = await connect(flags.dataDir, signal);
+  const run = id === undefined ? null : await readRun(connection, id, signal);
+  print(await unlessAborted(signal, signInLink(connection.client, run?.id)));
+  tell('The link signs in for 15 minutes. Keep it to yourself.');
+  if (!isOnBackgroundStack(connection)) return EXIT.ok;
+
+  tell('The local stack stays up until you press Ctrl-C.');
+  await stayUntil(signal);
+  return EXIT.ok;
+}
