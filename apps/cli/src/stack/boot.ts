@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { messageOf } from '@echelon/domain';
 import { Audience, configureHttp } from '@echelon/gateway';
@@ -44,6 +44,9 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
   };
 
   try {
+    // Tried first, so that a process that cannot serve starts no database and claims no step.
+    if (settings.services.includes('gateway'))
+      (await listen(createServer(), settings.port)).close();
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
     const database = await openDatabase(settings, closers);
     // The outcomes queue is the one more.
@@ -106,13 +109,17 @@ async function startApp(
   configureHttp(app, DASHBOARD);
   await app.init();
   // Nest's own `listen` would also log the failure, with a stack.
-  const server = app.getHttpServer().listen(settings.port, HOST);
-  await once(server, 'listening').catch((error: unknown) => {
+  const server = await listen(app.getHttpServer(), settings.port);
+  return { app, url: `http://${HOST}:${(server.address() as AddressInfo).port}` };
+}
+
+async function listen(server: Server, port: number): Promise<Server> {
+  await once(server.listen(port, HOST), 'listening').catch((error: unknown) => {
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new SetupError(
-      `Port ${settings.port} ${isTaken ? 'is in use' : `cannot be used (${messageOf(error)})`}. ` +
+      `Port ${port} ${isTaken ? 'is in use' : `cannot be used (${messageOf(error)})`}. ` +
         'Choose another with --port.',
     );
   });
-  return { app, url: `http://${HOST}:${(server.address() as AddressInfo).port}` };
+  return server;
 }

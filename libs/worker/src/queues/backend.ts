@@ -52,7 +52,9 @@ export class QueueBackend {
       max: consumers + QUERY_CONNECTIONS,
     });
     // Every queue adds a listener of its own.
-    pool.setMaxListeners(0).on('error', (err) => log.warn({ err }, 'Lost a queue connection.'));
+    pool.setMaxListeners(0).on('error', (err) => {
+      if (!pool.ending) log.warn({ err }, 'Lost a queue connection.');
+    });
     const client = await pool.connect();
     await runMigrations(client).finally(() => client.release());
     const options = { connection: pool, backendFactory: createPostgresBackend };
