@@ -15,6 +15,8 @@ import type { Listing } from './listing';
 import { homeOf, placeOutputs, takeOutputs } from './outputs';
 
 const MAX_OUTPUT_BYTES = 256 * 1024;
+/** One failure may be chance. After that, steps do not queue up to fail one by one. */
+const MAX_FAILURES_AWAITED = 2;
 
 interface Job {
   revision: Revision;
@@ -83,7 +85,7 @@ export class SetupCache {
     const parts = [command, below?.outputs.dir, project.services, baggage.files, baggage.variables];
     const recipe = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
-    for (let mayWait = true; !job.isAfresh;) {
+    for (let failures = 0; !job.isAfresh;) {
       const known = this.layers.madeBy(recipe);
       const hit = known.find((layer) => agree(layer.inputs, layer.listing, listing));
       if (hit) return this.layers.hold(hit);
@@ -93,7 +95,7 @@ export class SetupCache {
       const awaited = [...this.builds].find(
         (build) => build.recipe === recipe && (!last || agree(last.inputs, build.listing, listing)),
       );
-      if (!awaited || !mayWait) break;
+      if (!awaited || failures === MAX_FAILURES_AWAITED) break;
       const failure = await unlessAborted(awaited.done, signal).then(
         () => null,
         (error: unknown) => error,
@@ -101,8 +103,7 @@ export class SetupCache {
       signal.throwIfAborted();
       if (!(failure instanceof SetupFailedError)) continue;
       if (agree(null, awaited.listing, listing)) throw failure;
-      // Others may fail as slowly, so they do not queue up.
-      mayWait = false;
+      failures++;
     }
 
     const done = this.build(command, below, job)
