@@ -53,7 +53,7 @@ describe('setup', () => {
   it('installs once for sixteen leaves', async () => {
     const check = `node -e 'require("answer")'`;
     const children = leaves(16).map(({ key }) =>
-      leaf(key, { checks: [check], attempts: [{ run: [check], write: { [`src/${key}`]: '' } }] }),
+      leaf(key, { checks: [check], attempts: [{ run: [check], write: { [`${key}.txt`]: '' } }] }),
     );
     const files = {
       'package.json': '{ "name": "b", "dependencies": { "answer": "1" } }',

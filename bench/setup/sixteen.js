@@ -57,8 +57,8 @@ async function judge(revision) {
   };
   const opened = await workspaces.open(revision);
   const workspace = new product.ProjectWorkspace(opened, revision, surroundings, cache);
-    const { exitCode, output } = await workspace.run(check, { ...limits, signal });
-    if (exitCode !== 0) throw new Error(`${check} failed:\n${output}`);
+  const { exitCode, output } = await workspace.run(check, { ...limits, signal });
+  if (exitCode !== 0) throw new Error(`${check} failed:\n${output}`);
   return workspace;
 }
 

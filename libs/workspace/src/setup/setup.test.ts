@@ -216,6 +216,19 @@ describeWith(['sandbox'], "an agent's workspace", () => {
     expect(await prepared(await world.edit(start, broken), {})).toEqual(mended);
   });
 
+  it('is set up again after a checkpoint is restored', async () => {
+    const { start } = await world.imported({ source: 'old' });
+    const workspace = await rig.open(start, { setup: ['cp source built'] });
+    await run(workspace, 'printf new > source');
+    const { id, paths } = await workspace.capture({ message: 'Checkpoint' });
+
+    await workspace.restore(id);
+    await workspace.prepareForAgent(signal);
+
+    expect(paths).toEqual(['source']);
+    expect((await run(workspace, 'cat built')).output).toBe('new');
+  });
+
   it('stores no file, link, name or message that holds a secret', async () => {
     const { start } = await world.imported({ tracked: '' });
     const value = 'made-up-0123456789';
