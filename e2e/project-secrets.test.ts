@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, it } from '@jest/globals';
 import pg from 'pg';
+import { shown } from './support/previews';
 import { git, makeRepository, writeFiles } from './support/repository';
 import { leaf, nodeIn, told, useStack } from './support/stack';
 
@@ -70,6 +71,19 @@ it('keeps a printed or copied secret out of every table, request, log and commit
   expect(stored).toContain('data 9\nharmless\n');
   expect(requests).toContain('tool [secret SHOP_TOKEN]');
   expect(requests).toContain("A secret's value is in a.txt (SHOP_TOKEN), b.txt (API_KEY).");
+});
+
+it("builds a preview on the project's setup, and masks what it stores", async () => {
+  const recipe = { build: ['echo "$(<made) $SHOP_TOKEN" > web/index.html'], output: 'web' };
+  const children = [shown('web', 'app', { 'web/a.txt': '' }, recipe)];
+  const goal = { setup: ['echo installed > made'] };
+
+  const run = await stack.run({ goal, root: { children } }, { repo: repository() });
+
+  expect(run.status).toBe('succeeded');
+  const stored = await allStored();
+  expect(stored).toContain('installed [secret SHOP_TOKEN]');
+  expect(stored).not.toContain(VARIABLE);
 });
 
 it('pauses, naming the fix, when a worker has another key', async () => {
