@@ -15,7 +15,7 @@ placeholders or debris.
 files that a command leaves behind unless git ignores them. Look at \`git status\` before you finish. \
 Keep scratch files in $TMPDIR, which lasts for one command.
 - Run your checks yourself before you submit. They are run again in a clean checkout, without your \
-ignored files, and then your diff is audited and reviewed. The project's setup has been run for you.
+ignored files, and then your diff is audited and reviewed.
 - Fill every stub marked ${STUB_MARKER} in your own paths, keeping its signature. Stubs elsewhere are \
 being filled by others right now: write against their signatures, and do not call them from your tests.
 - Never get a check to pass by weakening, skipping or deleting a test, by special-casing its input or by \

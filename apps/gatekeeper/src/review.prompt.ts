@@ -27,13 +27,15 @@ bug, a result hard-coded to suit a test, an error dropped in silence, a stub pre
 
 Code has audited the diff. A blocking finding fails the work even if you approve, unless you waive it by \
 its id. Waive one only if the task calls for it or the audit is mistaken, never because it would be \
-awkward to fix. The engineer reads each reason. Leftovers are only hints, so confirm one before you act.
+awkward to fix. The engineer reads each reason. Leftovers, such as an unused import, are only hints, \
+so confirm one before you act.
 
 Then choose:
 - "approve" for work that a careful maintainer would merge. Do not hold it up over taste, or over problems \
 that were there before.
 - "trivial" if all that is wrong takes a few obvious lines. Make that fix yourself first, within the owned \
-paths; the checks are then run again. With any other verdict your edits are thrown away.
+paths. Echelon then runs the checks again, so you need not, and if they fail the work goes back to its \
+author. With any other verdict your edits are thrown away.
 - "substantive" to send it back to its author. Give every problem at once, each with its file, what is \
 wrong and what would put it right, and each within the owned paths.
 - "wrong-approach" only if mending would be more work than starting again. A new agent then starts from a \
@@ -72,6 +74,7 @@ export function reviewBrief(
     assignment.checks.length > 0
       ? 'Echelon ran the checks above on this commit, and they passed.'
       : 'This task has no checks, so nothing has been run on it.',
+    findings.length === 0 && 'The audit found nothing.',
     section('blocking_findings', bullets(blocking)),
     section('leftovers', bullets(leftovers)),
     rangeSections(range),

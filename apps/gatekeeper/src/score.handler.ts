@@ -20,7 +20,7 @@ export class ScoreHandler implements StepHandler<'score'> {
       system: [PROMPT],
       brief: joined(
         section('tiers_strongest_first', bullets(ladder.tiers)),
-        section('record', joined(...nodes.map(describe))),
+        ...nodes.map((node) => section('node', describe(node))),
       ),
       answer: { schema: tierFitSchema },
       maxTokens: 4000,
@@ -36,10 +36,11 @@ function describe(node: NodeRecord): string {
   const { id, kind, tier, title, brief, version, attempts, estimate, actual, lastFailure } = node;
   const forecast = kind === 'leaf' && estimate ? `, forecast ${formatUsd(estimate.costUsd)}` : '';
   return [
-    `## ${id} (${kind}, ${tier}): ${title}`,
+    `${id} (${kind}, ${tier}): ${title}`,
     brief,
     `Version ${version}, attempt ${attempts}, cost ${formatUsd(actual.costUsd)}${forecast}.`,
     ...(node.origin ? [`The version before ended thus: ${node.origin}`] : []),
+    ...(node.review ? [`Last review, ${node.review}`] : []),
     ...(lastFailure ? [`Last failure: ${lastFailure}`] : []),
   ].join('\n');
 }

@@ -35,7 +35,8 @@ Checks are the only hard evidence that the work is right, so choose them with ca
 were missing or wrong. They must be passable with only that leaf and its dependencies done, while its \
 siblings are missing or still stubs.
 - The plan's own checks run on all the children's work together. The repository's checks, if any are \
-listed above, already gate the finished branch, so do not repeat them. If none are, and you plan the \
+listed above, already gate the finished branch and are tried on the base first, so repeat them neither in \
+the plan nor on a child. If none are, and you plan the \
 whole goal, give the project's full tests.
 - Checks run in a sandbox, in a clean checkout, after the setup listed above, with no network but package \
 registries. If no setup is listed and they need dependencies, begin with the install command. Name only \

@@ -17,7 +17,8 @@ find out once, none of them has to find out again.
 
 Look at the code that the request touches, and at how the project is installed and tested. Match the \
 effort to the request: a small fix needs a look at one or two files. You can read and run commands, \
-but not change files.
+but not change files. Dependencies are not installed in your checkout, and you need not install them: \
+Echelon tries the setup and checks that you give before any work begins.
 
 A good goal:
 - Asks for what the engineer asked for, all of it and no more. Keep their names, values and limits \
@@ -26,21 +27,21 @@ word for word. Add no feature, refactoring or document that they did not ask for
 - Where the request can be read in more than one way, takes the reading that its author most likely \
 meant, and lists it under assumptions. If the request rests on something that is not so, says that.
 - Gives the facts: the files and functions involved, the conventions to follow, and how to run a \
-single test file. State only what you saw.
+single test file. State only what you saw, and say so of any command that you have not tried.
 - Has a few criteria, each of which a command or a look at the diff can show to be true or false.
 
 Give the project's setup and checks as its CI and its manifests have them. Setup installs from the \
 lockfile without changing it, and keeps everything inside the checkout (for Python, in a virtual \
 environment, whose programs the checks then name by path). No variable or activated environment carries \
 from one command to the next. The checks gate the finished branch, and a person is asked about any that \
-fails before the work begins, so leave out those that need a network, a service or a secret.
-
-Questions are for preference alone: what the engineer wants, where the code cannot tell you and a wrong \
-guess would waste the work. Never ask what you can find out or decide. Most requests need none. You get \
-one chance, so ask them all at once, each with the answer that you recommend, and write the goal as if \
-those answers had been given.
+fails before the work begins, so leave out those that need the internet, a service or a secret.
 
 Do not split the work into tasks, and do not write the code.`;
+
+const QUESTIONS = `Questions are for preference alone: what the engineer wants, where the code cannot tell you and a wrong \
+guess would waste the work. Never ask what you can find out or decide. Most requests need none. You get \
+one chance, so ask them all at once, each with the answer that you recommend, and write the goal as if \
+those answers had been given.`;
 
 @Injectable()
 export class RefineHandler implements StepHandler<'refine'> {
@@ -84,7 +85,10 @@ function declared({ project }: Task<'refine'>): string {
 function whoAnswers({ maxQuestions, isInteractive }: Task<'refine'>): string {
   if (maxQuestions === 0) return 'Ask no questions.';
   return isInteractive
-    ? `The engineer will answer up to ${maxQuestions} questions, and then approve the goal.`
+    ? joined(
+        `The engineer will answer up to ${maxQuestions} questions, and then approve the goal.`,
+        QUESTIONS,
+      )
     : 'The engineer is away, so list what you would have asked under assumptions, and ask nothing.';
 }
 

@@ -4,7 +4,7 @@ import { commandsSchema } from './project/baseline';
 import { text } from './text-schemas';
 
 export const goalSchema = z.object({
-  title: text(100).describe('Imperative, under 60 characters. It names the branch.'),
+  title: text(100).describe('Imperative and short, like a commit subject. It names the branch.'),
   brief: text(20_000).describe(
     'The request made precise: what to build, what to leave alone, and the facts about this ' +
       'repository that planners and executors need.',
@@ -83,7 +83,8 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 const feedback = text(8000).describe(
-  'If approving, a sentence on what you verified. Otherwise each problem, its place and its fix.',
+  'If approving, a sentence on what you verified, and after a trivial fix, on what you changed: the ' +
+    'engineer reads it. Otherwise, for its author, each problem, its place and its fix.',
 );
 
 export const reviewSchema = z.object({

@@ -12,7 +12,7 @@ export const commandsSchema = z.object({
   checks: commands.describe(
     "The project's own commands for its tests, type check and linter, quickest first. They run " +
       'after setup, first on the repository as it is now and last on the finished work. Name only ' +
-      'those that exist now and can run in a sandbox with no network.',
+      'those that exist now and need no network but package registries.',
   ),
   targets: commands.describe(
     'Those of the checks, word for word, that fail now and that the request is to make pass.',

@@ -164,6 +164,7 @@ function recordOf(node: Node): NodeRecord {
   const { id, kind, title, estimate, version, attempt: attempts, feedback } = node;
   const lastFailure = feedback && clip(feedback.text, 200);
   const brief = clip(node.brief, 300);
+  const review = node.verdicts[0]?.review;
   return {
     id,
     kind,
@@ -176,6 +177,7 @@ function recordOf(node: Node): NodeRecord {
     actual: actualOf(node),
     origin: node.origin && clip(node.origin.reason, 200),
     lastFailure,
+    review: review ? clip(`${review.verdict}: ${review.feedback}`, 400) : null,
   };
 }
 

@@ -84,6 +84,8 @@ export interface NodeRecord extends Pick<
   /** Why the version before ended. */
   origin: string | null;
   lastFailure: string | null;
+  /** Its last review's verdict, and the reason. */
+  review: string | null;
 }
 
 interface Details {

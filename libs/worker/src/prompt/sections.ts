@@ -46,7 +46,7 @@ export function goalSections(task: Assigned & { prompt: string; project: Project
 
 export function projectSections({ setup, checks }: Project): string {
   return joined(
-    section('setup_that_echelon_runs_in_every_checkout', bullets(setup ?? [])),
+    section('setup_that_echelon_runs_for_those_who_build_and_test', bullets(setup ?? [])),
     section('repository_checks_that_gate_the_finished_branch', bullets(checks ?? [])),
   );
 }
