@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig } from 'eslint/config';
+import hooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -19,6 +20,7 @@ const boundaries = (domainMayImport) => [
       },
       { sourceTag: 'lib', onlyDependOnLibsWithTags: ['lib', 'domain'] },
       { sourceTag: 'service', onlyDependOnLibsWithTags: ['lib', 'domain'] },
+      { sourceTag: 'dashboard', onlyDependOnLibsWithTags: ['lib', 'domain'] },
       { sourceTag: 'cli', onlyDependOnLibsWithTags: ['service', 'lib', 'domain'] },
       { sourceTag: 'e2e', onlyDependOnLibsWithTags: ['lib', 'domain'] },
     ],
@@ -33,9 +35,9 @@ export default defineConfig(
     plugins: { '@nx': nx },
     rules: { '@nx/enforce-module-boundaries': boundaries(['zod']), eqeqeq: 'error' },
   },
-  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: TESTS,
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -44,6 +46,21 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',
         { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: ['apps/dashboard/src/**/*.{ts,tsx}'],
+    plugins: { 'react-hooks': hooks },
+    rules: {
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"]',
+          message: 'Text stays text.',
+        },
       ],
     },
   },

@@ -2,6 +2,7 @@ import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+import { buildDashboard, DASHBOARD } from './build-dashboard.js';
 
 const ENTRY = resolve('dist/echelon.js');
 const KEEP_OLD_FILES_MS = 3_600_000;
@@ -19,7 +20,7 @@ const swc = {
   },
 };
 
-const { outputFiles } = await build({
+const server = build({
   entryPoints: { echelon: './apps/cli/src/main.ts' },
   outdir: 'dist',
   bundle: true,
@@ -32,18 +33,22 @@ const { outputFiles } = await build({
   plugins: [swc],
   write: false,
 });
+const [{ outputFiles }, dashboard] = await Promise.all([server, buildDashboard()]);
 
 // Echelon may be running from dist/, and loads its parts late. So each file is replaced whole,
 // the entry goes last, and the parts of a recent build stay for a while.
-await mkdir('dist', { recursive: true });
+const assets = join(DASHBOARD, 'assets');
+await mkdir(assets, { recursive: true });
 outputFiles.sort((a, b) => (a.path === ENTRY) - (b.path === ENTRY));
-for (const { path, contents } of outputFiles) {
+for (const { path, contents } of [...dashboard, ...outputFiles]) {
   const draft = `${path}.${process.pid}`;
   await writeFile(draft, contents, { mode: path === ENTRY ? 0o755 : 0o644 });
   await rename(draft, path);
 }
-for (const name of await readdir('dist')) {
-  const path = join('dist', name);
-  const found = await stat(path);
-  if (found.isFile() && Date.now() - found.mtimeMs > KEEP_OLD_FILES_MS) await rm(path);
+for (const folder of ['dist', assets]) {
+  for (const name of await readdir(folder)) {
+    const path = join(folder, name);
+    const found = await stat(path);
+    if (found.isFile() && Date.now() - found.mtimeMs > KEEP_OLD_FILES_MS) await rm(path);
+  }
 }

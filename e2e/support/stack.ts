@@ -87,8 +87,8 @@ export class Stack {
     await this.serve();
   }
 
-  /** Puts a new mock model behind the stack, and submits the scenario on a new repository. */
-  async submit(script, input = {}, mockOptions = {}) {
+  /** Puts a new mock model behind the stack. */
+  async script(script, mockOptions = {}) {
     const scenario = parseScenario({ prompt: 'Do the work.', ...script });
     await this.mock?.close();
     this.mock = await startMockModel({
@@ -101,6 +101,12 @@ export class Stack {
         return mockOptions.reply?.(request);
       },
     });
+    return scenario;
+  }
+
+  /** Scripts the model, and submits the scenario on a new repository. */
+  async submit(script, input = {}, mockOptions = {}) {
+    const scenario = await this.script(script, mockOptions);
     const repo = 'repo' in input ? input.repo : makeRepository(scenario.files).path;
     const run = await this.client.submit({
       prompt: scenario.prompt,

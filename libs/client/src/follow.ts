@@ -19,7 +19,8 @@ const DEFAULT_PATIENCE_MS = 30_000;
 const RECONNECT_MS = 250;
 
 export interface RunUpdate {
-  view: RunView;
+  /** Built when it is first read, so an update that is passed over costs little. */
+  readonly view: RunView;
   /** The folded state, for what the view leaves out. */
   run: Run;
   /** What has happened since the last update. The run's earlier history is not repeated here. */
@@ -35,7 +36,9 @@ export interface FollowOptions {
   onConnection?: (isConnected: boolean) => void;
   /** Told when some transcript of the run may have grown, which includes each time it connects. */
   onTurns?: () => void;
-  /** How long to go without a connection before rejecting with UnreachableError. */
+  /** Given every event once, in order, from the run's first, before the update that includes it. */
+  onEvents?: (events: RunEvent[]) => void;
+  /** How long to go without a connection before rejecting with UnreachableError. May be Infinity. */
   patienceMs?: number;
 }
 
@@ -64,10 +67,11 @@ export async function follow(
     const take = (events: RunEvent[]): void => {
       try {
         run = run || events.length > 0 ? evolve(run, events) : null;
+        if (events.length > 0) options.onEvents?.(events);
         // A pause in the run's history must not be mistaken for its present.
         if (!run || run.seq < present.seq) return;
         const news = events.filter((event) => event.seq > present.seq);
-        const update = { run, view: viewRun(run, live, Date.now()), events: news };
+        const update = updateOf(run, live, news);
         onChange(update);
         if (until(update)) resolve(update);
       } catch (error) {
@@ -75,6 +79,7 @@ export async function follow(
       }
     };
     const awaitConnection = (): void => {
+      if (patienceMs === Infinity) return;
       const reason = `no connection for ${patienceMs / 1000} s`;
       giveUp = setTimeout(() => reject(new UnreachableError(url, reason)), patienceMs);
     };
@@ -113,6 +118,17 @@ export async function follow(
     clearTimeout(giveUp);
     socket.off().disconnect();
   });
+}
+
+function updateOf(run: Run, live: Live, events: RunEvent[]): RunUpdate {
+  let view: RunView | undefined;
+  return {
+    run,
+    events,
+    get view() {
+      return (view ??= viewRun(run, live, Date.now()));
+    },
+  };
 }
 
 function open(url: string, token: string): Socket<ServerMessages, ClientMessages> {

@@ -6,7 +6,7 @@ import type { Setback } from '../step/step';
 import type { Decision } from './decision';
 
 const DEFAULT_USD = 20;
-const WARNING_SHARE = 0.8;
+export const WARNING_SHARE = 0.8;
 const MS_PER_MINUTE = 60_000;
 const LIMITS: Limit[] = ['usd', 'minutes'];
 

@@ -1,0 +1,48 @@
+import { headOf, nodeOf } from '@echelon/domain';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { FileDiff } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
+import { useRun } from '../run/live-run';
+import { useClient } from '../shell/session';
+import { counted } from '../ui/format';
+import { LineCounts } from '../ui/parts';
+import { Empty, Loaded, Notice } from '../ui/states';
+import { useCalm } from './calm';
+
+const Patch = lazy(() => import('./patch'));
+
+/** What a node has changed so far. The root's is the whole run's. */
+export function NodeDiff({ nodeId }: { nodeId: string }): ReactNode {
+  const { run } = useRun();
+  const client = useClient();
+  const head = useCalm(headOf(run, nodeOf(run, nodeId)).changes.join());
+  const query = useQuery({
+    queryKey: [run.id, 'diff', nodeId, head],
+    queryFn: () => client.diff(run.id, nodeId),
+    placeholderData: keepPreviousData,
+    gcTime: 10_000,
+  });
+  return (
+    <Loaded query={query}>
+      {({ patch, stat, truncated }) =>
+        stat.fileCount === 0 ? (
+          <Empty icon={FileDiff} title="No file has changed">
+            {!run.end && <p>Changes appear here as the work is done.</p>}
+          </Empty>
+        ) : (
+          <div className="stack">
+            <p className="muted">
+              {counted(stat.fileCount, 'file')} changed <LineCounts {...stat} />
+            </p>
+            {truncated && (
+              <Notice tone="warning">
+                This diff is too long to show whole. Read the rest with git.
+              </Notice>
+            )}
+            <Patch patch={patch} />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Edit, NodeVersion } from '@echelon/domain';
+import { Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRun } from '../run/live-run';
+import { Section } from '../ui/parts';
+import { Prose } from '../ui/prose';
+import { EditForm, useEditing } from './edit-form';
+
+interface Props {
+  title: string;
+  tag?: string;
+  node: NodeVersion;
+  field: Edit['field'];
+  risk?: number;
+  text: string;
+}
+
+/** An output of a model, which a person may rewrite in place. */
+export function Editable({ title, tag, node, field, risk, text }: Props): ReactNode {
+  const { run } = useRun();
+  const editing = useEditing(node.id, field, risk);
+  const isEditable = !node.ending && run.end?.status !== 'cancelled';
+  const aside = (
+    <>
+      {node.editedByPerson.includes(field) ? <span className="tag accent">your words</span> : null}
+      {tag && <span className={field === 'preview' ? 'tag warning' : 'tag'}>{tag}</span>}
+      {isEditable && !editing.draft && (
+        <button
+          className="button quiet small trailing"
+          aria-label={`Edit ${title.toLowerCase()}`}
+          onClick={() => editing.start(text)}
+        >
+          <Pencil />
+          Edit
+        </button>
+      )}
+    </>
+  );
+  return (
+    <Section title={title} aside={aside}>
+      {isEditable && editing.draft ? (
+        <EditForm editing={editing} label={title} unchanged={text} />
+      ) : (
+        <Prose text={text} />
+      )}
+    </Section>
+  );
+}

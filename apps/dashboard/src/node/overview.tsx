@@ -1,0 +1,124 @@
+import { type Estimate, formatUsd, type NodeVersion, ROOT } from '@echelon/domain';
+import type { ReactNode } from 'react';
+import { useRun } from '../run/live-run';
+import { NodeLink } from '../tree/marks';
+import { compact, duration } from '../ui/format';
+import { ListSection, Section, Some } from '../ui/parts';
+import { Prose } from '../ui/prose';
+import { Editable } from './editable';
+
+const IMPACTS = {
+  changes: 'changes the plan',
+  confirms: 'confirms the plan',
+  none: 'has no bearing',
+};
+
+export function Overview({ node }: { node: NodeVersion }): ReactNode {
+  const { view } = useRun();
+  const { plan, preview, report } = node;
+  const isRoot = node.id === ROOT;
+  return (
+    <div className="sections">
+      <Editable title={isRoot ? 'Goal' : 'Brief'} node={node} field="brief" text={node.brief} />
+      {isRoot && !node.ending && (
+        <>
+          <ListSection title="Done when" items={view.criteria} />
+          <ListSection title="Assuming" items={view.assumptions} />
+          <ListSection
+            title="Your answers"
+            items={view.answers.map(({ question, answer }) => `${question}\n\n${answer}`)}
+          />
+          {view.prompt !== node.brief && (
+            <Section title="Your request">
+              <p className="verbatim">{view.prompt}</p>
+            </Section>
+          )}
+        </>
+      )}
+      {plan && <Editable title="Plan" node={node} field="plan" text={plan.summary} />}
+      {plan && plan.risks.length > 0 && (
+        <Section title="Risks">
+          {plan.risks.map(({ description, probe, finding }, risk) => (
+            <div key={risk} className="card stack">
+              <div className="heading top">
+                <Prose text={description} />
+                <span className="tag">
+                  {probe === 'poc' ? 'proof of concept' : (probe ?? 'routine')}
+                </span>
+              </div>
+              {finding && (
+                <Editable
+                  title="Finding"
+                  tag={IMPACTS[finding.impact]}
+                  node={node}
+                  field="finding"
+                  risk={risk}
+                  text={finding.report}
+                />
+              )}
+              {finding && finding.sources.length > 0 && <Paths paths={finding.sources} />}
+            </div>
+          ))}
+        </Section>
+      )}
+      {preview && (
+        <Editable
+          title="Expected output"
+          tag={preview.tag}
+          node={node}
+          field="preview"
+          text={preview.text}
+        />
+      )}
+      {report && (
+        <Section
+          title="Report"
+          aside={report.status === 'blocked' && <span className="tag danger">blocked</span>}
+        >
+          <Prose text={`${report.summary}\n\n${report.notes}`} />
+        </Section>
+      )}
+      <Facts node={node} />
+    </div>
+  );
+}
+
+function Facts({ node }: { node: NodeVersion }): ReactNode {
+  const line = useRun().nodes.get(node.id);
+  const after = node.ending ? node.dependsOn : (line?.dependsOn ?? []);
+  const facts = {
+    Owns: node.owns.length > 0 && <Paths paths={node.owns} />,
+    Reads: node.reads.length > 0 && <Paths paths={node.reads} />,
+    After: after.length > 0 && after.map((id) => <NodeLink key={id} id={id} />),
+    Checks: node.gates.checks.length > 0 && <Paths paths={node.gates.checks} />,
+    Estimate: node.estimate && amountOf(node.estimate),
+    'Own steps': amountOf(node.actual),
+  };
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function amountOf({ costUsd, tokens, minutes }: Estimate): string {
+  return `${formatUsd(costUsd)} · ${compact(tokens)} tokens · ${duration(minutes * 60_000)}`;
+}
+
+function Paths({ paths }: { paths: string[] }): ReactNode {
+  return (
+    <div className="paths">
+      <Some items={paths} page={12}>
+        {(path, index) => <code key={index}>{path}</code>}
+      </Some>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import type { NodeVersion } from '@echelon/domain';
+import { formatUsd } from '@echelon/domain';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { usePlace } from '../run/place';
+import { counted } from '../ui/format';
+
+type Ending = NonNullable<NodeVersion['ending']>;
+
+const ENDERS: Record<Ending['by'], string> = {
+  person: 'a person',
+  planner: 'its planner',
+  lead: 'its lead',
+  code: 'Echelon',
+};
+
+export function EndedBy({ ending }: { ending: Ending }): ReactNode {
+  return (
+    <span className="verbatim">
+      Ended by {ENDERS[ending.by]}: {ending.reason}
+    </span>
+  );
+}
+
+export function Versions({ versions }: { versions: NodeVersion[] }): ReactNode {
+  const place = usePlace();
+  return (
+    <div className="stack">
+      {versions.toReversed().map(({ version, ending, brief, attempts, actual }) => (
+        <Link
+          key={version}
+          href={place.href({ tab: 'overview', version: ending && `${version}` })}
+          className="card version"
+        >
+          <span className="heading">
+            <b>
+              Version {version} {!ending && <span className="tag accent">present</span>}
+            </b>
+            <span className="muted">
+              {counted(attempts, 'attempt')} · {formatUsd(actual.costUsd)}
+            </span>
+          </span>
+          <span className="excerpt muted">{brief}</span>
+          {ending && <EndedBy ending={ending} />}
+        </Link>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,145 @@
+import type { PreviewLink } from '@echelon/domain';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { ExternalLink, MonitorPlay } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { EditForm, useEditing } from '../node/edit-form';
+import { useRun } from '../run/live-run';
+import { usePlace } from '../run/place';
+import { useClient } from '../shell/session';
+import { Copyable } from '../ui/parts';
+import { Prose } from '../ui/prose';
+import { Empty, Loaded, Notice } from '../ui/states';
+
+/** Well inside the life of a link. */
+const REFRESH_MS = 4 * 3_600_000;
+
+export function usePreviews(): UseQueryResult<PreviewLink[]> {
+  const { run } = useRun();
+  const client = useClient();
+  const built = [...run.nodes.values()].flatMap(({ showcase, passed }) =>
+    showcase ? `${showcase.stepId} ${'preview' in passed}` : [],
+  );
+  return useQuery({
+    queryKey: [run.id, 'previews', built],
+    queryFn: () => client.previews(run.id),
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+export function Previews(): ReactNode {
+  const place = usePlace();
+  const idOf = ({ source, nodeId }: PreviewLink): string =>
+    source === 'run' ? 'slideshow' : nodeId;
+  return (
+    <div className="scroll padded stack">
+      <Loaded query={usePreviews()}>
+        {(links) => {
+          const shown = links.find((link) => idOf(link) === place.preview) ?? links[1] ?? links[0];
+          return (
+            <>
+              <nav className="chips" aria-label="Previews">
+                {links.map((link) => (
+                  <Link
+                    key={idOf(link)}
+                    className="chip"
+                    href={place.href({ preview: idOf(link) })}
+                    aria-current={link === shown}
+                  >
+                    {link.source === 'run' ? 'Slideshow of the run' : link.title}
+                  </Link>
+                ))}
+              </nav>
+              {shown ? <Preview key={idOf(shown)} link={shown} /> : <NoPreview />}
+            </>
+          );
+        }}
+      </Loaded>
+    </div>
+  );
+}
+
+export function NodePreview({ nodeId }: { nodeId: string }): ReactNode {
+  return (
+    <Loaded query={usePreviews()}>
+      {(links) => {
+        const link = links.find((each) => each.source === 'gate' && each.nodeId === nodeId);
+        return link ? <Preview link={link} /> : <NoPreview />;
+      }}
+    </Loaded>
+  );
+}
+
+function NoPreview(): ReactNode {
+  return (
+    <Empty icon={MonitorPlay} title="No preview has been built">
+      <p>It is built from the work, once the checks and the review have passed.</p>
+    </Empty>
+  );
+}
+
+function Preview({ link }: { link: PreviewLink }): ReactNode {
+  const { run } = useRun();
+  const { nodeId, source, kind } = link;
+  const editing = useEditing(nodeId, 'preview', undefined, 'frame');
+  const isEditable = source === 'gate' && run.end?.status !== 'cancelled';
+  return (
+    <div className="stack preview">
+      {!link.isCurrent && <Notice tone="warning">The work shown here is being changed.</Notice>}
+      <div className="heading top wrapping">
+        <Prose text={link.instructions} />
+        {isEditable && !editing.draft && (
+          <div className="actions">
+            <button className="button" onClick={() => editing.start('')}>
+              Request changes
+            </button>
+            <button className="button" onClick={() => editing.start(null)}>
+              Invalidate
+            </button>
+          </div>
+        )}
+      </div>
+      {isEditable && editing.draft && (
+        <EditForm editing={editing} label="What should be different?" />
+      )}
+      <Frame link={link} />
+      {(kind === 'app' || kind === 'api') && (
+        <Copyable
+          text={`echelon preview ${run.id} ${nodeId}`}
+          label="Copy the command that starts it on your machine"
+        />
+      )}
+    </div>
+  );
+}
+
+/** With no `allow-same-origin`, what is in it cannot reach this page or its token. */
+export function Frame({ link: { url, title, kind, commit } }: { link: PreviewLink }): ReactNode {
+  const { run } = useRun();
+  return (
+    <div className="frame">
+      <div className="frame-bar">
+        <span className="tag">{kind}</span>
+        <span className="clip">{title}</span>
+        {commit && <code className="muted">{commit.slice(0, 7)}</code>}
+        <a
+          className="button quiet square trailing"
+          href={url}
+          target="_blank"
+          rel="noreferrer"
+          aria-label="Open in a new tab"
+          title="Open in a new tab"
+        >
+          <ExternalLink />
+        </a>
+      </div>
+      <iframe
+        key={commit ?? run.delivery?.commit}
+        src={url}
+        title={title}
+        sandbox="allow-scripts allow-forms"
+      />
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { formatUsd, WARNING_SHARE } from '@echelon/domain';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { ChevronDown } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import { useClient } from '../shell/session';
+import { Tier, tierColour } from '../tree/marks';
+import { Section } from '../ui/parts';
+import { Loaded } from '../ui/states';
+import { BudgetForm } from './budget-form';
+import { useRun } from './live-run';
+
+const REFRESH_MS = 2000;
+
+export function CostBar(): ReactNode {
+  const { run, view } = useRun();
+  const [isOpen, setOpen] = useState(false);
+  const { spentUsd, predictedUsd, budgetUsd } = view;
+  const most = Math.max(spentUsd, predictedUsd ?? 0, budgetUsd ?? 0) || 1;
+  const at = (usd: number): string => `${(100 * usd) / most}%`;
+  const isNear = budgetUsd !== null && spentUsd >= budgetUsd * WARNING_SHARE;
+  const isOver = predictedUsd !== null && predictedUsd > (budgetUsd ?? Infinity);
+
+  return (
+    <Popover.Root open={isOpen} onOpenChange={setOpen}>
+      <Popover.Trigger
+        className="cost"
+        data-near={isNear || run.pause?.cause === 'usd'}
+        title="Cost and budget"
+      >
+        <span className="cost-figures">
+          <b>{formatUsd(spentUsd)}</b>
+          <span className="muted">
+            {budgetUsd === null ? 'no limit' : `of ${formatUsd(budgetUsd)}`}
+          </span>
+          <span className={isOver ? 'forecast warning-text' : 'forecast muted'}>
+            {predictedUsd !== null && `forecast ${formatUsd(predictedUsd)}`}
+          </span>
+          <ChevronDown />
+        </span>
+        <span className="meter" aria-hidden>
+          <i className="predicted" style={{ width: at(predictedUsd ?? 0) }} />
+          <i className="filled" style={{ width: at(spentUsd) }} />
+          {budgetUsd !== null && (
+            <i
+              className="mark"
+              title="80% of the budget"
+              style={{ left: at(budgetUsd * WARNING_SHARE) }}
+            />
+          )}
+          {isOver && (
+            <i className="mark limit" title="The budget" style={{ left: at(budgetUsd ?? 0) }} />
+          )}
+        </span>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popup cost-details"
+          aria-label="Cost and budget"
+          align="end"
+          sideOffset={6}
+          collisionPadding={8}
+        >
+          <dl className="ledger">
+            <Line label="Spent" usd={spentUsd} />
+            <Line label="Of which unconfirmed" usd={view.unconfirmedUsd || null} />
+            <Line label="Forecast" usd={predictedUsd} />
+            <Line label="Warning at 80%" usd={budgetUsd && budgetUsd * WARNING_SHARE} />
+            <Line label="Budget" usd={budgetUsd} />
+          </dl>
+          <CostByTier />
+          {!run.end && <BudgetForm onDone={() => setOpen(false)} />}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function Line({ label, usd }: { label: string; usd: number | null }): ReactNode {
+  return (
+    usd !== null && (
+      <>
+        <dt>{label}</dt>
+        <dd>{formatUsd(usd)}</dd>
+      </>
+    )
+  );
+}
+
+export function CostByTier(): ReactNode {
+  const { run } = useRun();
+  const client = useClient();
+  const query = useQuery({
+    queryKey: [run.id, 'spend', run.end !== null],
+    queryFn: () => client.spend(run.id),
+    refetchInterval: run.end ? false : REFRESH_MS,
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Section title="Cost by tier">
+      <Loaded query={query}>
+        {({ byTier }) => {
+          const total = Object.values(byTier).reduce((sum, usd) => sum + usd, 0) || 1;
+          return run.ladder.tiers.map((tier) => (
+            <div key={tier} className="share">
+              <Tier name={tier} />
+              <span className="meter">
+                <i
+                  style={{
+                    width: `${(100 * (byTier[tier] ?? 0)) / total}%`,
+                    background: tierColour(run, tier),
+                  }}
+                />
+              </span>
+              <span className="figure">{formatUsd(byTier[tier] ?? 0)}</span>
+            </div>
+          ));
+        }}
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,128 @@
+import { formatUsd, type RunSummary } from '@echelon/domain';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { GitBranch, Plus } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { Link } from 'wouter';
+import { NEEDS } from '../attention/needs';
+import { useNotifications } from '../shell/notifications';
+import { Page } from '../shell/page';
+import { useClient } from '../shell/session';
+import { ago, repoName, useNow } from '../ui/format';
+import { Empty, Failure, Loading } from '../ui/states';
+import { StatusIcon } from '../ui/status';
+
+const REFRESH_MS = 3000;
+const GROUPS = ['Needs you', 'Under way', 'Ended'] as const;
+
+function groupOf({ attention, status }: RunSummary): (typeof GROUPS)[number] {
+  if (attention.some(({ kind }) => kind !== 'poll')) return 'Needs you';
+  return status === 'running' || status === 'paused' ? 'Under way' : 'Ended';
+}
+
+export function RunList(): ReactNode {
+  const client = useClient();
+  const query = useInfiniteQuery({
+    queryKey: ['runs'],
+    queryFn: ({ pageParam }) => client.list(pageParam),
+    initialPageParam: null as string | null,
+    getNextPageParam: ({ next }) => next,
+    refetchInterval: REFRESH_MS,
+    refetchIntervalInBackground: true,
+  });
+  const runs = useMemo(() => query.data?.pages.flatMap((page) => page.runs), [query.data]);
+  useNotifications(runs);
+  // Nobody has to answer a poll, so old ones must not keep the tab's count up for good.
+  const count = runs?.flatMap((run) => run.attention).filter(({ kind }) => kind !== 'poll').length;
+
+  return (
+    <Page title="Runs" count={count} isOffline={runs && query.isError}>
+      <main className="scroll">
+        <div className="column wide">
+          <header className="heading">
+            <h1>Runs</h1>
+            <Link href="/new" className="button primary">
+              <Plus />
+              New run
+            </Link>
+          </header>
+          {runs ? (
+            <Groups runs={runs} />
+          ) : query.error ? (
+            <Failure error={query.error} retry={() => query.refetch()} />
+          ) : (
+            <Loading />
+          )}
+          {query.hasNextPage && (
+            <button className="button" onClick={() => void query.fetchNextPage()}>
+              Older runs
+            </button>
+          )}
+        </div>
+      </main>
+    </Page>
+  );
+}
+
+function Groups({ runs }: { runs: RunSummary[] }): ReactNode {
+  const now = useNow(30_000);
+  if (runs.length === 0) {
+    return (
+      <Empty icon={GitBranch} title="No runs yet">
+        <p>Say what you want changed in a repository, and get back one reviewed branch.</p>
+        <Link href="/new" className="button">
+          Start the first run
+        </Link>
+      </Empty>
+    );
+  }
+  return GROUPS.map((group) => {
+    const members = runs.filter((run) => groupOf(run) === group);
+    return (
+      members.length > 0 && (
+        <section key={group} className="list" aria-label={group}>
+          <h2>
+            {group} <span className="muted">{members.length}</span>
+          </h2>
+          {members.map((run) => (
+            <Row key={run.id} run={run} now={now} />
+          ))}
+        </section>
+      )
+    );
+  });
+}
+
+function Row({ run, now }: { run: RunSummary; now: number }): ReactNode {
+  const [first, ...others] = run.attention;
+  return (
+    <Link href={`/runs/${run.id}`} className="run-row">
+      <StatusIcon status={run.status} />
+      <span className="run-title">
+        <b className="clip">{run.title}</b>
+        {first && (
+          <span className={first.kind === 'poll' ? 'tag' : 'tag warning'}>
+            {NEEDS[first.kind]}
+            {others.length > 0 && ` +${others.length}`}
+          </span>
+        )}
+      </span>
+      <span className="muted capital wide-only">{run.status}</span>
+      <span className="muted clip wide-only" title={run.repo}>
+        {repoName(run.repo)}
+      </span>
+      <span className="figure">
+        {formatUsd(run.spentUsd)}
+        {run.budgetUsd !== null && (
+          <span className="muted wide-only"> / {formatUsd(run.budgetUsd)}</span>
+        )}
+      </span>
+      <time
+        className="muted figure wide-only"
+        dateTime={run.createdAt}
+        title={new Date(run.createdAt).toLocaleString()}
+      >
+        {ago(run.createdAt, now)}
+      </time>
+    </Link>
+  );
+}

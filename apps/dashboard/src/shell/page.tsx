@@ -1,0 +1,89 @@
+import { Bell, Check, Settings2 } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { Menu, MenuItem } from '../ui/menu';
+import { useNotificationOffer } from './notifications';
+import { signOut } from './session';
+import { applyTheme, chosenTheme, THEMES } from './theme';
+
+interface Props {
+  title: string;
+  /** What follows "Runs" in the bar. */
+  crumb?: ReactNode;
+  /** How many items wait for a person. */
+  count?: number;
+  isOffline?: boolean;
+  children: ReactNode;
+}
+
+export function Page({ title, crumb, count = 0, isOffline, children }: Props): ReactNode {
+  const offer = useNotificationOffer();
+  return (
+    <div className="page">
+      <title>{`${count > 0 ? `(${count}) ` : ''}${title} · Echelon`}</title>
+      <header className="top-bar">
+        <nav aria-label="Breadcrumb">
+          <Link href="/" className="brand" aria-label="Echelon">
+            <Logo size={20} />
+            <span className="wide-only">Echelon</span>
+          </Link>
+          <Link href="/">Runs</Link>
+          {crumb && <span className="clip">{crumb}</span>}
+        </nav>
+        {offer && (
+          <button
+            className="button quiet"
+            onClick={offer}
+            aria-label="Notify me"
+            title="Get a desktop notification when a run needs you"
+          >
+            <Bell />
+            <span className="wide-only">Notify me</span>
+          </button>
+        )}
+        <Settings />
+      </header>
+      {isOffline && (
+        <div className="offline" role="status">
+          <b>Reconnecting…</b> The gateway is out of reach. This page will catch up by itself.
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}
+
+function Settings(): ReactNode {
+  const [theme, setTheme] = useState(chosenTheme);
+  const choose = (chosen: string): void => {
+    applyTheme(chosen);
+    setTheme(chosen);
+  };
+  return (
+    <Menu label="Settings" icon={Settings2}>
+      <DropdownMenu.Label className="menu-label">Theme</DropdownMenu.Label>
+      <DropdownMenu.RadioGroup value={theme} onValueChange={choose}>
+        {THEMES.map((each) => (
+          <DropdownMenu.RadioItem key={each} value={each} className="menu-item capital">
+            {each}
+            <DropdownMenu.ItemIndicator asChild>
+              <Check />
+            </DropdownMenu.ItemIndicator>
+          </DropdownMenu.RadioItem>
+        ))}
+      </DropdownMenu.RadioGroup>
+      <DropdownMenu.Separator className="menu-line" />
+      <MenuItem onSelect={() => signOut()}>Sign out</MenuItem>
+    </Menu>
+  );
+}
+
+export function Logo({ size }: { size: number }): ReactNode {
+  return (
+    <svg width={size} height={size} viewBox="0 0 20 20" aria-hidden>
+      <rect width="20" height="20" rx="5" fill="#5558d9" />
+      <path d="M5 6h6M7 10h6M9 14h6" stroke="#fff" strokeWidth="2" strokeLinecap="round" />
+    </svg>
+  );
+}

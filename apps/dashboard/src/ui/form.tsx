@@ -1,0 +1,76 @@
+import { type ComponentProps, type ReactNode, useId } from 'react';
+import { Notice } from './states';
+
+export interface Action {
+  isPending: boolean;
+  error: Error | null;
+}
+
+/** Is sent once at a time, says why it was refused, and takes Ctrl+Enter from a text area. */
+export function Form({
+  action,
+  onSubmit,
+  children,
+}: {
+  action: Action;
+  onSubmit: () => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <form
+      className="stack"
+      aria-busy={action.isPending}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!action.isPending) onSubmit();
+      }}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
+          event.preventDefault();
+          event.currentTarget.requestSubmit();
+        }
+      }}
+    >
+      {children}
+      {action.error && <Notice tone="danger">{action.error.message}</Notice>}
+    </form>
+  );
+}
+
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="field">
+      <label>
+        <span>{label}</span>
+        {children}
+      </label>
+      {hint && <small>{hint}</small>}
+    </div>
+  );
+}
+
+/** A checkbox or a radio button, with its words. */
+export function Option({
+  label,
+  hint,
+  ...input
+}: { label: ReactNode; hint?: string } & ComponentProps<'input'>): ReactNode {
+  const id = useId();
+  return (
+    <label className="option">
+      <input {...input} aria-labelledby={`${id}-label`} aria-describedby={hint && `${id}-hint`} />
+      <span>
+        <span id={`${id}-label`}>{label}</span>
+        {hint && <small id={`${id}-hint`}>{hint}</small>}
+      </span>
+    </label>
+  );
+}

@@ -1,0 +1,265 @@
+import { describeWith, until } from '@echelon/testing';
+import { expect, it } from '@jest/globals';
+import {
+  follow,
+  openTab,
+  panelOf,
+  press,
+  reaches,
+  region,
+  rowOf,
+  sees,
+  useDashboard,
+} from './support/dashboard';
+import { shown } from './support/previews';
+import { filesOn, makeRepository } from './support/repository';
+import { leaf, nodeIn, TOKEN, told, useStack, writing } from './support/stack';
+
+describeWith(['chromium'], 'the dashboard', () => {
+  const stack = useStack();
+  const open = useDashboard(stack);
+  const QUICK = { previews: false, poll: false };
+
+  it('takes a person through a whole interactive run', async () => {
+    await stack.script({
+      goal: { title: 'Greet people', brief: 'Print a greeting.' },
+      questions: [
+        { question: 'In which language?', recommended: 'English', alternatives: ['Welsh'] },
+      ],
+      root: {
+        children: [
+          writing(
+            'words',
+            { 'words.js': 'export const hello = "Hello";\n' },
+            {
+              title: 'Choose the words',
+              brief: 'Be formal.',
+              revised: {
+                attempts: [{ write: { 'words.js': 'export const hello = "Shwmae";\n' } }],
+              },
+            },
+          ),
+          {
+            key: 'ship',
+            title: 'Ship it',
+            dependsOn: ['words'],
+            children: [leaf('print', { approval: true })],
+          },
+          leaf('slow'),
+        ],
+      },
+    });
+    const slow = stack.hold({ step: 'exec', node: 'root/slow' });
+    const page = await open('/');
+    const panel = panelOf(page);
+
+    await follow(page, 'Start the first run');
+    expect(page.url()).toBe(`${stack.url}/new`);
+    await page.getByLabel('What should be done?').fill('Say hello');
+    await page.getByLabel('Repository').fill('/no/such/folder');
+    await page.getByText('More options').click();
+    await page.getByLabel('Approval policy').fill('Whatever prints.');
+    await press(page, 'Start run');
+    await sees(page.getByRole('alert'), '/no/such/folder');
+    await page.getByLabel('Repository').fill(makeRepository().path);
+    await press(page, 'Start run');
+
+    await page.getByRole('radio', { name: 'Welsh' }).check();
+    expect(await page.title()).toMatch(/^\(1\) /);
+    await press(page, 'Answer');
+    const id = /runs\/([^/]+)/.exec(page.url())[1];
+    stack.runIds.push(id);
+
+    await press(region(page, 'Approve the goal'), 'Edit');
+    await page.getByRole('textbox', { name: 'Goal' }).fill('Print a greeting in Welsh.');
+    await press(page, 'Approve my wording');
+    await press(page, 'Approve plan');
+    expect(told(stack.calls('plan', 'root')[0])).toContain('Print a greeting in Welsh.');
+
+    // The gate is reached, and then an edit upstream of it starts the work again.
+    await sees(rowOf(page, 'root/ship/print'), 'for approval');
+    await rowOf(page, 'root/words').click();
+    await press(panel, 'Edit brief');
+    await panel.getByRole('textbox', { name: 'Brief' }).fill('Be friendly.');
+    const reached = (name) => panel.getByRole('group', { name }).getByRole('link').allInnerTexts();
+    expect(await reached('Starts again')).toEqual(['Choose the words']);
+    expect(await reached('Its planner decides')).toEqual(['Ship it']);
+    await page.reload();
+    await press(panel, 'Save as version 2');
+    await sees(region(panel, 'Brief'), 'your words');
+    await sees(region(panel, 'Brief'), 'Be friendly.');
+
+    await openTab(page, 'versions');
+    await panel.getByRole('link', { name: 'Version 1' }).click();
+    await page.reload();
+    await sees(panel, 'Ended by a person: The engineer edited the brief of root/words.');
+    await sees(region(panel, 'Brief'), 'Be formal.');
+    await press(panel, 'Back to the present');
+    await openTab(page, 'diff');
+    await sees(panel.locator('.token.string'), 'Shwmae');
+
+    await sees(rowOf(page, 'root/ship/print'), 'for approval');
+    await rowOf(page, 'root').getByRole('button', { name: '1 waiting for you' }).click();
+    await sees(panel, 'print.txt');
+    await press(region(panel, 'Approve the work'), 'Approve');
+    await stack.whenDone(id, 'root/ship');
+
+    // A limit that has already passed stops the run at a known point.
+    await slow.reached();
+    await stack.client.setBudget(id, { budgetMinutes: 0.001 });
+    await reaches(page, 'paused');
+    slow.release();
+    await page.getByLabel('Total in dollars').fill('30');
+    await page.getByLabel('Total minutes').fill('60');
+    await press(page, 'Top up and resume');
+    await sees(page, 'of $30.00');
+
+    await follow(page, 'See the result');
+    const poll = region(page, 'How did it go?');
+    for (const [index, rating] of ['5', '4', '3'].entries()) {
+      await poll.getByRole('radiogroup').nth(index).getByRole('radio', { name: rating }).check();
+    }
+    await press(poll, 'Send ratings');
+    await poll.waitFor({ state: 'detached' });
+
+    const run = await stack.client.get(id);
+    expect(run).toMatchObject({
+      status: 'succeeded',
+      budgetUsd: 30,
+      answers: [{ answer: 'Welsh' }],
+    });
+    expect(filesOn(run)['words.js']).toContain('Shwmae');
+    expect(await stack.events(id, 'run.rated')).toMatchObject([{ ratings: [5, 4, 3] }]);
+    expect(await page.title()).toBe('Greet people · Echelon');
+    await sees(region(page, 'Branch'), run.branch);
+    await sees(region(page, 'Scores'), run.scores.delegationRunScore.toFixed(2));
+    await sees(page.frameLocator('iframe'), 'Greet people');
+    await follow(page, 'timeline');
+    await sees(region(page, 'Critical path'), 'deliver');
+  });
+
+  it('tops up a run that has run out of money, and is steered by keyboard', async () => {
+    const failing = leaf('broken', { checks: ['echo "two is not three"; exit 1'] });
+    const { id } = await stack.run(
+      { root: { children: [leaf('fine'), failing] } },
+      { ...QUICK, budgetUsd: 0.001, maxAttempts: 1 },
+    );
+    const page = await open(`/runs/${id}`);
+
+    await page.getByLabel('Total in dollars').fill('5');
+    await page.keyboard.press('Enter');
+    await rowOf(page, 'root/broken').getByRole('img', { name: 'stuck' }).waitFor();
+    await page.getByRole('tree').focus();
+    await page.keyboard.press('ArrowLeft');
+    await rowOf(page, 'root/fine').waitFor({ state: 'detached' });
+    await page.keyboard.press('n');
+    await panelOf(page).getByText('Log', { exact: true }).click();
+    await sees(panelOf(page).locator('pre'), 'two is not three');
+    await press(region(page, 'Stuck'), 'Skip it and its dependents');
+    await reaches(page, 'succeeded');
+
+    await page.keyboard.press('Escape');
+    await panelOf(page).waitFor({ state: 'detached' });
+    await page.getByRole('tree').press('Home');
+    for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
+    await sees(panelOf(page), 'root/fine');
+    expect(nodeIn(await stack.client.get(id), 'root/broken').status).toBe('skipped');
+  });
+
+  it('catches up after the gateway is killed, with no gap or repeat', async () => {
+    const held = stack.hold({ step: 'exec', node: 'root/b' });
+    const { id } = await stack.submit({ root: { children: [leaf('a'), leaf('b')] } }, QUICK);
+    await stack.whenDone(id, 'root/a');
+    const page = await open(`/runs/${id}/timeline?node=root/b&tab=transcript`);
+    await sees(panelOf(page), 'Working…');
+
+    // The page stays away until the run is over, so that it has much to catch up with.
+    await page.context().setOffline(true);
+    await stack.kill('all', 'SIGKILL');
+    await sees(page, 'Reconnecting…');
+    held.release();
+    await stack.serve();
+    await stack.atRest(id);
+    await page.context().setOffline(false);
+
+    await reaches(page, 'succeeded');
+    await sees(panelOf(page).getByRole('log'), 'approve');
+    const opened = await stack.events(id, 'step.opened');
+    const drawn = await page
+      .locator('[data-span]')
+      .evaluateAll((bars) => bars.map((bar) => bar.dataset.span));
+    expect(drawn.sort()).toEqual(opened.map(({ step }) => step.id).sort());
+    expect(await page.getByText('Reconnecting…').count()).toBe(0);
+  });
+
+  it('shows markup as text, fetches nothing that it names, and keeps a preview apart', async () => {
+    const markup = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>';
+    const text = `${markup}\n\n**bold** [run](javascript:window.ran=1) ![pixel](${stack.url}/pixel.png)`;
+    const framed =
+      '<!doctype html><body><script>try { parent.localStorage; } catch { document.write("kept apart"); }</script>';
+    const { id } = await stack.run({
+      goal: { title: markup, brief: text, criteria: [text] },
+      root: {
+        children: [
+          {
+            ...shown('x', 'throwaway-ui', {}, { files: [{ path: 'index.html', content: framed }] }),
+            ...{ title: markup, brief: text, preview: text },
+            attempts: [{ write: { '<b>.html': markup }, summary: text, feedback: text }],
+          },
+        ],
+      },
+    });
+    const page = await open(`/runs/${id}/graph?node=root/x`);
+    const panel = panelOf(page);
+    const fetched = [];
+    page.on('request', (request) => fetched.push(request.url()));
+
+    await sees(region(panel, 'Brief').locator('strong'), 'bold');
+    await sees(region(panel, 'Expected output'), 'never executed');
+    for (const tab of ['overview', 'transcript', 'gates', 'diff']) {
+      await openTab(page, tab);
+      await sees(panel.getByRole('tabpanel', { name: tab }), markup);
+      expect(await page.locator('#app :is(img, script, a[href^="javascript"])').count()).toBe(0);
+    }
+    await openTab(page, 'preview');
+    await sees(page.frameLocator('iframe'), 'kept apart');
+    expect(await page.evaluate(() => window.ran)).toBeUndefined();
+    expect(fetched.filter((url) => url.includes('pixel'))).toEqual([]);
+
+    await press(panel, 'Request changes');
+    await panel.getByRole('textbox').fill('Make it blue.');
+    await press(panel, 'Save as version 2');
+    await until(() => told(stack.calls('exec').at(-1)).includes('Make it blue.'), 'the request');
+  });
+
+  it('asks for the token when a link is no good, and pauses, resumes and cancels', async () => {
+    stack.hold({ step: 'preview' });
+    stack.hold({ step: 'exec' });
+    const { id } = await stack.submit({ root: { children: [leaf('a')] } });
+    const page = await open(`/runs/${id}`, { code: 'stale' });
+
+    await sees(page, 'Get a new one');
+    expect(page.url()).not.toContain('stale');
+    await page.getByLabel('Or paste the token').fill('wrong');
+    await press(page, 'Sign in');
+    await sees(page, "That is not this gateway's token.");
+    await page.getByLabel('Or paste the token').fill(` ${TOKEN} `);
+    await press(page, 'Sign in');
+
+    await sees(rowOf(page, 'root/a'), 'previewing');
+    await press(page, 'More actions');
+    await page.getByRole('menuitem', { name: 'Skip previews' }).click();
+    await sees(rowOf(page, 'root/a'), 'executing');
+    await press(page, 'Pause');
+    await reaches(page, 'paused');
+    await press(page, 'Resume');
+    await reaches(page, 'running');
+    await press(page, 'More actions');
+    await page.getByRole('menuitem', { name: 'Cancel run' }).click();
+    await press(page.getByRole('alertdialog'), 'Cancel run');
+    await reaches(page, 'cancelled');
+
+    await page.goto(`${stack.url}/runs/no-such-run`);
+    await sees(page, 'There is no such run');
+  });
+});
