@@ -74,7 +74,7 @@ describe('the starter file', () => {
     ],
     [
       { 'package.json': '{"packageManager":"pnpm@9.0.0"}' },
-      ['corepack pnpm install --frozen-lockfile'],
+      ['npm install --global --prefix ~/.local pnpm@9.0.0', 'pnpm install --frozen-lockfile'],
       null,
     ],
     [{ 'package.json': '{', Makefile: 'test: all\n' }, ['npm install'], ['make test']],
@@ -88,6 +88,21 @@ describe('the starter file', () => {
     ],
   ])('has the commands for %j', (files, setup, checks) => {
     expect(parseProjectFile(starter(files)).project).toMatchObject({ setup, checks });
+  });
+
+  it.each([
+    ['', { 'pnpm-lock.yaml': '', '.tool-versions': 'nodejs 22\r\npnpm 9.1.0\r\n' }, / pnpm@9.1.0$/],
+    ['', { 'pnpm-lock.yaml': "lockfileVersion: '6.0'" }, / pnpm@8$/],
+    ['', { 'pnpm-lock.yaml': "lockfileVersion: '9.0'" }, / pnpm@10$/],
+    ['', { 'yarn.lock': '', '.tool-versions': 'yarn 4.1.0' }, / yarn@1$/],
+    ['yarn@1.22.22', {}, / yarn@1.22.22$/],
+    ['yarn@4.1.0', {}, /corepack enable .* yarn$/],
+    ['pnpm@9.0.0+sha512.ab', {}, /corepack enable .* pnpm$/],
+    ['pnpm@9; false', {}, / pnpm@9$/],
+  ])('first installs the package manager for %j and %j', (packageManager, files, command) => {
+    const text = starter({ 'package.json': JSON.stringify({ packageManager }), ...files });
+
+    expect(parseProjectFile(text).project.setup[0]).toMatch(command);
   });
 
   it('has examples that are valid', () => {

@@ -7,7 +7,8 @@ const commands = z.array(text(2000)).max(20).default([]);
 
 export const commandsSchema = z.object({
   setup: commands.describe(
-    'Shell commands that install dependencies in a clean checkout, and do no more. None if it has none.',
+    'Shell commands that install dependencies in a clean checkout, and do no more. None if it has none. ' +
+      'Install a tool that the machine may lack, such as pnpm, so that it is in ~/.local/bin, which is on the PATH.',
   ),
   checks: commands.describe(
     "The project's own commands for its tests, type check and linter, quickest first. They run " +

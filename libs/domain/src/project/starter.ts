@@ -11,6 +11,9 @@ interface Commands {
 
 const NONE: Commands = { setup: [], checks: [] };
 
+/** A later pnpm refuses these older formats. */
+const PNPM_OF_LOCKFILE: Record<string, string> = { 5: '7', 6: '8' };
+
 const manifestSchema = z.object({
   packageManager: z.string().catch(''),
   scripts: z.record(z.string(), z.unknown()).catch({}),
@@ -61,12 +64,11 @@ function node(read: Read): Commands {
   const has = (...names: string[]): boolean => names.some((name) => read(name) !== null);
   const uses = (name: string, ...locks: string[]): boolean =>
     packageManager === '' ? has(...locks) : packageManager.startsWith(`${name}@`);
-  const pinned = packageManager === '' ? '' : 'corepack ';
 
   const [tool, install] = uses('pnpm', 'pnpm-lock.yaml')
-    ? [`${pinned}pnpm`, 'install --frozen-lockfile']
+    ? ['pnpm', 'install --frozen-lockfile']
     : uses('yarn', 'yarn.lock')
-      ? [`${pinned}yarn`, `install ${has('.yarnrc.yml') ? '--immutable' : '--frozen-lockfile'}`]
+      ? ['yarn', `install ${has('.yarnrc.yml') ? '--immutable' : '--frozen-lockfile'}`]
       : uses('bun', 'bun.lock', 'bun.lockb')
         ? ['bun', 'install --frozen-lockfile']
         : ['npm', has('package-lock.json', 'npm-shrinkwrap.json') ? 'ci' : 'install'];
@@ -74,7 +76,26 @@ function node(read: Read): Commands {
     const script = scripts[name];
     return typeof script === 'string' && !script.includes('no test specified');
   });
-  return { setup: [`${tool} ${install}`], checks: checks.map((name) => `${tool} run ${name}`) };
+  return {
+    setup: [...managerSetup(tool, packageManager, read), `${tool} ${install}`],
+    checks: checks.map((name) => `${tool} run ${name}`),
+  };
+}
+
+/** A worker may lack pnpm or Yarn, and scripts call them by name, so they go on the PATH. */
+function managerSetup(tool: string, packageManager: string, read: Read): string[] {
+  if (tool !== 'pnpm' && tool !== 'yarn') return [];
+  // Only Corepack checks a pinned hash, and Yarn from version 2 on is no npm package.
+  if (/\+sha|^yarn@(?!1\.)/.test(packageManager))
+    return [`mkdir -p ~/.local/bin && corepack enable --install-directory ~/.local/bin ${tool}`];
+  const pin = new RegExp(`^${tool}[@ ](\\d[\\w.-]*)`, 'm');
+  const pinned = pin.exec(`${packageManager}\n${read('.tool-versions') ?? ''}`)?.[1];
+  const format = /^lockfileVersion: '?(\d+)/.exec(read('pnpm-lock.yaml') ?? '')?.[1] ?? '';
+  // Yarn 1 hands over to a later one that the repository holds.
+  const version = tool === 'yarn' && !pinned?.startsWith('1.') ? '1' : pinned;
+  return [
+    `npm install --global --prefix ~/.local ${tool}@${version ?? PNPM_OF_LOCKFILE[format] ?? '10'}`,
+  ];
 }
 
 function manifestIn(text: string): z.infer<typeof manifestSchema> {

@@ -27,6 +27,8 @@ export function prelude(options: {
     ...(hasPrivateNetwork ? routesTo(urls) : []),
     ...(home ? [`cp ~/.tool-versions ${quote(home)} 2>/dev/null`] : []),
     ...exportsOf({ ...mirrorVariables(mirrors), ...variables, ...(home && { HOME: home }) }),
+    // Where setup can install a program that the worker lacks.
+    ...(home ? ['export PATH=$HOME/.local/bin:$PATH'] : []),
   ];
 }
 

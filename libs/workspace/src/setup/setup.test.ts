@@ -76,6 +76,19 @@ describeWith(['sandbox'], 'the setup cache', () => {
     expect(await rig.outputAt(start, { setup: ['true'] }, 'cat ~/tool')).toContain('No such file');
   });
 
+  it('lets later commands call by name a program that setup installed in HOME', async () => {
+    const { start } = await world.imported({
+      'tool/package.json': '{ "name": "greet", "version": "1.0.0", "bin": "greet.sh" }',
+      'tool/greet.sh': '#!/bin/sh\necho hello',
+    });
+    const setup = [
+      'npm install -g --offline --install-links --prefix ~/.local ./tool',
+      'greet > a',
+    ];
+
+    expect(await rig.outputAt(start, { setup }, 'cat a; sh -c greet')).toBe('hello\nhello');
+  });
+
   it('follows no link that an agent left where setup puts its files', async () => {
     const { start } = await world.imported({ 'lib/a': '' });
     const outside = tempDir();
