@@ -115,7 +115,7 @@ onLinux('on a terminal', () => {
 
   it("shows the end of an escalation's log, and points to an approval's preview", async () => {
     await script({
-      goal: { checks: ['seq 1 50; false'] },
+      goal: { checks: ['seq 1 50; false', 'seq 100 150'] },
       root: { children: [{ ...slideshow(), approval: true }] },
     });
     const logEnd = /The log ends:\n {2}\| 3\d\n[^]*\| 50\n/;

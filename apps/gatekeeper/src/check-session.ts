@@ -1,4 +1,4 @@
-import { listSome, resourcesFor, servicesFor } from '@echelon/domain';
+import { listSome, logEntry, resourcesFor, servicesFor } from '@echelon/domain';
 import type { StepContext } from '@echelon/worker';
 import {
   type CommandResult,
@@ -80,7 +80,6 @@ export class CheckSession {
   }
 
   private record(command: string, result: CommandResult): void {
-    const ending = endingOf(result, this.timeoutMs);
-    this.entries.push(`$ ${command}\n${result.output.trimEnd()}\n[${ending}]\n`);
+    this.entries.push(logEntry(command, result.output, endingOf(result, this.timeoutMs)));
   }
 }

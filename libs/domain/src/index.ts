@@ -15,6 +15,7 @@ export { boundaryOf, mayChange } from './plan/ownership';
 export * from './plan/schema';
 export { isSeams, publicId } from './plan/seams';
 export type { BaselineFailure, Commands } from './project/baseline';
+export * from './project/check-log';
 export * from './project/file';
 export * from './project/project';
 export * from './project/secrets';

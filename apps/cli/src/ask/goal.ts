@@ -33,7 +33,7 @@ export async function askQuestion(
 
 export async function askEscalation(asking: Asking, item: Item<'escalation'>): Promise<RunView> {
   const { connection, view, page } = asking;
-  tell(`\n${logEnd(await connection.client.stepLog(view.id, item.stepId), page)}`);
+  tell(`\n${logEnd(await connection.client.stepLog(view.id, item.stepId), item, page)}`);
   return askQuestion(asking, item);
 }
 

@@ -17,7 +17,7 @@ export function nextSteps({ view, bundle, log }: Standing, hint: Hint): string[]
   const { id, status, branch, pauseCause } = view;
   const items = view.attention.flatMap((item) => {
     const steps = itemSteps(id, item, hint);
-    if (item.kind === 'escalation' && log !== null) steps.unshift(logEnd(log, PLAIN_PAGE));
+    if (item.kind === 'escalation' && log !== null) steps.unshift(logEnd(log, item, PLAIN_PAGE));
     return steps.length > 0 ? steps.join('\n') : [];
   });
   if (status === 'succeeded' && branch !== null)
