@@ -69,6 +69,12 @@ export async function findToolchains(
   // Where `pip install --user` put its packages.
   env.PYTHONUSERBASE = host.PYTHONUSERBASE ?? join(home, '.local');
 
+  // Otherwise node-gyp downloads Node's headers, from a host that is no package registry.
+  const [node] = await existing(entries.map((bin) => join(bin, 'node')));
+  const nodeDir = node && dirname(dirname(node));
+  if (nodeDir && (await existing([join(nodeDir, 'include/node/node.h')])).length > 0)
+    env.npm_config_nodedir = nodeDir;
+
   const linked = (await Promise.all(bins.map(linkTargets))).flat();
   const linkedBins = linked.map(dirname).filter((folder) => basename(folder) === 'bin');
   const allBins = [...new Set([...bins, ...linkedBins])];
