@@ -28,8 +28,15 @@ export interface Outputs {
   bytes: number;
 }
 
-/** Downloads that the installed packages no longer need. */
-const DOWNLOADS = ['.npm/_cacache', '.npm/_logs', '.cache/pip', 'Library/Caches/pip'];
+/**
+ * Downloads that the installed packages no longer need. The sandbox mounts HOME apart, so pnpm
+ * cannot link to its store and copies it all. Packages can still lead to the store's `links`.
+ */
+const DOWNLOADS = [
+  ...['.npm/_cacache', '.npm/_logs', '.cache/pip', 'Library/Caches/pip'],
+  ...['.cache/yarn', 'Library/Caches/Yarn'],
+  ...['v3/files', 'v10/files', 'v10/index'].map((part) => `.local/share/pnpm/store/${part}`),
+];
 const COPY = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
 
 export const homeOf = (workDir: string): string => join(dirname(workDir), 'home');

@@ -89,6 +89,16 @@ describeWith(['sandbox'], 'the setup cache', () => {
     expect(await rig.outputAt(start, { setup }, 'cat a; sh -c greet')).toBe('hello\nhello');
   });
 
+  it("leaves package managers' downloads out of each copy", async () => {
+    const { start } = await world.imported({ a: '' });
+    const store = '.local/share/pnpm/store/v10';
+    const setup = [
+      `cd; for dir in .cache/yarn ${store}/{files,links}; do mkdir -p $dir; touch $dir/a; done`,
+    ];
+
+    expect(await rig.outputAt(start, { setup }, 'cd; find . -name a')).toBe(`./${store}/links/a`);
+  });
+
   it('follows no link that an agent left where setup puts its files', async () => {
     const { start } = await world.imported({ 'lib/a': '' });
     const outside = tempDir();
