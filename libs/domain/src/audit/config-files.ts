@@ -148,6 +148,16 @@ export const CONFIG_FILES: ConfigFile[] = [
     ],
   },
   {
+    // A run goes by the base's, but this one will gate every later run.
+    files: /^\.echelon\.yml$/,
+    syntax: NO_STRINGS,
+    settings: [
+      { role: 'command', key: /(?<![\w-])(checks)["']? ?:/ },
+      // A list need not be indented under its key.
+      { role: 'command', key: /^-(?<=^(checks):\s{1,200}(?:[- ][^\n]{0,500}\n){0,100}-)/ },
+    ],
+  },
+  {
     files: /(^|\/)tsconfig[\w.-]{0,40}\.json$/,
     syntax: javascript,
     settings: [
