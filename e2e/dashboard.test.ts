@@ -155,7 +155,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     await page.keyboard.press('n');
     await panelOf(page).getByText('Log', { exact: true }).click();
     await sees(panelOf(page).locator('pre'), 'two is not three');
-    await press(region(page, 'Stuck'), 'Skip it and its dependents');
+    await press(region(page, 'Stuck'), 'Skip with dependents');
     await reaches(page, 'succeeded');
 
     await page.keyboard.press('Escape');
@@ -164,6 +164,35 @@ describeWith(['chromium'], 'the dashboard', () => {
     for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
     await sees(panelOf(page), 'root/fine');
     expect(nodeIn(await stack.client.get(id), 'root/broken').status).toBe('skipped');
+  });
+
+  it('notifies the desktop of a decision that is needed, and takes the answer', async () => {
+    const refining = stack.hold({ step: 'refine' });
+    const goal = { checks: ['echo no linter; exit 1'] };
+    const { id } = await stack.submit({ goal, root: { children: [leaf('a')] } }, QUICK);
+    const page = await open(`/runs/${id}`);
+    await sees(rowOf(page, 'root'), 'refining the goal');
+    // A headless page always has the focus, and no desktop.
+    await page.evaluate(() => {
+      document.hasFocus = () => false;
+      window.Notification = class {
+        static permission = 'granted';
+        constructor(title, { body }) {
+          window.notified = [...(window.notified ?? []), body];
+        }
+      };
+    });
+    refining.release();
+
+    await page.getByText('Its output').click();
+    await sees(page.locator('pre'), 'no linter');
+    await page.getByRole('radio', { name: 'excuse', exact: true }).check();
+    await press(page, 'Answer');
+    await follow(page, 'See the result');
+    await sees(page, 'Excused by a person');
+    expect(await page.evaluate(() => window.notified)).toEqual([
+      expect.stringContaining('Before any change'),
+    ]);
   });
 
   it('catches up after the gateway is killed, with no gap or repeat', async () => {

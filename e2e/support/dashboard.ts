@@ -16,8 +16,8 @@ export function useDashboard(stack) {
   });
   afterAll(() => browser?.close());
 
-  return async (path, { code = undefined, ...options } = {}) => {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  return async (path, { code = undefined } = {}) => {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(60_000);
     page.on('pageerror', (error) => faults.push(error.message));
     await page.exposeFunction('reportFault', (fault) => faults.push(fault));

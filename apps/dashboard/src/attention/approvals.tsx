@@ -99,10 +99,12 @@ function Verdict({
           value={draft.note ?? ''}
           onChange={({ target }) => fill({ note: target.value })}
         />
-        <button type="button" className="button" onClick={() => give(false)}>
-          Send back
-        </button>
-        <button className="button primary">{approve}</button>
+        <div className="actions">
+          <button type="button" className="button" onClick={() => give(false)}>
+            Send back
+          </button>
+          <button className="button primary">{approve}</button>
+        </div>
       </div>
     </Form>
   );

@@ -1,5 +1,5 @@
 import type { Attention } from '@echelon/domain';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { BudgetForm } from '../run/budget-form';
 import { GoalApproval, PlanApproval, WorkApproval } from './approvals';
 import { NEEDS } from './needs';
@@ -8,8 +8,14 @@ import { Question } from './question';
 import { Stuck } from './stuck';
 
 export function AttentionCard({ item }: { item: Attention }): ReactNode {
+  const card = useRef<HTMLElement>(null);
+  // The control that had the keyboard has gone with the item before, so this one takes it.
+  useEffect(() => {
+    if (item.kind !== 'poll' && document.activeElement === document.body) card.current?.focus();
+  }, [item.kind]);
   return (
     <section
+      ref={card}
       id={item.id}
       className="card attention stack"
       tabIndex={-1}

@@ -67,7 +67,7 @@ export function Question({
           </p>
         </>
       )}
-      <div className="actions">
+      <div className="reply">
         <button className="button primary">Answer</button>
       </div>
     </Form>

@@ -27,7 +27,7 @@ export function Stuck({ item }: { item: Attention }): ReactNode {
           title="What depends on it is skipped too"
           onClick={() => send({ action: 'skip', note })}
         >
-          Skip it and its dependents
+          Skip with dependents
         </button>
         <button type="button" className="button quiet" onClick={() => setCancelling(true)}>
           Cancel run…

@@ -62,7 +62,7 @@ export function EditForm({
   const version = run.nodes.get(nodeId)?.version ?? draft.version;
   // The reach does not depend on the words.
   const reach = useMemo(
-    () => reachOf(run, { nodeId, field, risk, version, value: '' } as Edit),
+    () => reachOf(run, { nodeId, field, risk, version, value: '' }),
     [run, nodeId, field, risk, version],
   );
   const save = useMutation({

@@ -73,7 +73,7 @@ function Entry({
           {verdict ? VERDICTS[verdict.review.verdict] : isPassed ? 'passed' : 'failed'}
         </span>
       </div>
-      {text && (logId ? <p className="verbatim excerpt">{text}</p> : <Prose text={text} />)}
+      {text && <Prose text={text} />}
       {verdict && <Audit verdict={verdict} />}
       {logId && (
         <Fold summary="Log">

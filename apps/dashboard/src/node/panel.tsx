@@ -8,7 +8,8 @@ import { NodeDiff } from '../diff/node-diff';
 import { NodePreview } from '../result/previews';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
-import { detailOf, Gates, Tier, Tries } from '../tree/marks';
+import { detailOf } from '../tree/detail';
+import { Gates, Tier, Tries } from '../tree/marks';
 import { Boundary } from '../ui/boundary';
 import { Empty, Notice } from '../ui/states';
 import { StatusPill } from '../ui/status';
@@ -61,7 +62,7 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
         {line && (
           <div className="meta">
             <StatusPill status={line.status} />
-            {line.status !== 'stuck' && detailOf(line, run)}
+            {line.status !== 'stuck' && detailOf(line, run)?.replace(/^waiting /, '')}
             <Tier name={line.tier} />
             <Gates gates={line.gates} />
             <Tries node={line} />

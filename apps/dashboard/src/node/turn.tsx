@@ -17,20 +17,31 @@ export const TurnView = memo(function TurnView({
   const calls = turn.blocks.filter((block) => block.type === 'call');
   const results = next?.blocks.filter((block) => block.type === 'result') ?? [];
 
+  if (turn.role !== 'assistant') {
+    const text = turn.blocks
+      .flatMap((block) => (block.type === 'text' ? block.text : []))
+      .join('\n\n');
+    return text && <Aside name={turn.role === 'system' ? 'Instructions' : 'Prompt'} text={text} />;
+  }
   return turn.blocks.map((block, index) => {
     if (block.type === 'result') return null;
     if (block.type === 'call')
       return <ToolCall key={index} call={block} result={results[calls.indexOf(block)]} />;
-    if (block.type === 'text' && turn.role === 'assistant')
-      return <Prose key={index} text={block.text} />;
-    const name = block.type === 'thinking' ? 'Thinking' : turn.role === 'system' ? 'Role' : 'Told';
-    return (
-      <Fold key={index} className="turn" summary={<Summary name={name} gist={block.text} />}>
-        <pre className="code wrapped">{block.text}</pre>
-      </Fold>
+    return block.type === 'text' ? (
+      <Prose key={index} text={block.text} />
+    ) : (
+      <Aside key={index} name="Thinking" text={block.text} />
     );
   });
 });
+
+function Aside({ name, text }: { name: string; text: string }): ReactNode {
+  return (
+    <Fold className="turn" summary={<Summary name={name} gist={text} />}>
+      <pre className="code wrapped">{text}</pre>
+    </Fold>
+  );
+}
 
 function ToolCall({
   call: { name, input },
@@ -54,15 +65,18 @@ function ToolCall({
         </>
       }
     >
-      {[...fields, ...(result ? [['→ result', result.text] as const] : [])].map(
+      {fields.map(
         ([field, text]) =>
           text !== '' &&
           text !== '[]' && (
-            <div key={field}>
+            <div key={field} className="argument">
               <small>{field}</small>
-              <pre className="code wrapped">{text}</pre>
+              <pre>{text}</pre>
             </div>
           ),
+      )}
+      {result && (name !== 'submit' || result.isError) && (
+        <pre className="code wrapped">{result.text}</pre>
       )}
     </Fold>
   );

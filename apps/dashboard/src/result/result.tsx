@@ -101,7 +101,8 @@ function Branch({
     <section className="card stack" aria-label="Branch">
       <div className="heading wrapping">
         <h2 className="actions">
-          <GitBranch /> {run.end ? 'Your branch is ready' : 'The latest delivery'}
+          <GitBranch />{' '}
+          {run.end?.status === 'succeeded' ? 'Your branch is ready' : 'The latest delivery'}
           <code className="muted">{commit.slice(0, 7)}</code>
         </h2>
         <div className="actions">

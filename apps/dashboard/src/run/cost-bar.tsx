@@ -5,6 +5,7 @@ import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { useClient } from '../shell/session';
 import { Tier, tierColour } from '../tree/marks';
+import { cents } from '../ui/format';
 import { Section } from '../ui/parts';
 import { Loaded } from '../ui/states';
 import { BudgetForm } from './budget-form';
@@ -41,6 +42,9 @@ export function CostBar(): ReactNode {
         <span className="meter" aria-hidden>
           <i className="predicted" style={{ width: at(predictedUsd ?? 0) }} />
           <i className="filled" style={{ width: at(spentUsd) }} />
+          {predictedUsd !== null && predictedUsd < spentUsd && (
+            <i className="notch" style={{ left: at(predictedUsd) }} />
+          )}
           {budgetUsd !== null && (
             <i
               className="mark"
@@ -112,7 +116,7 @@ export function CostByTier(): ReactNode {
                   }}
                 />
               </span>
-              <span className="figure">{formatUsd(byTier[tier] ?? 0)}</span>
+              <span className="figure">{cents(byTier[tier] ?? 0)}</span>
             </div>
           ));
         }}

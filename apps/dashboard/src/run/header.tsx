@@ -41,7 +41,7 @@ export function RunHeader(): ReactNode {
           )}
           <span className="wide-only" title={`${view.repo} at ${view.base}`}>
             <FolderGit2 />
-            {repoName(view.repo)}
+            {repoName(view)}
             {view.ref && ` · ${view.ref}`}
           </span>
           {leaves.length > 0 && (

@@ -32,7 +32,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   return (
     <Page
       title={live?.view.title ?? 'Run'}
-      crumb={<code>{id}</code>}
+      crumb={<code title={id}>{id.slice(0, 8)}</code>}
       count={live?.view.attention.length}
       isOffline={isOffline}
     >

@@ -1,3 +1,4 @@
+import type { Client, RunPage } from '@echelon/client';
 import { formatUsd, type RunSummary } from '@echelon/domain';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { GitBranch, Plus } from 'lucide-react';
@@ -7,7 +8,7 @@ import { NEEDS } from '../attention/needs';
 import { useNotifications } from '../shell/notifications';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
-import { ago, repoName, useNow } from '../ui/format';
+import { ago, cents, repoName, useNow } from '../ui/format';
 import { Empty, Failure, Loading } from '../ui/states';
 import { StatusIcon } from '../ui/status';
 
@@ -23,13 +24,16 @@ export function RunList(): ReactNode {
   const client = useClient();
   const query = useInfiniteQuery({
     queryKey: ['runs'],
-    queryFn: ({ pageParam }) => client.list(pageParam),
+    queryFn: ({ pageParam }) => (pageParam ? client.list(pageParam) : firstPage(client)),
     initialPageParam: null as string | null,
     getNextPageParam: ({ next }) => next,
     refetchInterval: REFRESH_MS,
     refetchIntervalInBackground: true,
   });
-  const runs = useMemo(() => query.data?.pages.flatMap((page) => page.runs), [query.data]);
+  const runs = useMemo(() => {
+    const all = query.data?.pages.flatMap((page) => page.runs);
+    return all && [...new Map(all.map((run) => [run.id, run])).values()];
+  }, [query.data]);
   useNotifications(runs);
   // Nobody has to answer a poll, so old ones must not keep the tab's count up for good.
   const count = runs?.flatMap((run) => run.attention).filter(({ kind }) => kind !== 'poll').length;
@@ -61,6 +65,14 @@ export function RunList(): ReactNode {
       </main>
     </Page>
   );
+}
+
+/** With every run that has not ended, since an old one may need a person as much as a new one. */
+async function firstPage(client: Client): Promise<RunPage> {
+  const page = await client.list();
+  if (page.next === null) return page;
+  for await (const run of client.allRuns(['running', 'waiting', 'paused'])) page.runs.push(run);
+  return page;
 }
 
 function Groups({ runs }: { runs: RunSummary[] }): ReactNode {
@@ -108,10 +120,10 @@ function Row({ run, now }: { run: RunSummary; now: number }): ReactNode {
       </span>
       <span className="muted capital wide-only">{run.status}</span>
       <span className="muted clip wide-only" title={run.repo}>
-        {repoName(run.repo)}
+        {repoName(run)}
       </span>
       <span className="figure">
-        {formatUsd(run.spentUsd)}
+        {cents(run.spentUsd)}
         {run.budgetUsd !== null && (
           <span className="muted wide-only"> / {formatUsd(run.budgetUsd)}</span>
         )}

@@ -1,16 +1,18 @@
 // The tree as cards on a canvas that scrolls. Only the cards near the view are in the page.
-import { formatUsd, ROOT } from '@echelon/domain';
+import { ROOT } from '@echelon/domain';
 import { Minus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { Badge } from '../attention/badge';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
+import { cents } from '../ui/format';
 import { StatusIcon } from '../ui/status';
 import { Zoom } from '../ui/zoom';
 import type { Folding, Row } from './folding';
 import { branchPath, CARD, dependencyPath, layOut, type Point } from './graph-layout';
-import { detailOf, Gates, Tier, Tries } from './marks';
+import { detailOf } from './detail';
+import { Gates, Tier, Tries } from './marks';
 
 const ZOOMS = [0.4, 0.55, 0.7, 0.85, 1];
 /** The cards in the page change only when the view has moved this far. */
@@ -58,7 +60,7 @@ export default function Graph({ folding: { rows, toggle } }: { folding: Folding 
     <div className="graph">
       <div
         ref={scroller}
-        className="scroll"
+        className="scroll busy"
         role="group"
         aria-label="Delegation graph"
         onScroll={({ currentTarget }) => setStride(Math.floor(currentTarget.scrollTop / STRIDE_PX))}
@@ -127,7 +129,7 @@ function Card({ row, point, toggle }: { row: Row; point: Point; toggle: () => vo
         <div>
           <Tier name={node.tier} />
           <Gates gates={node.gates} />
-          <span className="figure muted">{node.spentUsd > 0 && formatUsd(node.spentUsd)}</span>
+          <span className="figure muted">{node.spentUsd > 0 && cents(node.spentUsd)}</span>
         </div>
       )}
       <Badge nodeId={id} />

@@ -1,14 +1,5 @@
 // How a node's tier, gates and progress are marked, wherever it appears.
-import {
-  type Gate,
-  isSeams,
-  isSettled,
-  keyOf,
-  nodeOf,
-  type NodeView,
-  type Run,
-  waitsFor,
-} from '@echelon/domain';
+import type { Gate, NodeView, Run } from '@echelon/domain';
 import { Eye, type LucideIcon, MonitorPlay, SquareTerminal, UserCheck, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -83,19 +74,4 @@ export function NodeLink({ id }: { id: string }): ReactNode {
       <span className="clip">{node?.title ?? id}</span>
     </Link>
   );
-}
-
-/** What it is doing or waiting for. A node that only waits its turn has no words of its own. */
-export function detailOf({ detail, status, parentId, kind }: NodeView, run: Run): string | null {
-  if (detail !== null || (status !== 'pending' && status !== 'waiting')) return detail;
-  if (run.pause) return 'until the run resumes';
-  if (status === 'waiting' && kind !== 'leaf') return 'for the work below it';
-  if (run.planApproval === 'awaited') return null;
-  for (let lead = run.nodes.get(parentId ?? ''); lead; lead = run.nodes.get(lead.parentId ?? '')) {
-    const blocker = waitsFor(lead).find((id) => !isSettled(nodeOf(run, id)));
-    if (blocker) return `after ${isSeams(blocker) ? 'the seams' : keyOf(blocker)}`;
-  }
-  if (run.baseline === null && run.commands.checks.length > 0)
-    return 'after the checks on the base';
-  return 'for its turn';
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { Row } from './folding';
 
 export const ROW_PX = 36;
@@ -18,7 +18,7 @@ export function Edges({
   to: number;
   selected: string | null;
 }): ReactNode {
-  const indexes = new Map(rows.map(({ id }, index) => [id, index]));
+  const indexes = useMemo(() => new Map(rows.map(({ id }, index) => [id, index])), [rows]);
   const edgeOf = (row: Row): number => indentOf(row) + (row.isOpen === undefined ? TWISTY_PX : 2);
   const middleOf = (index: number): number => (index + 0.5) * ROW_PX;
 

@@ -4,6 +4,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight } from 'lucide-react';
 import {
   type KeyboardEvent,
+  memo,
   type ReactNode,
   useEffect,
   useEffectEvent,
@@ -13,9 +14,11 @@ import {
 import { Badge } from '../attention/badge';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
+import { cents } from '../ui/format';
 import { StatusIcon } from '../ui/status';
 import type { Folding, Row } from './folding';
-import { detailOf, Gates, Tier, Tries } from './marks';
+import { detailOf } from './detail';
+import { Gates, Tier, Tries } from './marks';
 import { Edges, indentOf, ROW_PX } from './outline-edges';
 
 export function Outline({ folding: { rows, toggle } }: { folding: Folding }): ReactNode {
@@ -26,7 +29,8 @@ export function Outline({ folding: { rows, toggle } }: { folding: Folding }): Re
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_PX,
-    overscan: 8,
+    overscan: 12,
+    useFlushSync: false,
   });
   const items = list.getVirtualItems();
   const indexOf = (id: string | null): number => rows.findIndex((row) => row.id === id);
@@ -38,10 +42,11 @@ export function Outline({ folding: { rows, toggle } }: { folding: Folding }): Re
     list.scrollToIndex(index);
   };
   // When the panel closes, the keyboard goes back to where it came from.
+  const wasOpen = useRef(false);
   const follow = useEffectEvent((selected: string | null) => {
     if (selected) moveTo(indexOf(selected));
-    else if (document.activeElement === document.body)
-      scroller.current?.focus({ preventScroll: true });
+    else if (wasOpen.current && document.activeElement === document.body) scroller.current?.focus();
+    wasOpen.current = selected !== null;
   });
   useEffect(() => follow(place.node), [place.node]);
 
@@ -70,11 +75,11 @@ export function Outline({ folding: { rows, toggle } }: { folding: Folding }): Re
         <span>Node</span>
         <span className="optional">Gates</span>
         <span className="optional">Tier</span>
-        <span className="figure">Cost</span>
+        <span className="figure cost-cell">Cost</span>
       </div>
       <div
         ref={scroller}
-        className="scroll"
+        className="scroll busy"
         role="tree"
         aria-label="Delegation tree"
         tabIndex={0}
@@ -114,7 +119,13 @@ export function Outline({ folding: { rows, toggle } }: { folding: Folding }): Re
   );
 }
 
-function Cells({ row, toggle }: { row: Row; toggle: Folding['toggle'] }): ReactNode {
+const Cells = memo(function Cells({
+  row,
+  toggle,
+}: {
+  row: Row;
+  toggle: Folding['toggle'];
+}): ReactNode {
   const { run } = useRun();
   const { id, node, title, isOpen } = row;
   const detail = node ? detailOf(node, run) : 'being planned';
@@ -151,11 +162,14 @@ function Cells({ row, toggle }: { row: Row; toggle: Folding['toggle'] }): ReactN
           <span className="optional">
             <Tier name={node.tier} />
           </span>
-          <span className="figure muted" title={`Forecast ${formatUsd(node.forecast.costUsd)}`}>
-            {node.spentUsd > 0 ? formatUsd(node.spentUsd) : '–'}
+          <span
+            className="figure muted cost-cell"
+            title={`Spent ${formatUsd(node.spentUsd)}, forecast ${formatUsd(node.forecast.costUsd)}`}
+          >
+            {node.spentUsd > 0 ? cents(node.spentUsd) : '–'}
           </span>
         </>
       )}
     </>
   );
-}
+});

@@ -1,3 +1,4 @@
+import type { RunSummary } from '@echelon/domain';
 import { useEffect, useState } from 'react';
 
 export function duration(ms: number): string {
@@ -17,6 +18,11 @@ export function ago(iso: string, now: number): string {
   return new Date(iso).toLocaleDateString('en', { month: 'short', day: 'numeric' });
 }
 
+/** For columns, where figures must line up. */
+export function cents(usd: number): string {
+  return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
+}
+
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
@@ -24,7 +30,9 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export const compact = (count: number): string =>
   count.toLocaleString('en', { notation: 'compact' });
 
-export function repoName(repo: string): string {
+export function repoName({ id, repo }: RunSummary): string {
+  // A repository that was made for the run is named after it.
+  if (repo.endsWith(id)) return 'new repository';
   return (
     repo
       .split(/[/:]/)

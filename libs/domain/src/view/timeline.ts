@@ -12,7 +12,7 @@ export interface Span {
   id: string;
   nodeId: string;
   by: 'model' | 'code' | 'person';
-  kind: StepKind | Attention['kind'] | 'pause';
+  kind: StepKind | Attention['kind'] | 'pause' | 'edit';
   tier: string | null;
   /** A step's time runs from its opening, so it includes its wait for a worker. */
   start: number;
@@ -96,6 +96,16 @@ export function spansOf(events: readonly RunEvent[]): Span[] {
       case 'run.cancelled':
         end(event.at, PAUSE);
         break;
+      case 'node.edited': {
+        // While other work goes on, the chain passes through the work that the person read.
+        const { nodeId } = event;
+        const id = `edit-${event.seq}`;
+        const read = spans.findLast((span) => span.nodeId === nodeId && span.end !== null);
+        if (read && open.size > 0) ended = [read];
+        begin(event.at, { id, nodeId, kind: 'edit', tier: null, by: 'person' });
+        end(event.at, id);
+        break;
+      }
       case 'node.done':
         finished.add(event.nodeId);
         break;

@@ -48,6 +48,16 @@ describe('the critical path', () => {
     ]);
   });
 
+  it("passes through a person's edit, and not what happened to end before it", () => {
+    const driver = Driver.planned(plan([child('a'), child('b')]));
+    play(driver, 'exec root/a', 'review root/a', 'exec root/b');
+    driver.now += 1000;
+    driver.edit('root/a', 'brief', 'New.');
+    play(driver, 'review root/b');
+
+    expect(pathOf(driver).slice(-3)).toEqual(['review root/a', 'edit root/a', 'exec root/a']);
+  });
+
   it('keeps steps that end together with their own nodes', () => {
     const driver = Driver.planned(plan([child('a'), child('b')]));
     const reports = ['a', 'b'].map((key) => {
