@@ -1,7 +1,11 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/e2e'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
+  // Most tests wait on servers and timers, so even two cores have room for two at once.
+  maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
   testTimeout: 120_000,
 };

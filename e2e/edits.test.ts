@@ -74,6 +74,7 @@ describe('during planning', () => {
     expect(stack.mock.calls.filter((call) => quotes(call, WORDS))).toMatchObject([
       { step: 'plan', version: 2 },
       { step: 'review', node: 'root/b' },
+      { step: 'review', node: 'root' },
     ]);
     expect((await stack.client.nodes(id))[0].plan.risks).toMatchObject([
       { finding: null },

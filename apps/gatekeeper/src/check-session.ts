@@ -43,9 +43,12 @@ export class CheckSession {
   async check(command: string): Promise<string | null> {
     let result = await this.run(command);
     if (result.exitCode !== 0 && !result.timedOut) {
+      const first = this.entries.length - 1;
       this.entries.push('[once more, in case it is flaky]\n');
       result = await this.run(command);
       if (result.exitCode === 0) this.flaky.push(command);
+      // Both outputs are worth keeping only where they tell different stories.
+      else this.entries.splice(first, 2, '[it failed twice; this is the second time]\n');
     }
     if (result.exitCode === 0) return null;
     return `The check \`${command}\` ${endingOf(result, this.timeoutMs)}.`;

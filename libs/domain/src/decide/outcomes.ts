@@ -1,5 +1,6 @@
 import type { Finding } from '../answers';
 import { checkForms } from '../goal/refinement';
+import { EVERYTHING } from '../plan/ownership';
 import { headOf } from '../run/assembly';
 import type { Feedback, Gate, Node } from '../run/node';
 import { tierFitOf } from '../score/run-scores';
@@ -175,6 +176,6 @@ function faultIn(executed: Executed, node: Node): [Feedback['cause'], string] | 
     'boundary',
     `It changed paths that it does not own: ${listSome(outside, 20)}. Those changes were undone. ` +
       'No task owns a protected path, or one inside a submodule. ' +
-      `It owns: ${listSome(node.owns, 20) || 'nothing'}.`,
+      `It owns ${node.owns.includes(EVERYTHING) ? 'all else' : listSome(node.owns, 20) || 'nothing'}.`,
   ];
 }
