@@ -1,8 +1,20 @@
 import { describe, expect, it } from '@jest/globals';
 import { child, Driver, GOAL, plan } from '../../test/driver';
 import { describeOpenApi, operationOf } from './openapi';
+import { slidesPage } from './pages/slides';
 import { recipeSchema } from './recipe';
 import { runSlides } from './run-slides';
+
+describe('a page of slides', () => {
+  it('sets what is between backticks as code, and keeps it text', () => {
+    const html = slidesPage('Slides', [
+      { title: 'Run `a <b>`', bullets: ['One ` alone'], code: 'echo `date`' },
+    ]);
+    expect(html).toContain('Run <code>a &#60;b&#62;</code>');
+    expect(html).toContain('<li>One ` alone</li>');
+    expect(html).toContain('<pre>echo `date`</pre>');
+  });
+});
 
 describe("the run's slides", () => {
   const slidesOf = ({ run }) => runSlides(run, { diffstat: null, spentByTier: {} });

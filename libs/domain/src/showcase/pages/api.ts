@@ -1,6 +1,6 @@
 import { type ApiDescription, type Operation, operationOf } from '../openapi';
 import type { Call } from '../recipe';
-import { type Markup, markup } from './markup';
+import { type Markup, markup, prose } from './markup';
 import { commandsToRun, header, type Heading, page, table } from './page';
 
 const STYLE = `
@@ -77,16 +77,16 @@ function route(operation: Operation, calls: Markup[]): Markup {
   ]);
   const responseRows = responses.map((one) => [
     one.status,
-    markup`${one.description}${one.schema && markup`<pre>${one.schema}</pre>`}`,
+    markup`${prose(one.description)}${one.schema && markup`<pre>${one.schema}</pre>`}`,
   ]);
   const tally =
     calls.length > 0
       ? markup`<small class="good">${calls.length} recorded</small>`
       : markup`<small class="soft">not called</small>`;
   return markup`<details ${calls.length > 0 && 'open'}>
-    <summary><b>${method}</b> <code>${path}</code> <span class="soft">${summary}</span> ${tally}</summary>
+    <summary><b>${method}</b> <code>${path}</code> <span class="soft">${prose(summary)}</span> ${tally}</summary>
     <div>
-      ${description && markup`<p>${description}</p>`}
+      ${description && markup`<p>${prose(description)}</p>`}
       ${calls.length > 0 ? calls : markup`<p class="soft">No call was made to it.</p>`}
       ${parameters.length > 0 && table(['Parameter', 'In', 'Meaning'], parameterRows)}
       ${body && markup`<h3>Schema of the request body</h3><pre>${body}</pre>`}
@@ -98,7 +98,7 @@ function route(operation: Operation, calls: Markup[]): Markup {
 function recorded({ call, reply }: Exchange, number: number): Markup {
   const headers = Object.entries(call.headers).map(([name, value]) => `\n${name}: ${value}`);
   const paragraph = (text = ''): string => (text ? `\n\n${text.trimEnd()}` : '');
-  return markup`<h3>Call ${number}: ${call.note}</h3>
+  return markup`<h3>Call ${number}: ${prose(call.note)}</h3>
     <pre aria-label="Request"><b>${call.method} ${call.path}</b>${headers}${paragraph(call.body)}</pre>
     <pre aria-label="Response"><b class="${reply.status < 400 ? 'good' : 'warn'}">${reply.status}</b> <span class="soft">${reply.type}</span>${paragraph(reply.body)}${reply.isCut && '\n[cut short]'}</pre>`;
 }

@@ -1,5 +1,5 @@
 // What all the pages that code renders have in common.
-import { Markup, markup } from './markup';
+import { Markup, markup, prose } from './markup';
 
 const STYLE = `
 :root {
@@ -20,10 +20,9 @@ body { margin: 0; background: var(--page); color: var(--ink); font: 16px/1.55 sy
 main { max-width: 60rem; margin: 0 auto; padding: 2.5rem 1.25rem 4rem; overflow-wrap: break-word; }
 h1 { margin: 0 0 1rem; font-size: 1.9rem; line-height: 1.2; letter-spacing: -0.015em; }
 h2 { margin: 2.25rem 0 0.75rem; font-size: 1.15rem; }
-h2 code { font-size: 0.95em; }
 h3 { margin: 1.25rem 0 0.4rem; font-size: 0.95rem; }
 p, li, td { white-space: pre-wrap; }
-code, pre { font-family: var(--mono); font-size: 0.875rem; }
+code, pre { font-family: var(--mono); font-size: 0.875em; }
 pre {
   margin: 0.5rem 0; padding: 0.75rem 1rem; border: 1px solid var(--line); border-radius: 6px;
   background: var(--well); white-space: pre-wrap; overflow-wrap: anywhere;
@@ -64,14 +63,14 @@ export function page(title: string, body: Markup, { style = '', script = '' } = 
 
 export function header(label: string, { title, instructions, commit }: Heading): Markup {
   return markup`<p class="label">${label} at commit ${commit.slice(0, 10)}</p>
-    <h1>${title}</h1>
-    <p>${instructions}</p>`;
+    <h1>${prose(title)}</h1>
+    <p>${prose(instructions)}</p>`;
 }
 
 export function table(columns: string[], rows: (string | Markup)[][]): Markup {
-  const cells = rows.map(
-    (row) => markup`<tr>${columns.map((_, index) => markup`<td>${row[index]}</td>`)}</tr>`,
-  );
+  const cell = (value?: string | Markup): Markup =>
+    markup`<td>${value instanceof Markup ? value : prose(value)}</td>`;
+  const cells = rows.map((row) => markup`<tr>${columns.map((_, index) => cell(row[index]))}</tr>`);
   return markup`<div class="wide"><table>
     <thead><tr>${columns.map((column) => markup`<th scope="col">${column}</th>`)}</tr></thead>
     <tbody>${cells}</tbody>

@@ -1,5 +1,5 @@
 import type { Slide } from '../slide';
-import { type Markup, markup } from './markup';
+import { type Markup, markup, prose } from './markup';
 import { page, table } from './page';
 
 const LONG_TITLE = 70;
@@ -60,10 +60,10 @@ function section(slide: Slide): Markup {
   const { label, title, text, warning, bullets = [], code } = slide;
   return markup`<section>
     ${label && markup`<p class="label">${label}</p>`}
-    <h1 class="${title.length > LONG_TITLE && 'long'}">${title}</h1>
-    ${text && markup`<p>${text}</p>`}
-    ${warning && markup`<p class="warning">${warning}</p>`}
-    ${bullets.length > 0 && markup`<ul>${bullets.map((bullet) => markup`<li>${bullet}</li>`)}</ul>`}
+    <h1 class="${title.length > LONG_TITLE && 'long'}">${prose(title)}</h1>
+    ${text && markup`<p>${prose(text)}</p>`}
+    ${warning && markup`<p class="warning">${prose(warning)}</p>`}
+    ${bullets.length > 0 && markup`<ul>${bullets.map((bullet) => markup`<li>${prose(bullet)}</li>`)}</ul>`}
     ${code && markup`<pre>${code}</pre>`}
     ${slide.table && table(slide.table.columns, slide.table.rows)}
   </section>`;

@@ -1,4 +1,4 @@
-import { type Markup, markup } from './markup';
+import { type Markup, markup, prose } from './markup';
 import { commandsToRun, header, type Heading, page } from './page';
 
 const STYLE = `
@@ -30,7 +30,7 @@ export function terminalPage(heading: Heading, build: string[], recordings: Reco
 function figure({ note, command, output, exitCode }: Recording): Markup {
   return markup`<figure>
     <figcaption>
-      <span>${note}</span><span class="${exitCode === 0 ? 'soft' : 'warn'}">exit code ${exitCode}</span>
+      <span>${prose(note)}</span><span class="${exitCode === 0 ? 'soft' : 'warn'}">exit code ${exitCode}</span>
     </figcaption>
     <pre><kbd>${command}</kbd>\n<samp>${output.trimEnd()}</samp></pre>
   </figure>`;
