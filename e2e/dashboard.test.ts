@@ -1,5 +1,6 @@
 import { describeWith, until } from '@echelon/testing';
 import { expect, it } from '@jest/globals';
+import { execFileSync } from 'node:child_process';
 import {
   follow,
   openTab,
@@ -166,9 +167,91 @@ describeWith(['chromium'], 'the dashboard', () => {
     expect(nodeIn(await stack.client.get(id), 'root/broken').status).toBe('skipped');
   });
 
+  it('sends a goal, a plan and finished work back with a note, and retries with a hint', async () => {
+    const { id } = await stack.run(
+      {
+        revisedGoal: { brief: 'Export the list as JSON.' },
+        root: { children: [leaf('a', { approval: true }), leaf('b')] },
+      },
+      { ...QUICK, interactive: true, approvePlan: true, approvalPolicy: 'Money.', maxAttempts: 1 },
+    );
+    const page = await open(`/runs/${id}`);
+    const hears = (step, words) =>
+      until(() => stack.calls(step).some((call) => told(call).includes(words)), words);
+    const reply = async (name, note, button, step) => {
+      const card = region(page, name);
+      const answered = page.locator(`[id="${await card.getAttribute('id')}"]`);
+      await card.getByLabel('Note').fill(note);
+      await press(card, button);
+      await answered.waitFor({ state: 'detached' });
+      await hears(step, note);
+    };
+
+    await reply('Approve the goal', 'Use JSON.', 'Send back', 'refine');
+    await sees(region(page, 'Approve the goal'), 'Export the list as JSON.');
+    expect(await page.getByLabel('Note').inputValue()).toBe('');
+    await press(page, 'Approve goal');
+    await reply('Approve the plan', 'Keep it small.', 'Send back', 'plan');
+    await press(page, 'Approve plan');
+
+    await rowOf(page, 'root/a').click();
+    await region(page, 'Approve the work').getByLabel('Note').fill('Round to cents.');
+    await press(page, 'Send back');
+    await sees(region(page, 'Stuck'), 'Round to cents.');
+    await reply('Stuck', 'Try toFixed.', 'Retry', 'exec');
+    await press(region(page, 'Approve the work'), 'Approve');
+
+    await follow(page, 'See the result');
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Bundle')]);
+    const { branch } = await stack.client.get(id);
+    expect(download.suggestedFilename()).toBe(`${id}.bundle`);
+    const heads = execFileSync('git', ['bundle', 'list-heads', await download.path()]);
+    expect(`${heads}`).toContain(`refs/heads/${branch}`);
+  });
+
+  it('keeps what a person is typing while the node changes, and invalidates a preview', async () => {
+    const slides = [{ title: 'Run `npm start`', bullets: ['Then open `/notes`.'] }];
+    const { id } = await stack.run(
+      { root: { children: [shown('x', 'slideshow', { 'x.txt': 'x' }, { slides })] } },
+      { poll: false },
+    );
+    const page = await open(`/runs/${id}/previews?node=root/x`);
+    const panel = panelOf(page);
+    const hasVersions = (count) => sees(panel.getByRole('tab', { name: 'versions' }), `${count}`);
+    const expected = panel.getByRole('textbox', { name: 'Expected output' });
+    const request = page.getByRole('textbox', { name: 'What should be different?' });
+    await sees(page.frameLocator('iframe').locator('code'), 'npm start');
+    await press(panel, 'Edit expected output');
+    await expected.fill('A table.');
+    await press(page, 'Request changes');
+    await request.fill('Make it blue.');
+
+    // The new version has no expected output yet, and no developer preview.
+    const previewing = stack.hold({ step: 'preview' });
+    await stack.edit(id, 'root/x', 'brief', 'Do it another way.');
+    await sees(region(panel, 'Brief'), 'Do it another way.');
+    await sees(page, 'This version has no preview yet');
+    await sees(panel, 'moved on to version 2');
+    expect(await expected.inputValue()).toBe('A table.');
+    expect(await request.inputValue()).toBe('Make it blue.');
+    previewing.release();
+    await reaches(page, 'succeeded');
+    await press(panel, 'Discard');
+    await press(page, 'Apply them to version 2');
+    await press(page, 'Save as version 3');
+    await until(() => told(stack.calls('exec').at(-1)).includes('Make it blue.'), 'the request');
+    await stack.atRest(id);
+
+    await hasVersions(3);
+    await press(page, 'Invalidate');
+    await press(page, 'Do it again');
+    await hasVersions(4);
+    expect(nodeIn(await stack.atRest(id), 'root/x')).toMatchObject({ version: 4, status: 'done' });
+  });
+
   it('notifies the desktop of a decision that is needed, and takes the answer', async () => {
     const refining = stack.hold({ step: 'refine' });
-    const goal = { checks: ['echo no linter; exit 1'] };
+    const goal = { checks: ['echo all is well', 'echo no linter; exit 1'] };
     const { id } = await stack.submit({ goal, root: { children: [leaf('a')] } }, QUICK);
     const page = await open(`/runs/${id}`);
     await sees(rowOf(page, 'root'), 'refining the goal');
@@ -186,6 +269,7 @@ describeWith(['chromium'], 'the dashboard', () => {
 
     await page.getByText('Its output').click();
     await sees(page.locator('pre'), 'no linter');
+    expect(await page.locator('pre').innerText()).not.toContain('all is well');
     await page.getByRole('radio', { name: 'excuse', exact: true }).check();
     await press(page, 'Answer');
     await follow(page, 'See the result');

@@ -26,7 +26,7 @@ export function Question({
       </div>
       {item.kind === 'escalation' && (
         <Fold summary="Its output">
-          <StepLog stepId={item.stepId} />
+          <StepLog stepId={item.stepId} command={item.command} />
         </Fold>
       )}
       {options.length > 0 ? (

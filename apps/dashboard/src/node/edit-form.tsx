@@ -71,14 +71,17 @@ export function EditForm({
     onSuccess: () => setDraft(null),
   });
   const isStale = version !== draft.version && !save.isPending;
-  const isReady = !isStale && draft.text !== unchanged;
+  const isReady = !isStale && !('refused' in reach) && draft.text !== unchanged;
 
   return (
     <Form action={save} onSubmit={() => isReady && save.mutate()}>
-      {draft.text !== null && (
+      {draft.text === null ? (
+        <p>This rejects the result, and has the work done again.</p>
+      ) : (
         <textarea
           className="tall"
           aria-label={label}
+          placeholder={label}
           required
           autoFocus
           value={draft.text}
@@ -113,9 +116,16 @@ export function EditForm({
           className={draft.text === null ? 'button destructive' : 'button primary'}
           disabled={!isReady}
         >
-          {draft.text === null ? 'Do it again' : `Save as version ${draft.version + 1}`}
+          {draft.text === null
+            ? 'Do it again'
+            : `Save as version ${(isStale ? version : draft.version) + 1}`}
         </button>
-        <button type="button" className="button quiet" onClick={() => setDraft(null)}>
+        <button
+          type="button"
+          className="button quiet"
+          autoFocus={draft.text === null}
+          onClick={() => setDraft(null)}
+        >
           Discard
         </button>
       </div>

@@ -12,7 +12,8 @@ interface Props {
   node: NodeVersion;
   field: Edit['field'];
   risk?: number;
-  text: string;
+  /** Undefined while this version has none. An edit that was begun stays in view. */
+  text: string | undefined;
 }
 
 /** An output of a model, which a person may rewrite in place. */
@@ -20,6 +21,8 @@ export function Editable({ title, tag, node, field, risk, text }: Props): ReactN
   const { run } = useRun();
   const editing = useEditing(node.id, field, risk);
   const isEditable = !node.ending && run.end?.status !== 'cancelled';
+  const isEditing = editing.draft !== null && (!node.ending || !run.nodes.has(node.id));
+  if (text === undefined && !isEditing) return null;
   const aside = (
     <>
       {node.editedByPerson.includes(field) ? <span className="tag accent">your words</span> : null}
@@ -28,7 +31,7 @@ export function Editable({ title, tag, node, field, risk, text }: Props): ReactN
         <button
           className="button quiet small trailing"
           aria-label={`Edit ${title.toLowerCase()}`}
-          onClick={() => editing.start(text)}
+          onClick={() => editing.start(text ?? '')}
         >
           <Pencil />
           Edit
@@ -38,10 +41,10 @@ export function Editable({ title, tag, node, field, risk, text }: Props): ReactN
   );
   return (
     <Section title={title} aside={aside}>
-      {isEditable && editing.draft ? (
+      {isEditing ? (
         <EditForm editing={editing} label={title} unchanged={text} />
       ) : (
-        <Prose text={text} />
+        <Prose text={text ?? ''} />
       )}
     </Section>
   );

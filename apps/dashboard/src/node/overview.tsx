@@ -35,7 +35,7 @@ export function Overview({ node }: { node: NodeVersion }): ReactNode {
           )}
         </>
       )}
-      {plan && <Editable title="Plan" node={node} field="plan" text={plan.summary} />}
+      <Editable title="Plan" node={node} field="plan" text={plan?.summary} />
       {plan && plan.risks.length > 0 && (
         <Section title="Risks">
           {plan.risks.map(({ description, probe, finding }, risk) => (
@@ -46,30 +46,26 @@ export function Overview({ node }: { node: NodeVersion }): ReactNode {
                   {probe === 'poc' ? 'proof of concept' : (probe ?? 'routine')}
                 </span>
               </div>
-              {finding && (
-                <Editable
-                  title="Finding"
-                  tag={IMPACTS[finding.impact]}
-                  node={node}
-                  field="finding"
-                  risk={risk}
-                  text={finding.report}
-                />
-              )}
+              <Editable
+                title="Finding"
+                tag={finding ? IMPACTS[finding.impact] : undefined}
+                node={node}
+                field="finding"
+                risk={risk}
+                text={finding?.report}
+              />
               {finding && finding.sources.length > 0 && <Paths paths={finding.sources} />}
             </div>
           ))}
         </Section>
       )}
-      {preview && (
-        <Editable
-          title="Expected output"
-          tag={preview.tag}
-          node={node}
-          field="preview"
-          text={preview.text}
-        />
-      )}
+      <Editable
+        title="Expected output"
+        tag={preview?.tag}
+        node={node}
+        field="preview"
+        text={preview?.text}
+      />
       {report && (
         <Section
           title="Report"

@@ -1,3 +1,4 @@
+import { lastEntryOf } from '@echelon/domain';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
@@ -7,7 +8,8 @@ import { Loaded } from '../ui/states';
 // eslint-disable-next-line no-control-regex -- Terminal colours, which would show as noise.
 const COLOURS = /\u001b\[[\d;]*m/g;
 
-export function StepLog({ stepId }: { stepId: string }): ReactNode {
+/** With a `command`, only what that command printed. */
+export function StepLog({ stepId, command }: { stepId: string; command?: string }): ReactNode {
   const { run } = useRun();
   const client = useClient();
   const query = useQuery({
@@ -19,7 +21,8 @@ export function StepLog({ stepId }: { stepId: string }): ReactNode {
     <Loaded query={query}>
       {(log) => (
         <pre className="code" tabIndex={0}>
-          {log.replace(COLOURS, '') || 'It printed nothing.'}
+          {(command ? lastEntryOf(log, command) : log).replace(COLOURS, '') ||
+            'It printed nothing.'}
         </pre>
       )}
     </Loaded>

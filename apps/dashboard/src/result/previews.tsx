@@ -1,4 +1,4 @@
-import type { PreviewLink } from '@echelon/domain';
+import { type PreviewLink, ROOT } from '@echelon/domain';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { ExternalLink, MonitorPlay } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -36,7 +36,9 @@ export function Previews(): ReactNode {
     <div className="scroll padded stack">
       <Loaded query={usePreviews()}>
         {(links) => {
-          const shown = links.find((link) => idOf(link) === place.preview) ?? links[1] ?? links[0];
+          const first = links[1] ?? links[0];
+          const id = place.preview ?? (first ? idOf(first) : ROOT);
+          const shown = links.find((link) => idOf(link) === id);
           return (
             <>
               <nav className="chips" aria-label="Previews">
@@ -50,8 +52,19 @@ export function Previews(): ReactNode {
                     {link.source === 'run' ? 'Slideshow of the run' : link.title}
                   </Link>
                 ))}
+                {!shown && (
+                  <span className="chip" aria-current>
+                    {id}
+                  </span>
+                )}
               </nav>
-              {shown ? <Preview key={idOf(shown)} link={shown} /> : <NoPreview />}
+              {/* Once it is in the address, the view stays on this node while its preview is rebuilt. */}
+              <Preview
+                key={id}
+                nodeId={shown?.nodeId ?? id}
+                link={shown}
+                onEdit={() => place.go({ preview: id })}
+              />
             </>
           );
         }}
@@ -63,48 +76,64 @@ export function Previews(): ReactNode {
 export function NodePreview({ nodeId }: { nodeId: string }): ReactNode {
   return (
     <Loaded query={usePreviews()}>
-      {(links) => {
-        const link = links.find((each) => each.source === 'gate' && each.nodeId === nodeId);
-        return link ? <Preview link={link} /> : <NoPreview />;
-      }}
+      {(links) => (
+        <Preview
+          nodeId={nodeId}
+          link={links.find((each) => each.source === 'gate' && each.nodeId === nodeId)}
+        />
+      )}
     </Loaded>
   );
 }
 
-function NoPreview(): ReactNode {
-  return (
-    <Empty icon={MonitorPlay} title="No preview has been built">
-      <p>It is built from the work, once the checks and the review have passed.</p>
-    </Empty>
-  );
-}
-
-function Preview({ link }: { link: PreviewLink }): ReactNode {
+/** A new version has no `link` until it is built, and a request that was begun stays in view. */
+function Preview({
+  nodeId,
+  link,
+  onEdit,
+}: {
+  nodeId: string;
+  link: PreviewLink | undefined;
+  onEdit?: () => void;
+}): ReactNode {
   const { run } = useRun();
-  const { nodeId, source, kind } = link;
   const editing = useEditing(nodeId, 'preview', undefined, 'frame');
-  const isEditable = source === 'gate' && run.end?.status !== 'cancelled';
+  const isEditable = link?.source !== 'run' && run.end?.status !== 'cancelled';
+  const start = (text: string | null): void => {
+    editing.start(text);
+    onEdit?.();
+  };
   return (
     <div className="stack preview">
-      {!link.isCurrent && <Notice tone="warning">The work shown here is being changed.</Notice>}
-      <div className="heading top wrapping">
-        <Prose text={link.instructions} />
-        {isEditable && !editing.draft && (
-          <div className="actions">
-            <button className="button" onClick={() => editing.start('')}>
-              Request changes
-            </button>
-            <button className="button" onClick={() => editing.start(null)}>
-              Invalidate
-            </button>
-          </div>
-        )}
-      </div>
+      {link && !link.isCurrent && (
+        <Notice tone="warning">The work shown here is being changed.</Notice>
+      )}
+      {link && (
+        <div className="heading top wrapping">
+          <Prose text={link.instructions} />
+          {isEditable && !editing.draft && (
+            <div className="actions">
+              <button className="button" onClick={() => start('')}>
+                Request changes
+              </button>
+              <button className="button" onClick={() => start(null)}>
+                Invalidate
+              </button>
+            </div>
+          )}
+        </div>
+      )}
       {isEditable && editing.draft && (
         <EditForm editing={editing} label="What should be different?" />
       )}
-      <Frame link={link} />
-      {(kind === 'app' || kind === 'api') && (
+      {link ? (
+        <Frame link={link} />
+      ) : (
+        <Empty icon={MonitorPlay} title="This version has no preview yet">
+          <p>It is built from the work, once the checks and the review have passed.</p>
+        </Empty>
+      )}
+      {(link?.kind === 'app' || link?.kind === 'api') && (
         <Copyable
           text={`echelon preview ${run.id} ${nodeId}`}
           label="Copy the command that starts it on your machine"

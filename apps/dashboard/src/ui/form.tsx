@@ -32,9 +32,18 @@ export function Form({
       }}
     >
       {children}
-      {action.error && <Notice tone="danger">{action.error.message}</Notice>}
+      {action.error && (
+        <div ref={reveal}>
+          <Notice tone="danger">{action.error.message}</Notice>
+        </div>
+      )}
     </form>
   );
+}
+
+// The end of a long form may be out of sight.
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 export function Field({
