@@ -48,7 +48,7 @@ export class CheckSession {
       result = await this.run(command);
       if (result.exitCode === 0) this.flaky.push(command);
       // Both outputs are worth keeping only where they tell different stories.
-      else this.entries.splice(first, 2, '[it failed twice; this is the second time]\n');
+      else this.entries.splice(first, 2);
     }
     if (result.exitCode === 0) return null;
     return `The check \`${command}\` ${endingOf(result, this.timeoutMs)}.`;

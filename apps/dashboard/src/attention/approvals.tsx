@@ -98,6 +98,8 @@ function Verdict({
           placeholder="A note for the agents (optional)"
           value={draft.note ?? ''}
           onChange={({ target }) => fill({ note: target.value })}
+          // A note is mostly written to send work back, so no shortcut from here approves it.
+          onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
         />
         <div className="actions">
           <button type="button" className="button" onClick={() => give(false)}>
