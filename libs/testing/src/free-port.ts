@@ -1,6 +1,15 @@
-import getPort from 'get-port';
+import { randomInt } from 'node:crypto';
+import getPort, { portNumbers } from 'get-port';
 
-/** A loopback port that is free now, and that this process has not been given lately. */
+// Tests hold a port unbound for a while, as across a restart. So it lies below the range that the
+// system gives to outgoing connections, in a block that no other Jest worker uses.
+const BLOCK = 1500;
+const first = 20_000 + (Number(process.env.JEST_WORKER_ID ?? 0) % 8) * BLOCK;
+let next = first + randomInt(BLOCK / 2);
+
+/** A loopback port that is free now, and that this test file has not been given before. */
 export function freePort(): Promise<number> {
-  return getPort({ host: '127.0.0.1' });
+  const from = next;
+  next += 3;
+  return getPort({ host: '127.0.0.1', port: portNumbers(from, first + BLOCK - 1) });
 }
