@@ -1,4 +1,4 @@
-import { clip, listSome } from '../text';
+import { clip, listSome, unique } from '../text';
 
 export interface AuditFinding {
   /** The same for the same finding in every attempt, wherever its line has moved. */
@@ -78,7 +78,7 @@ function fold(findings: AuditFinding[], most: number, rule: Rule): AuditFinding[
   const [first] = rest;
   if (!first || findings.length <= most) return findings;
   const some = (key: 'rule' | 'path'): string =>
-    listSome([...new Set(rest.map((finding) => finding[key]))], 4);
+    listSome(unique(rest.map((finding) => finding[key])), 4);
   const message = `${rest.length} more findings (${some('rule')}) in ${some('path')}`;
   const id = digest(rest.map((finding) => finding.id).join());
   return [

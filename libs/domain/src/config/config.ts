@@ -98,8 +98,6 @@ export interface Ladder {
   roles: Record<Role, string>;
 }
 
-export type Ceilings = ConfigFile['ceilings'];
-
 export interface Config extends Omit<ConfigFile, 'tiers' | 'prices' | 'roles'> {
   tiers: Tier[];
   ladder: Ladder;

@@ -7,10 +7,8 @@ import { answerBaseline } from './baseline';
 import { disturb, invalidate } from './cascade';
 import type { Decision } from './decision';
 import { byPerson } from './edits';
-import { answerGoal, answerQuestion, passOn } from './goal';
+import { answerGoal, answerQuestion, NO_REASON, passOn } from './goal';
 import { failAttempt, retry, skip } from './stuck';
-
-const NO_REASON = 'They gave no reason.';
 
 export function takeAnswer(
   decision: Decision,

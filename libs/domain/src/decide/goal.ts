@@ -7,6 +7,8 @@ import { clip } from '../text';
 import type { Decision } from './decision';
 import type { Want } from './opening';
 
+export const NO_REASON = 'They gave no reason.';
+
 /** The next thing on the way to a goal: a step, or else an attention item. */
 export function pursueGoal(decision: Decision): Want[] {
   const { refinement, answers, ladder } = decision.run;
@@ -63,7 +65,7 @@ export function answerGoal(decision: Decision, { approved, note, prompt }: Answe
     return acceptGoal(decision, prompt ?? null);
   }
   const said = [note, prompt && `They reworded it:\n${prompt}`].filter(Boolean).join('\n\n');
-  return decision.emit({ type: 'goal.returned', note: said || 'They gave no reason.' });
+  return decision.emit({ type: 'goal.returned', note: said || NO_REASON });
 }
 
 /** Accepts the proposal, or a person's own wording, which need not wait for one. */

@@ -1,5 +1,5 @@
 // Taking a plan: a node's first, or one that replaces another.
-import { checkPlan, checkReplan } from '../plan/check-plan';
+import { checkPlan, checkReplan, type PlanBounds } from '../plan/check-plan';
 import { childrenOf, gatesFor, isSameTask, planBounds } from '../plan/children';
 import type { Plan, Replan } from '../plan/schema';
 import { type Ending, keyOf, type NodeSpec } from '../run/node';
@@ -16,11 +16,7 @@ import { giveUp } from './setbacks';
 export function takePlan(decision: Decision, step: Step, plan: Plan): void {
   const { run } = decision;
   const node = decision.node(step.nodeId);
-  const bounds = planBounds(run, node);
-  const [problem] = checkPlan(plan, { ...bounds, maxChildren: Infinity });
-  if (problem) return giveUp(decision, step, problem);
-  // Other plans took the room meanwhile. The step is opened again, with the room that is left.
-  if (checkPlan(plan, bounds).length > 0) return undefined;
+  if (!fits(decision, step, (bounds) => checkPlan(plan, bounds))) return undefined;
 
   withdraw(decision, node.id, ({ seq }) => seq < step.seq);
   const summary = node.origin?.summary ?? plan.summary;
@@ -30,10 +26,7 @@ export function takePlan(decision: Decision, step: Step, plan: Plan): void {
 export function takeReplan(decision: Decision, step: Step, replan: Replan): void {
   const { nodeId } = step;
   const node = decision.node(nodeId);
-  const bounds = planBounds(decision.run, node);
-  const [problem] = checkReplan(replan, { ...bounds, maxChildren: Infinity });
-  if (problem) return giveUp(decision, step, problem);
-  if (checkReplan(replan, bounds).length > 0) return undefined;
+  if (!fits(decision, step, (bounds) => checkReplan(replan, bounds))) return undefined;
 
   const { plan, reason, redo } = replan;
   const doubts = node.doubts.filter(({ seq }) => seq < step.seq);
@@ -112,6 +105,18 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
   }
   // A lead that changed this node has already decided for those that depend on it.
   if (origin && origin.by !== 'lead') doubtDependents(decision, decision.node(nodeId), origin);
+}
+
+/**
+ * An answer that lacks only room lost it to other plans meanwhile, and its step is opened again with
+ * the room that is left. Any other problem gives the step up.
+ */
+function fits(decision: Decision, step: Step, check: (bounds: PlanBounds) => string[]): boolean {
+  const bounds = planBounds(decision.run, decision.node(step.nodeId));
+  if (check(bounds).length === 0) return true;
+  const [problem] = check({ ...bounds, maxChildren: Infinity });
+  if (problem) giveUp(decision, step, problem);
+  return false;
 }
 
 function hasMoved(before: NodeSpec, after: NodeSpec): boolean {

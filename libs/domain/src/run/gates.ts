@@ -10,8 +10,8 @@ export function gatesOf({ ladder, commands, project, excused }: Run, node: Node)
     ? { ...NO_GATES, checks: commands.checks, resources: project.resources }
     : node.gates;
   const own = node.plan?.gates ?? NO_GATES;
-  // No change lands unread, so a chunk that had to be repaired is reviewed too.
   const reviewers = unique([...gates.reviewers, ...own.reviewers]);
+  // No change lands unread, so a chunk that had to be repaired is reviewed too.
   const needsReview = node.kind === 'leaf' || Boolean(node.work?.change) || reviewers.length > 0;
   return {
     checks: unique([

@@ -43,27 +43,26 @@ export function taskFor(run: Run, step: Step): Task {
   }
   if (!goal) throw new Error(`Step ${step.id} was opened before the goal was refined.`);
 
-  const isGoalByPerson = nodeOf(run, ROOT).pinned.brief !== undefined;
-  const assigned = {
+  const assigned = (): Omit<Task<'preview'>, 'kind'> => ({
     ...common,
     goal,
-    isGoalByPerson,
+    isGoalByPerson: nodeOf(run, ROOT).pinned.brief !== undefined,
     answers,
     assignment: assignmentOf(run, node),
-  };
+  });
   const beforeOwn = (): Revision => ({
     base,
     changes: [...startOf(run, node), ...resultOf(run, { ...node, work: null })],
   });
   const building = (): Omit<Task<'exec'>, 'kind'> => ({
-    ...assigned,
+    ...assigned(),
     start: beforeOwn(),
     draft: node.work?.change ?? null,
     plannerSaid: node.decisions.at(-1) ?? null,
     feedback: node.feedback,
   });
   const judging = (): Omit<Task<'showcase'>, 'kind' | 'request' | 'resources'> => ({
-    ...assigned,
+    ...assigned(),
     start: { base, changes: startOf(run, node) },
     head: headOf(run, node),
     report: node.work?.report ?? null,
@@ -72,14 +71,14 @@ export function taskFor(run: Run, step: Step): Task {
   switch (kind) {
     case 'plan':
     case 'replan':
-      return { ...assigned, kind, ...planningOf(run, node) };
+      return { ...assigned(), kind, ...planningOf(run, node) };
     case 'preview':
-      return { ...assigned, kind };
+      return { ...assigned(), kind };
     case 'probe': {
       const risk = node.plan?.risks[step.risk ?? -1];
       if (!node.plan || !risk?.probe) throw new Error(`Step ${step.id} has no risk to probe.`);
       const { probe, description: question } = risk;
-      return { ...assigned, kind, probe, question, planSummary: node.plan.summary };
+      return { ...assigned(), kind, probe, question, planSummary: node.plan.summary };
     }
     case 'seams': {
       const lead = nodeOf(run, publicId(node.id));

@@ -2,6 +2,7 @@
 // about three times as long on the event loop for each.
 import { spawn } from 'node:child_process';
 import { pipeline } from 'node:stream/promises';
+import { killGroup } from '../kill-group';
 import { GitError } from './errors';
 
 export interface GitContext {
@@ -123,13 +124,5 @@ async function* reportingFailure(
     for await (const chunk of input) yield chunk;
   } catch (cause) {
     report(cause as Error);
-  }
-}
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It ended by itself in the meantime.
   }
 }

@@ -10,10 +10,10 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { Mutex } from 'async-mutex';
+import { killGroup } from '../kill-group';
 import { PROXY_VARIABLES } from './environment';
 import type { FilesystemPolicy } from './policy';
 import { makeTempFolder, removeTempFolder } from './scratch';
-import { killGroup } from './supervise';
 
 /** Source text, because the product is bundled and has no file for the host to run. */
 const HOST = `

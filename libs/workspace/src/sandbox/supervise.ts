@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Mask } from '@echelon/domain';
+import { killGroup } from '../kill-group';
 import type { CommandResult } from '../types';
 import { CappedOutput, maskedOutput } from './output';
 
@@ -77,14 +78,6 @@ export async function supervise(
     signal.removeEventListener('abort', kill);
     kill();
     for (const stream of child.stdio) stream?.destroy();
-  }
-}
-
-export function killGroup(leader: number | undefined): void {
-  try {
-    if (leader !== undefined) process.kill(-leader, 'SIGKILL');
-  } catch {
-    // Nothing is left of it.
   }
 }
 
