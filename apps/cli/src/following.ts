@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
-import type { Attention, RunView } from '@echelon/domain';
+import { type Attention, isAbout, type RunView } from '@echelon/domain';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
 import { signInLink } from './sign-in-link';
@@ -57,8 +57,8 @@ export async function followAndReport(
   const bundle = needsBundle ? await saveBundle(client, id, dataDir) : null;
   const poll = view.attention.find((item) => mayAsk && item.kind === 'poll');
   const rest = { ...view, attention: view.attention.filter((item) => item !== poll) };
-  const escalation = view.attention.find((item) => item.kind === 'escalation');
-  const log = escalation ? await client.stepLog(id, escalation.stepId) : null;
+  const escalation = view.attention.find((item) => isAbout(item, 'baseline'));
+  const log = escalation ? await client.stepLog(id, escalation.about.stepId) : null;
   const code = conclude(view, nextSteps({ view: rest, bundle, log }, hint), asJson);
   if (isOnBackgroundStack(connection)) {
     tell(`\n${commands('To open it in the dashboard later:', [hint('dashboard', id)])}`);

@@ -17,10 +17,8 @@ import {
 } from '@echelon/domain';
 import { UnreachableError } from './errors';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
-import { type Request, send, withoutSlash } from './send';
+import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
 
-/** For requests that wait while the gateway reads or packs a repository. */
-const LONG_TIMEOUT_MS = 30 * 60_000;
 const SUBMIT_RETRIES_MS = [500, 2000];
 
 export interface RunPage {
@@ -32,19 +30,18 @@ export interface RunPage {
 /** The gateway's API. Each method throws ProblemError or UnreachableError. It runs in a browser too. */
 export class Client {
   readonly url: string;
+  private readonly api: Transport;
 
-  constructor(
-    url: string,
-    private readonly token: string,
-  ) {
-    this.url = withoutSlash(url);
+  constructor(url: string, token: string) {
+    this.api = new Transport(url, token);
+    this.url = this.api.url;
   }
 
   /** Sends again if the answer is lost, which the key makes safe. */
   async submit(body: RunRequest, key: string = crypto.randomUUID()): Promise<RunView> {
     const headers = { 'idempotency-key': key };
     const attempt = (): Promise<RunView> =>
-      this.json('/runs', { method: 'POST', body, headers, timeoutMs: LONG_TIMEOUT_MS });
+      this.api.json('/runs', { method: 'POST', body, headers, timeoutMs: LONG_TIMEOUT_MS });
 
     for (const waitMs of SUBMIT_RETRIES_MS) {
       try {
@@ -63,7 +60,7 @@ export class Client {
       ...(cursor !== null && { cursor }),
       ...(statuses.length > 0 && { status: statuses.join(',') }),
     });
-    return this.json(`/runs?${query.toString()}`);
+    return this.api.json(`/runs?${query.toString()}`);
   }
 
   async *allRuns(statuses: RunSummary['status'][] = []): AsyncGenerator<RunSummary> {
@@ -76,90 +73,95 @@ export class Client {
   }
 
   get(runId: string): Promise<RunView> {
-    return this.json(pathOf(runId));
+    return this.api.json(pathOf(runId));
   }
 
   /** One page. Read on until a page is empty. */
   async events(runId: string, after = 0): Promise<RunEvent[]> {
     const path = `${pathOf(runId, 'events')}?after=${after}`;
-    return (await this.json<{ events: RunEvent[] }>(path)).events;
+    return (await this.api.json<{ events: RunEvent[] }>(path)).events;
   }
 
   command(runId: string, name: 'pause' | 'resume' | 'cancel' | 'skip-previews'): Promise<RunView> {
-    return this.json(pathOf(runId, name), { method: 'POST' });
+    return this.api.json(pathOf(runId, name), { method: 'POST' });
   }
 
   setBudget(runId: string, body: BudgetChange): Promise<RunView> {
-    return this.json(pathOf(runId, 'budget'), { method: 'POST', body });
+    return this.api.json(pathOf(runId, 'budget'), { method: 'POST', body });
   }
 
   answer(runId: string, attentionId: string, body: Answer): Promise<RunView> {
-    return this.json(pathOf(runId, 'attention', attentionId), { method: 'POST', body });
+    return this.api.json(pathOf(runId, 'attention', attentionId), { method: 'POST', body });
   }
 
   edit(runId: string, body: EditRequest): Promise<RunView> {
-    return this.json(pathOf(runId, 'edits'), { method: 'POST', body });
+    return this.api.json(pathOf(runId, 'edits'), { method: 'POST', body });
   }
 
   /** The present version of every node, in full. */
   async nodes(runId: string): Promise<NodeVersion[]> {
-    return (await this.json<{ nodes: NodeVersion[] }>(pathOf(runId, 'nodes'))).nodes;
+    return (await this.api.json<{ nodes: NodeVersion[] }>(pathOf(runId, 'nodes'))).nodes;
   }
 
   /** Every version of one node, oldest first. */
   async versions(runId: string, nodeId: string): Promise<NodeVersion[]> {
-    return (await this.json<{ versions: NodeVersion[] }>(pathOf(runId, 'nodes', nodeId))).versions;
+    return (await this.api.json<{ versions: NodeVersion[] }>(pathOf(runId, 'nodes', nodeId)))
+      .versions;
   }
 
   /** What a node has changed so far. The root's is the whole run's. */
   diff(runId: string, nodeId = 'root'): Promise<Diff> {
-    return this.json(`${pathOf(runId, 'diff')}?node=${encodeURIComponent(nodeId)}`);
+    return this.api.json(`${pathOf(runId, 'diff')}?node=${encodeURIComponent(nodeId)}`);
   }
 
   /** A git bundle of the delivered branch. */
   bundle(runId: string): Promise<Blob> {
-    return this.send(pathOf(runId, 'bundle'), { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
+    return this.api.send(pathOf(runId, 'bundle'), { timeoutMs: LONG_TIMEOUT_MS }, (ok) =>
+      ok.blob(),
+    );
   }
 
   /** The run's slideshow, then each node's developer preview. The links expire. */
   async previews(runId: string): Promise<PreviewLink[]> {
-    return (await this.json<{ previews: PreviewLink[] }>(pathOf(runId, 'previews'))).previews;
+    return (await this.api.json<{ previews: PreviewLink[] }>(pathOf(runId, 'previews'))).previews;
   }
 
   /** The commands that start a node's `app` or `api`. A model wrote them. */
   previewLaunch(runId: string, nodeId: string): Promise<Launch> {
-    return this.json(`${pathOf(runId, 'previews', 'launch')}?node=${encodeURIComponent(nodeId)}`);
+    return this.api.json(
+      `${pathOf(runId, 'previews', 'launch')}?node=${encodeURIComponent(nodeId)}`,
+    );
   }
 
   /** A git bundle of the commit that a node's preview was built from. */
   previewBundle(runId: string, nodeId: string): Promise<Blob> {
     const path = `${pathOf(runId, 'previews', 'bundle')}?node=${encodeURIComponent(nodeId)}`;
-    return this.send(path, { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
+    return this.api.send(path, { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
   }
 
   stepLog(runId: string, stepId: string): Promise<string> {
-    return this.send(pathOf(runId, 'steps', stepId, 'log'), {}, (ok) => ok.text());
+    return this.api.send(pathOf(runId, 'steps', stepId, 'log'), {}, (ok) => ok.text());
   }
 
   /** A node's conversations and those of its seams, in the order in which they began. */
   async conversations(runId: string, nodeId: string): Promise<ConversationSummary[]> {
     const path = `${pathOf(runId, 'conversations')}?node=${encodeURIComponent(nodeId)}`;
-    return (await this.json<{ conversations: ConversationSummary[] }>(path)).conversations;
+    return (await this.api.json<{ conversations: ConversationSummary[] }>(path)).conversations;
   }
 
   /** One page of the turns after position `after`. Read on from `next` until it is null. */
   transcript(runId: string, name: string, after = 0): Promise<TranscriptPage> {
     const query = `name=${encodeURIComponent(name)}&after=${after}`;
-    return this.json(`${pathOf(runId, 'transcript')}?${query}`);
+    return this.api.json(`${pathOf(runId, 'transcript')}?${query}`);
   }
 
   spend(runId: string): Promise<TierSpend> {
-    return this.json(pathOf(runId, 'spend'));
+    return this.api.json(pathOf(runId, 'spend'));
   }
 
   /** A code that `signIn` swaps for the token, until it expires. */
   signInCode(): Promise<SignInCode> {
-    return this.json('/sign-in-codes', { method: 'POST' });
+    return this.api.json('/sign-in-codes', { method: 'POST' });
   }
 
   /** Reports the run as it is now and after each change, and resolves with the last report. */
@@ -168,19 +170,6 @@ export class Client {
     onChange: (update: RunUpdate) => void,
     options: FollowOptions = {},
   ): Promise<RunUpdate> {
-    return follow(this.url, this.token, await this.get(runId), onChange, options);
+    return follow(this.url, this.api.token, await this.get(runId), onChange, options);
   }
-
-  private json<T>(path: string, request: Request = {}): Promise<T> {
-    return this.send(path, request, (ok) => ok.json() as Promise<T>);
-  }
-
-  private send<T>(path: string, request: Request, read: (ok: Response) => Promise<T>): Promise<T> {
-    const headers = { authorization: `Bearer ${this.token}`, ...request.headers };
-    return send(this.url, `/v1${path}`, { ...request, headers }, read);
-  }
-}
-
-function pathOf(...parts: string[]): string {
-  return `/runs/${parts.map(encodeURIComponent).join('/')}`;
 }

@@ -4,7 +4,7 @@ import { ProblemError, UnreachableError } from './errors';
 const TIMEOUT_MS = 30_000;
 
 export interface Request {
-  method?: 'POST';
+  method?: 'POST' | 'PUT' | 'DELETE';
   body?: object;
   headers?: Record<string, string>;
   timeoutMs?: number;

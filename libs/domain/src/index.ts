@@ -1,6 +1,7 @@
 export * from './admission';
 export * from './answers';
 export * from './audit';
+export * from './board/priorities';
 export * from './config/config';
 export * from './config/prices';
 export { hostAndPort, type Mirrors } from './config/sandbox';

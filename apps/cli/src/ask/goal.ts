@@ -1,4 +1,4 @@
-import type { RunView } from '@echelon/domain';
+import { isAbout, type RunView } from '@echelon/domain';
 import { Draft } from '../draft';
 import { goalText, type Item, logEnd, questionTitle } from '../view/item';
 import { tell } from '../view/output';
@@ -33,7 +33,9 @@ export async function askQuestion(
 
 export async function askEscalation(asking: Asking, item: Item<'escalation'>): Promise<RunView> {
   const { connection, view, page } = asking;
-  tell(`\n${logEnd(await connection.client.stepLog(view.id, item.stepId), item, page)}`);
+  if (isAbout(item, 'baseline')) {
+    tell(`\n${logEnd(await connection.client.stepLog(view.id, item.about.stepId), item, page)}`);
+  }
   return askQuestion(asking, item);
 }
 

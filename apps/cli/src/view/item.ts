@@ -1,5 +1,5 @@
 // What an attention item says, for a prompt and for the printed next steps alike.
-import { type Attention, clip, type Goal, lastEntryOf } from '@echelon/domain';
+import { type Attention, clip, type Escalation, type Goal, lastEntryOf } from '@echelon/domain';
 import { block, bullets, type Page, paragraphs, section } from './page';
 import { oneLine } from './text';
 
@@ -27,7 +27,11 @@ export function stuckText({ nodeId, message }: Attention, page: Page): string {
   return `${oneLine(nodeId)} is stuck:\n${why}`;
 }
 
-export function logEnd(log: string, { command }: Item<'escalation'>, page: Page): string {
+export function logEnd(
+  log: string,
+  { about: { command } }: Escalation<'baseline'>,
+  page: Page,
+): string {
   const lines = lastEntryOf(log, command).trimEnd().split('\n').slice(-LOG_LINES);
   const end = lines.map((line) => clip(line, MAX_LOG_LINE_LENGTH)).join('\n');
   return `The log ends:\n${block(page, end, '  | ')}`;

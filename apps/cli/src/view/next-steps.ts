@@ -1,4 +1,4 @@
-import type { Attention, Limit, Pause, RunView } from '@echelon/domain';
+import { type Attention, isAbout, type Limit, type Pause, type RunView } from '@echelon/domain';
 import { type Hint, shellLine } from './hint';
 import { goalText, logEnd, questionTitle, stuckText } from './item';
 import { PLAIN_PAGE } from './page';
@@ -17,7 +17,7 @@ export function nextSteps({ view, bundle, log }: Standing, hint: Hint): string[]
   const { id, status, branch, pauseCause } = view;
   const items = view.attention.flatMap((item) => {
     const steps = itemSteps(id, item, hint);
-    if (item.kind === 'escalation' && log !== null) steps.unshift(logEnd(log, item, PLAIN_PAGE));
+    if (isAbout(item, 'baseline') && log !== null) steps.unshift(logEnd(log, item, PLAIN_PAGE));
     return steps.length > 0 ? steps.join('\n') : [];
   });
   if (status === 'succeeded' && branch !== null)

@@ -1,4 +1,4 @@
-import type { Attention } from '@echelon/domain';
+import { type Attention, isAbout } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { StepLog } from '../node/step-log';
 import { Form, Option } from '../ui/form';
@@ -16,17 +16,18 @@ export function Question({
   const options = kind === 'confirm' ? ['yes', 'no'] : kind === 'choice' ? item.form.options : [];
   // Their own words are kept apart, so that typing "no, …" does not pick "no" on the way.
   const { note: own = options.length > 0 ? '' : recommended, answer: chosen = recommended } = draft;
-  const other =
-    item.kind === 'escalation' ? 'Or the command to use instead' : 'Or in your own words';
+  const other = isAbout(item, 'baseline')
+    ? 'Or the command to use instead'
+    : 'Or in your own words';
 
   return (
     <Form action={action} onSubmit={() => send({ answer: own.trim() || chosen })}>
       <div className="lead">
         <Prose text={label} />
       </div>
-      {item.kind === 'escalation' && (
+      {isAbout(item, 'baseline') && (
         <Fold summary="Its output">
-          <StepLog stepId={item.stepId} command={item.command} />
+          <StepLog stepId={item.about.stepId} command={item.about.command} />
         </Fold>
       )}
       {options.length > 0 ? (

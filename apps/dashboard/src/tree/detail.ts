@@ -1,5 +1,6 @@
 import {
   childNodes,
+  isAbout,
   isSeams,
   isSettled,
   keyOf,
@@ -32,7 +33,7 @@ function holdUp(run: Run, node: Node, status: NodeView['status']): string {
     .find((id) => !isSettled(nodeOf(run, id)));
   if (upstream) return `after ${isSeams(upstream) ? 'the seams' : keyOf(upstream)}`;
   if (status === 'waiting' && node.kind !== 'leaf') return 'for the work below it';
-  if ([...run.attention.values()].some(({ kind }) => kind === 'escalation'))
+  if ([...run.attention.values()].some((item) => isAbout(item, 'baseline')))
     return 'for your decision';
   const isBaseUntried = [...run.steps.values()].some(({ kind }) => kind === 'baseline');
   return isBaseUntried ? 'after the checks on the base' : 'for its turn';

@@ -1,6 +1,13 @@
 import type { z } from 'zod';
 import { publicId } from '../plan/seams';
-import { ANSWERS, type AnswerTo, type AnyAnswer, type Attention } from '../run/attention';
+import {
+  ANSWERS,
+  type AnswerTo,
+  type AnyAnswer,
+  type Attention,
+  type Escalation,
+  isAbout,
+} from '../run/attention';
 import { invalid, type Refusal, wrongState } from '../run/input';
 import { ROOT } from '../run/state';
 import { answerBaseline } from './baseline';
@@ -38,7 +45,7 @@ export function takeAnswer(
     case 'question':
       return take(ANSWERS.question, (answer) => answerQuestion(decision, item, answer));
     case 'escalation':
-      return take(ANSWERS.escalation, (answer) => answerBaseline(decision, item, answer));
+      return take(ANSWERS.escalation, (answer) => answerEscalation(decision, item, answer));
     case 'goal':
       return take(ANSWERS.goal, (answer) => answerGoal(decision, answer));
     case 'plan':
@@ -63,6 +70,14 @@ function misshapen(
   const [required, ...optional] = Object.keys(shape);
   const more = optional.length > 0 ? `, and optionally ${optional.join(' and ')}` : '';
   return invalid(String(field ?? 'body'), `A ${kind} item is answered with ${required}${more}.`);
+}
+
+function answerEscalation(
+  decision: Decision,
+  item: Escalation,
+  answer: AnswerTo<'escalation'>,
+): void {
+  if (isAbout(item, 'baseline')) answerBaseline(decision, item, answer);
 }
 
 function answerPlan(decision: Decision, { approved, note }: AnswerTo<'plan'>): void {

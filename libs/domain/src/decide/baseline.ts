@@ -1,6 +1,6 @@
 import type { Form } from '../answers';
 import type { BaselineFailure, Ruling } from '../project/baseline';
-import type { AnswerTo, Attention } from '../run/attention';
+import { type AnswerTo, type Escalation, isAbout } from '../run/attention';
 import { ROOT, type Run } from '../run/state';
 import type { Decision } from './decision';
 import type { Want } from './opening';
@@ -19,17 +19,22 @@ export function pursueBaseline(decision: Decision): Want[] {
       : [];
   }
   const [failure] = unexplained(run);
-  if (failure && run.baseline && !decision.isRaised('escalation', ROOT)) {
+  const isAsked = [...run.attention.values()].some((item) => isAbout(item, 'baseline'));
+  if (failure && run.baseline && !isAsked) {
     const form = formFor(failure);
-    const about = { command: failure.command, stepId: run.baseline.stepId };
-    decision.raise({ kind: 'escalation', nodeId: ROOT, message: form.label, form, ...about });
+    const about = {
+      type: 'baseline' as const,
+      command: failure.command,
+      stepId: run.baseline.stepId,
+    };
+    decision.raise({ kind: 'escalation', nodeId: ROOT, message: form.label, form, about });
   }
   return [];
 }
 
 export function answerBaseline(
   decision: Decision,
-  { command, form }: Attention & { kind: 'escalation' },
+  { about: { command }, form }: Escalation<'baseline'>,
   { answer }: AnswerTo<'escalation'>,
 ): void {
   const word = answer.trim().toLowerCase();

@@ -29,9 +29,16 @@ export interface Decided {
   tasks: Task[];
 }
 
-export function createRun(spec: RunSpec, budget: Budget, now: number): Decided {
+export function createRun(spec: RunSpec, budget: Budget, now: number, actor?: string): Decided {
   const at = new Date(now).toISOString();
-  const created: RunEvent = { seq: 1, at, type: 'run.created', run: spec, budget };
+  const created: RunEvent = {
+    seq: 1,
+    at,
+    ...(actor && { actor }),
+    type: 'run.created',
+    run: spec,
+    budget,
+  };
   const decided = conclude(new Decision(evolve(null, [created]), { now, spentNanos: 0 }));
   return { ...decided, events: [created, ...decided.events] };
 }
@@ -49,6 +56,7 @@ export function decide(run: Run, input: Input, facts: Facts): Decided | Refusal 
 }
 
 function conclude(decision: Decision): Decided {
+  decision.takeOver();
   if (!decision.run.end) {
     enforceBudget(decision);
     advance(decision);

@@ -1,7 +1,7 @@
 import type { Nanos } from '../money';
 import type { Change, RunEvent } from '../run/events';
 import { apply, type Draft, draftOf } from '../run/evolve';
-import type { Attention } from '../run/attention';
+import { type Attention, isAbout } from '../run/attention';
 import type { Node } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
 import type { Step } from '../step/step';
@@ -12,6 +12,8 @@ export interface Facts {
   now: number;
   /** The run's total, from the ledger. */
   spentNanos: Nanos;
+  /** The name of the token behind a person's command. */
+  actor?: string;
 }
 
 type Unnamed<Item> = Item extends unknown ? Omit<Item, 'id'> : never;
@@ -23,12 +25,14 @@ export class Decision {
   readonly now: number;
   readonly spentNanos: Nanos;
   private readonly draft: Draft;
+  private actor: string | undefined;
 
   constructor(run: Run, facts: Facts) {
     this.draft = draftOf(run);
     // Gateways' clocks differ a little, and a run's time never goes back.
     this.now = Math.max(facts.now, run.at);
     this.spentNanos = facts.spentNanos;
+    this.actor = facts.actor;
   }
 
   get run(): Run {
@@ -45,9 +49,15 @@ export class Decision {
   }
 
   emit(change: Change): void {
-    const event = { seq: this.nextSeq, at: new Date(this.now).toISOString(), ...change };
+    const { nextSeq: seq, actor } = this;
+    const event = { seq, at: new Date(this.now).toISOString(), ...(actor && { actor }), ...change };
     apply(this.draft, event);
     this.events.push(event);
+  }
+
+  /** What follows is code's doing, whoever gave the input. */
+  takeOver(): void {
+    this.actor = undefined;
   }
 
   abortSteps(matches: (step: Step) => boolean = () => true): void {
@@ -80,12 +90,12 @@ export class Decision {
     );
   }
 
-  /** Drops all that is under way for a node. The budget and the baseline only show on the root. */
+  /** Drops all that is under way for a node. What concerns the whole run only shows on the root. */
   stopNode(nodeId: string): void {
     this.abortSteps((step) => step.nodeId === nodeId && step.kind !== 'baseline');
-    this.closeAttention(
-      (item) => item.nodeId === nodeId && item.kind !== 'budget' && item.kind !== 'escalation',
-    );
+    const isRunWide = (item: Attention): boolean =>
+      item.kind === 'budget' || isAbout(item, 'baseline') || isAbout(item, 'board');
+    this.closeAttention((item) => item.nodeId === nodeId && !isRunWide(item));
   }
 
   end(change: Change & { type: 'run.succeeded' | 'run.failed' | 'run.cancelled' }): void {

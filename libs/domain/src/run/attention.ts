@@ -11,19 +11,42 @@ export const POLL_QUESTIONS = [
 
 const item = z.object({ id: z.string(), nodeId: z.string(), message: z.string() });
 
+/** What an escalation is about. */
+const subjectSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('baseline'), command: z.string(), stepId: z.string() }),
+  z.object({
+    type: z.literal('question'),
+    paths: z.array(z.string()).describe('Those that the executor asks to change as well.'),
+    unmet: z.array(z.string()).describe('Why code did not answer for you.'),
+  }),
+  z.object({ type: z.literal('board'), finding: z.string() }),
+]);
+type Subject = z.infer<typeof subjectSchema>;
+
 export const attentionSchema = z.discriminatedUnion('kind', [
   item.extend({ kind: z.literal('question'), form: formSchema, number: z.int(), of: z.int() }),
   item.extend({
     kind: z.literal('escalation'),
     form: formSchema,
-    command: z.string(),
-    stepId: z.string(),
+    about: subjectSchema,
   }),
   item.extend({ kind: z.literal('goal'), goal: goalSchema }),
   item.extend({ kind: z.literal('poll'), questions: z.array(z.string()) }),
   item.extend({ kind: z.enum(['plan', 'approval', 'stuck', 'budget']) }),
 ]);
 export type Attention = z.infer<typeof attentionSchema>;
+
+export type Escalation<Type extends Subject['type'] = Subject['type']> = Attention & {
+  kind: 'escalation';
+  about: { type: Type };
+};
+
+export function isAbout<Type extends Subject['type']>(
+  item: Attention,
+  type: Type,
+): item is Escalation<Type> {
+  return item.kind === 'escalation' && item.about.type === type;
+}
 
 const note = z.string().trim().max(20_000).optional().describe('It goes to the agent.');
 const approval = z.strictObject({ approved: z.boolean(), note });

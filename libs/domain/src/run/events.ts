@@ -101,5 +101,5 @@ export interface StepEnded {
   ms: number;
 }
 
-/** Numbered from 1 in each run, without gaps. `at` is an ISO time. */
-export type RunEvent = Change & { seq: number; at: string };
+/** Numbered from 1 in each run, without gaps. `at` is an ISO time. A person's doing has `actor`. */
+export type RunEvent = Change & { seq: number; at: string; actor?: string };

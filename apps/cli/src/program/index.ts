@@ -1,0 +1,35 @@
+// The commands and their flags. Each one's code is loaded only when it runs, to keep --help quick.
+import { Command } from 'commander';
+import { version } from '../installation';
+import { addRunning } from './running';
+import { addServing } from './serving';
+import { addSteering } from './steering';
+
+const HELP = `
+Examples:
+  echelon demo
+  echelon run "Add a --verbose flag" --budget-usd 5
+  echelon run "Fix the flaky login test" --repo ../shop --ref main --json
+
+Environment:
+  ANTHROPIC_API_KEY  the key that runs spend on
+  ECHELON_URL        a gateway to use instead of the local stack, with ECHELON_TOKEN
+  ECHELON_CONFIG     the config file (default: config.yml in the data folder)
+
+Exit codes: 0 succeeded, 1 failed or cancelled, 2 bad input, 3 needs a person.`;
+
+export function program(): Command {
+  const echelon = new Command('echelon')
+    .description('Turns a request on a git repository into one reviewed branch, within a budget.')
+    .version(version())
+    .addHelpText('after', HELP)
+    .showHelpAfterError('Add --help to see the usage.')
+    // So that --version after a command is that command's own flag.
+    .enablePositionalOptions()
+    .exitOverride();
+
+  addRunning(echelon.commandsGroup('Start a run:'));
+  addSteering(echelon.commandsGroup('Follow and steer runs:'));
+  addServing(echelon.commandsGroup('Servers:'));
+  return echelon.helpCommand(false);
+}
