@@ -2,6 +2,7 @@ import pg from 'pg';
 import { DataSource, type QueryRunner } from 'typeorm';
 import { ENTITIES } from './entities';
 import { Initial1799020800000 } from './migrations/1799020800000-initial';
+import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
 
 /** Runs one statement and gives its rows. */
 export type Sql = <Row = unknown>(text: string, parameters?: unknown[]) => Promise<Row[]>;
@@ -22,7 +23,7 @@ export class Database {
       driver: pg,
       url,
       entities: ENTITIES,
-      migrations: [Initial1799020800000],
+      migrations: [Initial1799020800000, Priorities1799107200400],
       parseInt8: true,
       installExtensions: false,
       poolSize: 10,

@@ -11,6 +11,7 @@ import type {
   Usage,
 } from '@echelon/domain';
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { PriorityRow } from './priority-row';
 
 const ofRun = (name: string): PropertyDecorator =>
   ForeignKey('runs', { name, onDelete: 'CASCADE' });
@@ -174,5 +175,6 @@ export const ENTITIES = [
   ArtifactRow,
   PackRow,
   PackPieceRow,
+  PriorityRow,
   WorkerRow,
 ];

@@ -3,6 +3,7 @@ export * from './database';
 export * from './ledger';
 export { Notifications } from './notifications';
 export * from './packs';
+export * from './priorities';
 export * from './runs';
 export type { Job } from './step-changes';
 export { type Claim, type Lease, LEASE_MS, LeaseLostError, Steps } from './steps';

@@ -4,6 +4,7 @@ import { Database } from './database';
 import { Ledger } from './ledger';
 import { Notifications } from './notifications';
 import { Packs } from './packs';
+import { Priorities } from './priorities';
 import { Runs } from './runs';
 import { Steps } from './steps';
 import { Transcripts } from './transcripts';
@@ -15,7 +16,7 @@ export class StoreModule {
   static on(database: Database): DynamicModule {
     const providers = [
       { provide: Database, useValue: database },
-      ...[Artifacts, Ledger, Notifications, Packs, Runs, Steps, Transcripts, Workers],
+      ...[Artifacts, Ledger, Notifications, Packs, Priorities, Runs, Steps, Transcripts, Workers],
     ];
     return { module: StoreModule, global: true, providers, exports: providers };
   }

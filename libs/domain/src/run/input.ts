@@ -35,7 +35,7 @@ const optionsSchema = z.strictObject({
     .nullable()
     .default(null)
     .describe('Which work a person must approve. Without it there are no approval gates.'),
-  priority: z.null('This version has no priorities. Leave the field out').default(null),
+  priority: z.string().nullable().default(null).describe('An id from the list of priorities.'),
 });
 export type RunOptions = z.infer<typeof optionsSchema>;
 
