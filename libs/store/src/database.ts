@@ -1,13 +1,10 @@
 import pg from 'pg';
 import { DataSource, type QueryRunner } from 'typeorm';
 import { ENTITIES } from './entities';
-import { Initial1799020800000 } from './migrations/1799020800000-initial';
-import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
+import { migrate, MIGRATIONS } from './schema';
 
 /** Runs one statement and gives its rows. */
 export type Sql = <Row = unknown>(text: string, parameters?: unknown[]) => Promise<Row[]>;
-
-const MIGRATION_LOCK = 0x6563_6865;
 
 /** Plain reads go through `source`. Writes whose safety rests on their exact SQL go through `sql`. */
 export class Database {
@@ -16,30 +13,26 @@ export class Database {
     readonly source: DataSource,
   ) {}
 
-  /** Connects and migrates. Services that start together take turns. */
+  /** Connects and migrates. It throws a NewerSchemaError if a newer build got there first. */
   static async open(url: string): Promise<Database> {
     const source = await new DataSource({
       type: 'postgres',
       driver: pg,
       url,
       entities: ENTITIES,
-      migrations: [Initial1799020800000, Priorities1799107200400],
+      migrations: MIGRATIONS,
       parseInt8: true,
       installExtensions: false,
       poolSize: 10,
       connectTimeoutMS: 30_000,
     }).initialize();
-    const database = new Database(url, source);
     try {
-      await database.transaction(async (sql) => {
-        await sql('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
-        await source.runMigrations();
-      });
+      await migrate(source);
     } catch (error) {
       await source.destroy();
       throw error;
     }
-    return database;
+    return new Database(url, source);
   }
 
   readonly sql: Sql = async <Row>(text: string, parameters?: unknown[]) => {

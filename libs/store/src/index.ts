@@ -5,6 +5,7 @@ export { Notifications } from './notifications';
 export * from './packs';
 export * from './priorities';
 export * from './runs';
+export { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf } from './schema';
 export type { Job } from './step-changes';
 export { type Claim, type Lease, LEASE_MS, LeaseLostError, Steps } from './steps';
 export * from './store.module';

@@ -6,7 +6,7 @@ import { messageOf } from '@echelon/domain';
 import { Audience, configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
 import { type Settings, SetupError } from '@echelon/settings';
-import { Database } from '@echelon/store';
+import { Database, NewerSchemaError } from '@echelon/store';
 import { Fitness, log, QueueBackend, queuesOf, StepRunner, within } from '@echelon/worker';
 import type {
   DynamicModule,
@@ -79,6 +79,7 @@ async function openDatabase(settings: Settings, closers: Closer[]): Promise<Data
     url = postgres.url;
   }
   const database = await Database.open(url).catch((error: unknown) => {
+    if (error instanceof NewerSchemaError) throw new SetupError(error.message);
     const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     const fix = settings.databaseUrl === null ? '' : ' Start it, or fix or unset DATABASE_URL.';
     throw new SetupError(`Cannot use the database: ${cause}.${fix}`);

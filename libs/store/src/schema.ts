@@ -1,0 +1,47 @@
+import { type DataSource, MigrationExecutor } from 'typeorm';
+import type { Sql } from './database';
+import { Initial1799020800000 } from './migrations/1799020800000-initial';
+import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
+
+// prettier-ignore
+export const MIGRATIONS = [
+  Initial1799020800000,
+  Priorities1799107200400,
+];
+
+/** The number of migrations. None is ever removed, so a later build never has a lower one. */
+export const SCHEMA_VERSION = MIGRATIONS.length;
+
+const MIGRATION_LOCK = 0x6563_6865;
+
+export class NewerSchemaError extends Error {
+  override readonly name = 'NewerSchemaError';
+
+  constructor(version: number) {
+    super(
+      `A newer Echelon has upgraded this database: its schema is version ${version}, and this ` +
+        `build's is ${SCHEMA_VERSION}. Upgrade this one too, or restore a backup from before that.`,
+    );
+  }
+}
+
+/** The database's version. It passes `SCHEMA_VERSION` if a newer build has started on it. */
+export async function schemaVersionOf(sql: Sql): Promise<number> {
+  const [row] = await sql<{ count: number }>('SELECT count(*) FROM migrations');
+  return row?.count ?? 0;
+}
+
+/**
+ * Applies all that are missing or none. Services that start together take turns: the lock and the
+ * migrations share one transaction, so neither can outlast the other.
+ */
+export function migrate(source: DataSource): Promise<void> {
+  return source.transaction(async (manager) => {
+    await manager.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+    const executor = new MigrationExecutor(source, manager.queryRunner);
+    const applied = await executor.getExecutedMigrations();
+    const known = new Set(MIGRATIONS.map(({ name }) => name));
+    if (applied.some(({ name }) => !known.has(name))) throw new NewerSchemaError(applied.length);
+    await executor.executePendingMigrations();
+  });
+}
