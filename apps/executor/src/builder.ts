@@ -1,8 +1,23 @@
-import { mayChange, messageFor, type Outcome, type Report, reportSchema } from '@echelon/domain';
+import { mayChange, messageFor, type Outcome, type ReportOrQuestion } from '@echelon/domain';
 import { Steps } from '@echelon/store';
-import { goalSections, RepositoryNotes, type StepContext } from '@echelon/worker';
+import {
+  goalSections,
+  RepositoryNotes,
+  type Role,
+  type RoleWorkspace,
+  type StepContext,
+} from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
 import { execFollowUp } from './exec.prompt';
+
+export interface Trade extends Pick<
+  Role<ReportOrQuestion>,
+  'brief' | 'followUp' | 'topic' | 'answer'
+> {
+  prompt: string;
+  /** Beside the workspace's own. */
+  toolsOn?: (open: RoleWorkspace['open']) => Role<unknown>['tools'];
+}
 
 /** The role behind `exec` and `seams`: an agent changes files, and code makes the commit. */
 @Injectable()
@@ -14,8 +29,7 @@ export class Builder {
 
   async build(
     step: StepContext<'exec' | 'seams'>,
-    prompt: string,
-    brief: string,
+    { prompt, toolsOn, followUp, ...role }: Trade,
   ): Promise<Outcome> {
     const { task } = step;
     const { assignment, feedback } = task;
@@ -25,26 +39,28 @@ export class Builder {
 
     const log = feedback?.stepId ? await this.steps.log(feedback.stepId) : null;
     const asked = await step.ask({
+      ...role,
       system: [await this.notes.of(task.base), prompt, goalSections(task)],
-      brief,
-      followUp: execFollowUp(task, log),
+      followUp: followUp ?? execFollowUp(task, log),
       workspace: { open, writable: true, boundary: assignment },
-      answer: { schema: reportSchema },
+      tools: toolsOn?.(open),
       maxTurns: 150,
     });
     if (asked.type !== 'answered' && (asked.type !== 'failed' || asked.byProvider)) return asked;
 
-    // Unfinished work is kept too, for the next attempt to carry on from.
+    // Unfinished work is kept too, for the next round to carry on from.
     const finished = asked.type === 'answered';
-    const report: Report = finished
+    const { status, summary, notes, question }: ReportOrQuestion = finished
       ? asked.answer
       : { status: 'blocked', summary: asked.reason, notes: '' };
     const workspace = await open();
     const { id, paths, dropped } = await workspace.capture({
-      message: messageFor(assignment, report.summary),
+      message: messageFor(assignment, summary),
       keep: mayChange(assignment),
     });
     const change = paths.length > 0 ? id : null;
+    if (status === 'asking' && question) return { type: 'asked', question, change };
+    const report = { status: status === 'done' ? status : ('blocked' as const), summary, notes };
     return { type: 'executed', report, finished, change, outside: dropped };
   }
 }

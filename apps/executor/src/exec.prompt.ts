@@ -1,5 +1,5 @@
 import { type Feedback, STUB_MARKER, type Task } from '@echelon/domain';
-import { assignmentSections, guidanceSection, joined, section } from '@echelon/worker';
+import { assignmentSections, guidanceSection, joined, section, settledText } from '@echelon/worker';
 
 const LOG_LENGTH = 12_000;
 
@@ -23,10 +23,19 @@ silencing an error.
 
 Echelon makes the commit; git is read-only for you.
 
-If the task cannot be done properly, submit "blocked" and say exactly why: for instance, it needs a path \
-that you do not own, it contradicts itself or the code, or a check cannot pass for reasons outside your \
-task. That is a good answer, and its planner or a person will act on it. Claiming what you have not done or not run is \
+Settle small choices yourself, and mention them in your notes. Submit "asking" only if you need a path \
+that you do not own, or face a choice that the goal leaves open and that the engineer would care about. \
+Your work in your own paths is kept, and you go on here once it is answered, which may take hours.
+
+If the task cannot be done properly, submit "blocked" and say exactly why: for instance, it contradicts \
+itself or the code, or a check cannot pass for reasons outside your task. That is a good answer, and its planner or a person will act on it. Claiming what you have not done or not run is \
 the one bad answer.`;
+
+export const STATION_PROMPT = `You are a station: you take a stream of such tasks as tickets, one after \
+another, in this one conversation. Each ticket has its own owned paths and checks, and those of earlier \
+tickets no longer apply. It starts from a fresh checkout in which the earlier tickets are committed as \
+they passed review, perhaps with a reviewer's fix, so read a file again before you edit it. All that you \
+read stays in your context for every later ticket, so leave wide searches to \`scout\`.`;
 
 const WHAT_NEXT: Record<Feedback['cause'], string> = {
   check: 'A check failed in a clean checkout. Find the cause and fix it.',
@@ -40,8 +49,7 @@ const WHAT_NEXT: Record<Feedback['cause'], string> = {
   'wrong-approach':
     'An earlier attempt took the wrong approach and was thrown away. Start afresh, and heed why.',
   boundary:
-    'The attempt went outside its owned paths. Do the task within them, or submit "blocked" and ' +
-    'name the path that it needs.',
+    'The attempt went outside its owned paths. Do the task within them, or ask for the paths that it needs.',
   blocked: 'The task was reported as blocked. It has been looked at since. Try again.',
   unfinished: 'The attempt was stopped before it finished. Take stock, and finish it.',
 };
@@ -52,11 +60,20 @@ export function execBrief(task: Task<'exec'>): string {
     section('what_its_planner_decided', task.plannerSaid),
     task.draft !== null &&
       !task.feedback &&
-      "The earlier version's work is in your checkout, uncommitted. Amend it.",
+      !task.reply &&
+      'Earlier work on this task is in your checkout, uncommitted. Amend it.',
     task.assignment.kind === 'leaf'
       ? 'Carry out this task.'
       : 'The parts of this task are done and are in your checkout, but together they failed a ' +
           'gate. Make the smallest repair that puts that right.',
+  );
+}
+
+export function replyFollowUp({ reply }: Task<'exec'>): string | undefined {
+  if (!reply) return undefined;
+  return joined(
+    section('your_question_is_answered', settledText(reply)),
+    'Your changes in your own paths are in your checkout, uncommitted. Any others were undone. Carry on.',
   );
 }
 

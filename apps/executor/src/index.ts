@@ -3,6 +3,7 @@ import { stepProviders } from '@echelon/worker';
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Builder } from './builder';
 import { ExecHandler } from './exec.handler';
+import { Scouts } from './scouts';
 import { SeamsHandler } from './seams.handler';
 
 @Module({})
@@ -10,7 +11,11 @@ export class ExecutorModule {
   static on(settings: Settings): DynamicModule {
     return {
       module: ExecutorModule,
-      providers: [Builder, ...stepProviders('executor', [SeamsHandler, ExecHandler], settings)],
+      providers: [
+        Builder,
+        Scouts,
+        ...stepProviders('executor', [SeamsHandler, ExecHandler], settings),
+      ],
     };
   }
 }

@@ -1,4 +1,4 @@
-import { type Outcome, STUB_MARKER } from '@echelon/domain';
+import { type Outcome, reportSchema, STUB_MARKER } from '@echelon/domain';
 import {
   assignmentSections,
   digests,
@@ -36,10 +36,10 @@ export class SeamsHandler implements StepHandler<'seams'> {
   handle(step: StepContext<'seams'>): Promise<Outcome> {
     const { task } = step;
     const followers = section('tasks_that_will_build_on_the_seams', digests(task.tasks));
-    return this.builder.build(
-      step,
-      PROMPT,
-      joined(assignmentSections(task), followers, 'Lay these seams.'),
-    );
+    return this.builder.build(step, {
+      prompt: PROMPT,
+      brief: joined(assignmentSections(task), followers, 'Lay these seams.'),
+      answer: { schema: reportSchema },
+    });
   }
 }

@@ -15,6 +15,7 @@ import { HealthController } from './http/health.controller';
 import { NodesController } from './http/nodes.controller';
 import { RunIdPipe } from './http/run-id.pipe';
 import { RunsController } from './http/runs.controller';
+import { SelfAuditController } from './http/self-audit.controller';
 import { TranscriptsController } from './http/transcripts.controller';
 import { WorkersController } from './http/workers.controller';
 import { PreviewFilesController } from './previews/files.controller';
@@ -32,6 +33,7 @@ import { Token } from './token';
     RunsController,
     NodesController,
     CommandsController,
+    SelfAuditController,
     ArtifactsController,
     TranscriptsController,
     PreviewsController,

@@ -1,6 +1,7 @@
 import type { Settings } from '@echelon/settings';
 import { stepProviders } from '@echelon/worker';
 import { type DynamicModule, Module } from '@nestjs/common';
+import { DecideHandler } from './decide.handler';
 import { FormHandler } from './form.handler';
 import { PlanHandler } from './plan.handler';
 import { Planner } from './planner';
@@ -16,7 +17,7 @@ export class PlannerModule {
         Planner,
         ...stepProviders(
           'planner',
-          [RefineHandler, FormHandler, PlanHandler, ReplanHandler],
+          [RefineHandler, FormHandler, PlanHandler, ReplanHandler, DecideHandler],
           settings,
         ),
       ],

@@ -1,4 +1,4 @@
-import { type Config, formatUsd, type Task } from '@echelon/domain';
+import { formatUsd, type Task } from '@echelon/domain';
 import { assignmentSections, bullets, joined, section } from '@echelon/worker';
 
 export const PLAN_PROMPT = `Your job is to plan one task: to split it into children that other agents \
@@ -30,6 +30,10 @@ needs no dependsOn for a mere interface. Every stub must have an owner, since on
 delivery. Seams cost an agent and a review: use none for a single child or for children that share \
 nothing, and where the work does not cut cleanly, put it in sequence instead.
 
+If your children are all leaves and each follows the one before, fill in \`stream\`. From it code decides \
+whether each leaf gets a fresh agent, or one agent takes them all in a single conversation. Most chains \
+need neither an owner nor a branch.
+
 Checks are the only hard evidence that the work is right, so choose them with care:
 - Give each leaf the project's real commands, narrowed to its work, such that they would fail if the work \
 were missing or wrong. They must be passable with only that leaf and its dependencies done, while its \
@@ -60,13 +64,13 @@ conversation again, mostly from cache at a tenth of the price. A small leaf take
 Flag a risk only for a real doubt that could sink the plan. A probe costs money and holds up all your \
 children, so most plans have none.`;
 
-export function planningSections(task: Task<'plan' | 'replan'>, config: Config): string {
+export function planningSections(task: Task<'plan' | 'replan'>): string {
   const { bounds, budgetUsd, assignment } = task;
   // The present plan gives the others' briefs.
   const finished = assignment.children.filter(({ state }) => state === 'done');
   return joined(
     assignmentSections({ ...task, assignment: { ...assignment, children: finished } }),
-    section('tiers_strongest_first', tierList(task, config)),
+    section('tiers_strongest_first', tierList(task)),
     section(
       'limits',
       bullets([
@@ -79,9 +83,9 @@ export function planningSections(task: Task<'plan' | 'replan'>, config: Config):
   );
 }
 
-function tierList({ ladder: { tiers, roles } }: Task<'plan' | 'replan'>, config: Config): string {
+function tierList({ ladder: { tiers, roles, prices } }: Task<'plan' | 'replan'>): string {
   const lines = tiers.map((label) => {
-    const price = config.tiers.find((tier) => tier.label === label)?.models[0]?.price;
+    const price = prices[label];
     return price
       ? `${label}: $${price.input} in and $${price.output} out for a million tokens`
       : label;

@@ -1,5 +1,4 @@
 import { draftedChildren, type Task } from '@echelon/domain';
-import { Settings } from '@echelon/settings';
 import { Steps } from '@echelon/store';
 import {
   type Asked,
@@ -19,7 +18,6 @@ import { presentPlanSections } from './replan.prompt';
 export class Planner {
   constructor(
     private readonly notes: RepositoryNotes,
-    private readonly settings: Settings,
     private readonly steps: Steps,
   ) {}
 
@@ -32,7 +30,7 @@ export class Planner {
     return step.ask({
       system: [await this.notes.of(task.base), PLAN_PROMPT, goalSections(task)],
       brief: joined(
-        planningSections(task, this.settings.config),
+        planningSections(task),
         presentPlanSections(task, await this.logsOf(task)),
         order,
       ),

@@ -60,7 +60,7 @@ export class RefineHandler implements StepHandler<'refine'> {
         declared(task),
         whoAnswers(task),
       ),
-      followUp: task.round === 1 ? undefined : sentBack(task),
+      followUp: task.round === '1' ? undefined : sentBack(task),
       workspace: { open: step.workspace({ base, changes: [] }), writable: false },
       answer: {
         schema: refinementSchema,

@@ -9,6 +9,8 @@ export interface AgentJob<Answer> {
   brief: string;
   /** Running a round again resumes it. A new name continues the conversation with `followUp`. */
   round: string;
+  /** For a conversation that takes several tasks. A round on a new one is told its `brief`. */
+  topic?: string;
   /** Feedback that opens this round. It follows `brief` if the conversation is new. */
   followUp?: string;
   tools: Tool[];
@@ -45,7 +47,11 @@ export interface Tool {
   /** Whether a call can change files, and so calls for a checkpoint. */
   writes: boolean;
   /** Checks its own input. A model's mistake is a result; only a fault of ours throws. */
-  run(input: unknown, signal: AbortSignal): Promise<{ text: string; isError: boolean }>;
+  run(
+    input: unknown,
+    signal: AbortSignal,
+    callId: string,
+  ): Promise<{ text: string; isError: boolean }>;
 }
 
 export interface Checkpoints {

@@ -17,6 +17,7 @@ import {
 } from '@echelon/domain';
 import { UnreachableError } from './errors';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
+import { SelfAuditClient } from './self-audit';
 import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
 
 const SUBMIT_RETRIES_MS = [500, 2000];
@@ -30,11 +31,13 @@ export interface RunPage {
 /** The gateway's API. Each method throws ProblemError or UnreachableError. It runs in a browser too. */
 export class Client {
   readonly url: string;
+  readonly selfAudit: SelfAuditClient;
   private readonly api: Transport;
 
   constructor(url: string, token: string) {
     this.api = new Transport(url, token);
     this.url = this.api.url;
+    this.selfAudit = new SelfAuditClient(this.api);
   }
 
   /** Sends again if the answer is lost, which the key makes safe. */
@@ -114,11 +117,10 @@ export class Client {
     return this.api.json(`${pathOf(runId, 'diff')}?node=${encodeURIComponent(nodeId)}`);
   }
 
-  /** A git bundle of the delivered branch. */
-  bundle(runId: string): Promise<Blob> {
-    return this.api.send(pathOf(runId, 'bundle'), { timeoutMs: LONG_TIMEOUT_MS }, (ok) =>
-      ok.blob(),
-    );
+  /** A git bundle of the delivered branch, or of a station's own. */
+  bundle(runId: string, nodeId = 'root'): Promise<Blob> {
+    const path = `${pathOf(runId, 'bundle')}?node=${encodeURIComponent(nodeId)}`;
+    return this.api.send(path, { timeoutMs: LONG_TIMEOUT_MS }, (ok) => ok.blob());
   }
 
   /** The run's slideshow, then each node's developer preview. The links expire. */

@@ -12,7 +12,7 @@ export { type Answered, checkForms, checkQuestions } from './goal/refinement';
 export * from './money';
 export * from './plan/check-plan';
 export * from './plan/draft';
-export { boundaryOf, mayChange } from './plan/ownership';
+export { type Boundary, boundaryOf, mayChange } from './plan/ownership';
 export * from './plan/schema';
 export { isSeams, publicId } from './plan/seams';
 export type { BaselineFailure, Commands } from './project/baseline';
@@ -22,6 +22,8 @@ export * from './project/project';
 export * from './project/secrets';
 export * from './project/starter';
 export { isOwnVariable } from './project/variables';
+export type { Standards } from './question/decide-alone';
+export * from './question/schema';
 export * from './revision';
 export { headOf, startOf } from './run/assembly';
 export * from './run/attention';
@@ -32,8 +34,16 @@ export * from './run/node';
 export * from './run/state';
 export * from './run/tree';
 export type { Scores } from './score/run-scores';
+export * from './self-audit/call';
+export { callsChangedBy } from './self-audit/evolve-calls';
+export * from './self-audit/scores';
 export * from './showcase';
-export { conversationPrefixes, readConversationName } from './step/briefing';
+export * from './station/stream';
+export {
+  conversationPrefixes,
+  readConversationName,
+  scoutConversation,
+} from './step/conversations';
 export * from './step/step';
 export * from './step/task';
 export * from './text';

@@ -33,6 +33,24 @@ export const child = (key, more = {}) => ({
 export const plan = (children, more = {}) =>
   planSchema.parse({ summary: 'The plan.', children, ...more });
 
+/** An assessment that lets code answer. */
+export const SURE = {
+  ...{ answer: 'Blue.', reason: 'It is asked for.', alternatives: ['Red.'], allowsPaths: true },
+  ...{ criterion: 1, priority: null, hardGate: null },
+  ...{ isReversible: true, concernsOnlyAsker: true, confidence: 0.9 },
+};
+
+export const STREAM = {
+  ...{ changesManyFiles: false, needs: 'nothing', isLasting: false, expectsQuestions: false },
+  ...{ sharedTokens: 50_000, ownTokens: 2000, turns: 10 },
+};
+
+export const asked = (paths = [], change = null) => ({
+  type: 'asked',
+  question: { text: 'Which colour?', options: ['Green.', 'Pink.'], paths },
+  change,
+});
+
 /** Stands for the commit that a revision assembles to. */
 export const commitOf = (revision) => revision.changes.join('+') || 'base';
 
@@ -50,6 +68,8 @@ export function success(task) {
       return { type: 'baselined', failures: [], flaky: [] };
     case 'replan':
       return { type: 'replanned', decision: 'reaffirmed', reason: 'It stands.', redo: [] };
+    case 'decide':
+      return { type: 'assessed', assessment: SURE };
     case 'showcase': {
       const { kind } = task.request;
       const commit = commitOf(task.head);
@@ -133,7 +153,11 @@ export class Driver {
 
   /** Gives the types of the new events, or the refusal. */
   send(input) {
-    const decided = decide(this.run, input, { now: this.now, spentNanos: this.spentNanos });
+    const decided = decide(this.run, input, {
+      now: this.now,
+      spentNanos: this.spentNanos,
+      standards: { priorityIds: [], confidence: 0.8 },
+    });
     if ('refused' in decided) return decided;
     this.take(decided);
     return decided.events.map((event) => event.type);

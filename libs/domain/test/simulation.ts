@@ -1,7 +1,7 @@
 // Random workers and a random person around the pure domain. Changes are real deltas on a model of
 // the files, so they conflict exactly when git's would.
 import { keyOf, planSchema } from '../src';
-import { child, commitOf, Driver, success } from './driver';
+import { asked, child, commitOf, Driver, STREAM, success, SURE } from './driver';
 
 export class Simulation {
   /** By id: who made it, and the old and new content of the one path that it changes. */
@@ -57,6 +57,7 @@ export class Simulation {
     driver.now += this.pick([0, 10, 2000]);
 
     if (this.mischance(run.end ? 1 : 0.06)) return this.edit();
+    if (run.calls.size > 0 && this.mischance(0.02)) return this.overturn();
     if (this.mischance(0.02)) return driver.send({ type: this.pick(['pause', 'skip-previews']) });
     if (run.pause && (steps.length === 0 || this.chance(0.3)))
       return driver.send({ type: 'resume' });
@@ -88,8 +89,13 @@ export class Simulation {
     return this.driver.edit(node.id, field, value);
   }
 
+  overturn() {
+    const callId = this.pick([...this.run.calls.keys()]);
+    return this.driver.send({ type: 'overturn', callId, answer: this.pick(['allow', 'refuse']) });
+  }
+
   answer() {
-    const { id, kind, nodeId } = this.pick([...this.run.attention.values()]);
+    const { id, kind, nodeId, form } = this.pick([...this.run.attention.values()]);
     const approved = !this.mischance(0.25);
     if (kind === 'approval' && approved) {
       const { version } = this.run.nodes.get(nodeId);
@@ -97,7 +103,7 @@ export class Simulation {
     }
     const answer = {
       question: { answer: this.chance(0.5) },
-      escalation: { answer: this.pick(['retry', 'excuse', 'require', 'other']) },
+      escalation: { answer: this.pick([...(form?.options ?? []), 'other']) },
       stuck: { action: this.mischance(0.4) ? 'skip' : 'retry' },
       poll: { ratings: [1, 3, 5] },
     }[kind] ?? { approved };
@@ -144,6 +150,8 @@ export class Simulation {
         return { type: 'planned', plan: this.plan(task.bounds) };
       case 'replan':
         return this.replan(task);
+      case 'decide':
+        return { type: 'assessed', assessment: { ...SURE, isReversible: this.chance(0.6) } };
       case 'probe': {
         const impact = this.mischance(0.5) ? 'changes' : 'confirms';
         return { type: 'probed', finding: { impact, report: 'Found.', sources: [] } };
@@ -211,6 +219,7 @@ export class Simulation {
       children,
       keep: kept,
       risks,
+      stream: { ...STREAM, needs: this.pick(['nothing', 'one-owner', 'own-branch']) },
       ...gates(),
     });
   }
@@ -225,11 +234,14 @@ export class Simulation {
 
   execute(task) {
     const { nodeId, version, assignment, start, id } = task;
-    const path = `${assignment.owns[0]}/${this.pick(['file', keyOf(nodeId)])}`;
+    const folder = this.pick([assignment.owns[0], ...assignment.granted]);
+    const path = `${folder}/${this.pick(['file', keyOf(nodeId)])}`;
     const change = this.mischance(0.05) ? null : id;
     const before = this.replay(start.changes).files.get(path);
     this.changes.set(id, { nodeId, version, path, before });
 
+    if (task.mayAsk && this.mischance(0.2))
+      return asked(this.some(['a', 'b', 'shared', 'spare'], 0.25), change);
     const outcome = { ...success(task), change };
     if (!this.mischance(0.15)) return outcome;
     const blocked = { ...outcome.report, status: 'blocked' };

@@ -35,6 +35,7 @@ export interface Caller {
   version: number | null;
   attempt: number | null;
   risk: number | null;
+  role: string | null;
 }
 
 /** A request that has passed validation. */

@@ -11,6 +11,7 @@ import type {
   Usage,
 } from '@echelon/domain';
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { CallRow } from './call-row';
 import { PriorityRow } from './priority-row';
 
 const ofRun = (name: string): PropertyDecorator =>
@@ -166,6 +167,7 @@ export const ENTITIES = [
   RunRow,
   EventRow,
   StepRow,
+  CallRow,
   BudgetRow,
   CeilingRow,
   LedgerRow,

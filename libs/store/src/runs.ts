@@ -9,6 +9,7 @@ import {
   wakeAt,
 } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
+import { recordCalls } from './calls';
 import { Database, type Sql } from './database';
 import { RunRow } from './entities';
 import { CHANNELS } from './notifications';
@@ -78,6 +79,7 @@ export class Runs {
         summary.status,
       ],
     );
+    await recordCalls(sql, decided);
     return recordSteps(sql, decided, reported);
   }
 

@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Artifacts } from './artifacts';
+import { Calls } from './calls';
 import { Database } from './database';
 import { Ledger } from './ledger';
 import { Notifications } from './notifications';
@@ -16,7 +17,18 @@ export class StoreModule {
   static on(database: Database): DynamicModule {
     const providers = [
       { provide: Database, useValue: database },
-      ...[Artifacts, Ledger, Notifications, Packs, Priorities, Runs, Steps, Transcripts, Workers],
+      ...[
+        Artifacts,
+        Calls,
+        Ledger,
+        Notifications,
+        Packs,
+        Priorities,
+        Runs,
+        Steps,
+        Transcripts,
+        Workers,
+      ],
     ];
     return { module: StoreModule, global: true, providers, exports: providers };
   }

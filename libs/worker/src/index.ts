@@ -8,6 +8,7 @@ export * from './queues/names';
 export * from './queues/queues';
 export * from './repeat';
 export type { Asked, Role, StepContext } from './step/context';
+export type { RoleWorkspace } from './step/equipment';
 export * from './step/handler';
 export * from './step/runner';
 export * from './within';

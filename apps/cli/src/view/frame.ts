@@ -27,6 +27,7 @@ const DRAFT: Omit<NodeView, 'id' | 'parentId' | 'title'> = {
     dependsOn: [],
     gates: [],
     seams: null,
+    isTicket: false,
     forecast: { tokens: 0, costUsd: 0, minutes: 0 },
     spentUsd: 0,
   },

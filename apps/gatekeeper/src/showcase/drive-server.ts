@@ -1,6 +1,6 @@
 // Starts a project's server and calls it. Each sandboxed command has a network of its own, so one
 // small program does both, and reports in one line of JSON.
-import type { Call, Reply, Server } from '@echelon/domain';
+import type { ApiCall, Reply, Server } from '@echelon/domain';
 import { z } from 'zod';
 import type { Bench } from './bench';
 import { BuildFailure } from './build-failure';
@@ -11,7 +11,7 @@ const MAX_REPORT_BYTES = 64 * 1024 * 1024;
 /** For a page or an OpenAPI document. */
 export const MAX_DOCUMENT_BYTES = 4 * 1024 * 1024;
 
-export type Request = Pick<Call, 'method' | 'path' | 'headers' | 'body'> & { maxBytes: number };
+export type Request = Pick<ApiCall, 'method' | 'path' | 'headers' | 'body'> & { maxBytes: number };
 
 /** Source text, because the product is bundled and has no file for the sandbox to run. */
 const DRIVER = String.raw`

@@ -9,13 +9,16 @@ import {
   type Input,
   type Refusal,
   type Run,
+  type Standards,
   wakeAt,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import {
+  Calls,
   Database,
   type Job,
   Ledger,
+  Priorities,
   type RunRequestKey,
   Runs,
   type Sql,
@@ -41,6 +44,8 @@ export class Coordinator {
     private readonly cache: RunCache,
     private readonly queues: Queues,
     private readonly settings: Settings,
+    private readonly priorities: Priorities,
+    private readonly calls: Calls,
   ) {}
 
   /** False if another run has taken the idempotency key. */
@@ -91,8 +96,13 @@ export class Coordinator {
       const before = await this.cache.load(runId, { sql, seq });
       const totals = await this.ledger.totals(runId, sql, freezeSpend);
       const input = await inputFrom(sql, totals);
+      const standards = await this.standardsFor(input, sql);
 
-      const decided = decide(before, input, { now: Date.now(), spentNanos: totals.spentNanos });
+      const decided = decide(before, input, {
+        now: Date.now(),
+        spentNanos: totals.spentNanos,
+        standards,
+      });
       if ('refused' in decided) return decided;
       if (decided.events.length === 0) return null;
       const reported = input.type === 'reports' ? input.reports.map(({ stepId }) => stepId) : [];
@@ -102,6 +112,13 @@ export class Coordinator {
     if (result === null || 'refused' in result) return result;
     this.publish(result.before, result.after, result.jobs);
     return null;
+  }
+
+  private async standardsFor(input: Input, sql: Sql): Promise<Standards | undefined> {
+    const reports = input.type === 'reports' ? input.reports : [];
+    if (!reports.some(({ outcome }) => outcome.type === 'assessed')) return undefined;
+    const priorityIds = (await this.priorities.list(sql)).map(({ id }) => id);
+    return { priorityIds, confidence: (await this.calls.audit(sql)).confidence };
   }
 
   private publish(before: Run | null, after: Run, jobs: Job[]): void {

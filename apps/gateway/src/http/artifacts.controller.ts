@@ -1,11 +1,17 @@
+import { ROOT } from '@echelon/domain';
 import { Steps } from '@echelon/store';
 import { Workspaces } from '@echelon/workspace';
-import { Get, Param, StreamableFile } from '@nestjs/common';
+import { Get, Param, Query, StreamableFile } from '@nestjs/common';
 import { ApiOperation, ApiProduces } from '@nestjs/swagger';
+import { z } from 'zod';
 import { RunCache } from '../coordinator/run-cache';
 import { V1 } from './api.decorators';
 import { ProblemError } from './problems';
 import { RunIdPipe } from './run-id.pipe';
+
+const bundleQuery = z.strictObject({
+  node: z.string().default(ROOT).describe("A chunk, for its station's own branch."),
+});
 
 @V1('artifacts', 'runs/:id')
 export class ArtifactsController {
@@ -18,12 +24,18 @@ export class ArtifactsController {
   @Get('bundle')
   @ApiOperation({ summary: 'Download the delivered branch as a git bundle' })
   @ApiProduces('application/octet-stream')
-  async bundle(@Param('id', RunIdPipe) id: string): Promise<StreamableFile> {
-    const { delivery } = await this.cache.load(id);
+  async bundle(
+    @Param('id', RunIdPipe) id: string,
+    @Query({ schema: bundleQuery }) { node }: z.infer<typeof bundleQuery>,
+  ): Promise<StreamableFile> {
+    const run = await this.cache.load(id);
+    const delivery = node === ROOT ? run.delivery : run.nodes.get(node)?.delivery;
     if (!delivery) {
       throw new ProblemError(
         409,
-        'The run has delivered no branch. Ask again once it has succeeded.',
+        node === ROOT
+          ? 'The run has delivered no branch. Ask again once it has succeeded.'
+          : `"${node}" has no branch of its own. The run's \`branches\` lists those that do.`,
       );
     }
     const bundle = await this.workspaces.bundle(delivery.revision, delivery.branch);

@@ -6,6 +6,9 @@ import {
   type Command,
   type Edit,
   editSchema,
+  type GradeRequest,
+  gradeRequestSchema,
+  overturnSchema,
   type Refusal,
   type RunView,
   runViewSchema,
@@ -74,6 +77,29 @@ export class CommandsController {
     @Body({ schema: anyAnswerSchema }) answer: AnyAnswer,
   ): Promise<RunView> {
     return this.send(id, { type: 'answer', attentionId, answer });
+  }
+
+  @Post('calls/:callId/overturn')
+  @Answers('Replace an automatic answer with your own; its asker starts again', runViewSchema)
+  overturn(
+    @Param('id', RunIdPipe) id: string,
+    @Param('callId') callId: string,
+    @Body({ schema: overturnSchema }) { answer }: { answer: string },
+  ): Promise<RunView> {
+    return this.send(id, { type: 'overturn', callId, answer });
+  }
+
+  @Post('calls/:callId/grade')
+  @Answers(
+    'Grade an automatic answer or a recommendation; yours wins over hindsight',
+    runViewSchema,
+  )
+  grade(
+    @Param('id', RunIdPipe) id: string,
+    @Param('callId') callId: string,
+    @Body({ schema: gradeRequestSchema }) request: GradeRequest,
+  ): Promise<RunView> {
+    return this.send(id, { type: 'grade', callId, request });
   }
 
   private async send(id: string, command: Command): Promise<RunView> {

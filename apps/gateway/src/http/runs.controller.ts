@@ -18,15 +18,14 @@ import { RunViews } from '../run-views';
 import { Submissions } from '../submissions';
 import { Answers, V1 } from './api.decorators';
 import { refusalError } from './problems';
-import { whole } from './query';
+import { pageFields, whole } from './query';
 import { RunIdPipe } from './run-id.pipe';
 
 const EVENTS_IN_A_PAGE = 1000;
 const MAX_KEY_LENGTH = 255;
 
 const listQuery = z.strictObject({
-  cursor: whole.optional().describe('The `next` of the page before.'),
-  limit: whole.min(1).max(200).default(50),
+  ...pageFields,
   status: z
     .string()
     .transform((list) => list.split(','))

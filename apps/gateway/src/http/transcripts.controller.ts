@@ -35,13 +35,17 @@ export class TranscriptsController {
   ) {}
 
   @Get('conversations')
-  @Answers("List a node's conversations and those of its seams, oldest first", listSchema)
+  @Answers(
+    "List a node's conversations and those of its seams and station, oldest first",
+    listSchema,
+  )
   async list(
     @Param('id', RunIdPipe) id: string,
     @Query({ schema: listQuery }) { node }: z.infer<typeof listQuery>,
   ): Promise<{ conversations: ConversationSummary[] }> {
-    if (versionsOf(await this.cache.load(id), node).length === 0) throw noSuchNode(node);
-    const found = await this.transcripts.list(id, conversationPrefixes(node));
+    const run = await this.cache.load(id);
+    if (versionsOf(run, node).length === 0) throw noSuchNode(node);
+    const found = await this.transcripts.list(id, conversationPrefixes(run, node));
     return { conversations: found.map((one) => ({ ...one, ...readConversationName(one.name) })) };
   }
 

@@ -13,7 +13,7 @@ export interface Entry {
 export type Fact =
   | { type: 'started'; system: string[]; tools: ToolUnion[] }
   /** `content` begins with results for any calls that the previous round left open. */
-  | { type: 'round-opened'; round: string; content: ContentBlockParam[] }
+  | { type: 'round-opened'; round: string; topic?: string; content: ContentBlockParam[] }
   | Replied
   | ToolsAnswered
   | { type: 'nudged'; texts: string[] }

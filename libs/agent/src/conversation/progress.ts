@@ -4,6 +4,7 @@ import type { Fact } from './facts';
 /** Where the latest round stands. It is folded from facts, so a crash resets none of its bounds. */
 export interface Progress {
   round: string | null;
+  topic?: string;
   turns: number;
   /** False from a finished reply until it has been answered. */
   isModelsTurn: boolean;
@@ -36,7 +37,7 @@ export const NO_PROGRESS: Progress = {
 export function advance(progress: Progress, fact: Fact, openCalls: ToolUseBlockParam[]): Progress {
   switch (fact.type) {
     case 'round-opened':
-      return { ...NO_PROGRESS, round: fact.round };
+      return { ...NO_PROGRESS, round: fact.round, topic: fact.topic };
     case 'replied':
       return { ...progress, turns: progress.turns + 1, isModelsTurn: fact.paused };
     case 'tools-answered':

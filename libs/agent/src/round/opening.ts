@@ -1,6 +1,6 @@
 import type { ToolResultBlockParam, ToolUseBlockParam } from '@anthropic-ai/sdk/resources/messages';
+import type { Conversation } from '../conversation/conversation';
 import type { Fact } from '../conversation/facts';
-import type { History } from '../conversation/history';
 import { searchTool } from '../conversation/web-search';
 import { textBlocks } from '../text';
 import type { AgentJob } from '../types';
@@ -10,11 +10,16 @@ import { resultOf } from './tool-calls';
 const CARRY_ON = `Carry on with your task, and call ${SUBMIT} when it is finished.`;
 
 /** The facts that open a round, and the conversation too if it is new. */
-export function opening<Answer>(job: AgentJob<Answer>, history: History): Fact[] {
-  const texts = history.isStarted ? textBlocks(job.followUp) : textBlocks(job.brief, job.followUp);
+export function opening<Answer>(
+  job: AgentJob<Answer>,
+  { history, progress }: Conversation,
+): Fact[] {
+  const isBriefed = history.isStarted && progress.topic === job.topic;
+  const texts = isBriefed ? textBlocks(job.followUp) : textBlocks(job.brief, job.followUp);
   const opened: Fact = {
     type: 'round-opened',
     round: job.round,
+    topic: job.topic,
     content: [
       ...history.openCalls.map(close),
       ...(texts.length > 0 ? texts : textBlocks(CARRY_ON)),

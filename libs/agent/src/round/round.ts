@@ -39,7 +39,7 @@ export class Round<Answer> {
   async run(): Promise<AgentResult<Answer>> {
     const { job, conversation } = this;
     if (conversation.progress.round !== job.round) {
-      for (const fact of opening(job, conversation.history)) conversation.stage(fact);
+      for (const fact of opening(job, conversation)) conversation.stage(fact);
     }
     const { checkpoint } = conversation.progress;
     if (checkpoint !== null) await job.checkpoints?.restore(checkpoint);

@@ -27,7 +27,7 @@ export async function runCalls(
       continue;
     }
     // A copy, so that no tool can change the history.
-    const { text, isError } = await tool.run(structuredClone(call.input), signal);
+    const { text, isError } = await tool.run(structuredClone(call.input), signal, call.id);
     // The output of a command that the abort killed is not its result.
     signal.throwIfAborted();
     results.push(resultOf(call, text, isError));

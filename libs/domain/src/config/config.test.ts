@@ -4,14 +4,14 @@ import { configSchema } from './config';
 const tiers = (...labels) => labels.map((label) => ({ label, models: ['claude-opus-5-6'] }));
 
 it.each([
-  [{}, ['fable', 'opus', 'sonnet', 'haiku']],
-  [{ tiers: tiers('only') }, ['only', 'only', 'only', 'only']],
-  [{ tiers: tiers('a', 'b') }, ['a', 'b', 'b', 'b']],
-  [{ tiers: tiers('a', 'b', 'c', 'd', 'e'), roles: { planChunk: 'd' } }, ['a', 'd', 'c', 'e']],
-])('gives roles their tiers %#', (file, [strongest, planChunk, execute, cheapest]) => {
+  [{}, ['fable', 'opus', 'sonnet', 'haiku', 'opus']],
+  [{ tiers: tiers('only') }, ['only', 'only', 'only', 'only', 'only']],
+  [{ tiers: tiers('a', 'b') }, ['a', 'b', 'b', 'b', 'b']],
+  [{ tiers: tiers('a', 'b', 'c', 'd', 'e'), roles: { planChunk: 'd' } }, ['a', 'd', 'c', 'e', 'b']],
+])('gives roles their tiers %#', (file, [strongest, planChunk, execute, cheapest, decide]) => {
   expect(configSchema.parse(file).ladder.roles).toEqual({
     ...{ refine: strongest, planRoot: strongest, review: strongest, planChunk, execute },
-    ...{ poc: execute, showcase: execute },
+    ...{ poc: execute, showcase: execute, decide },
     ...{ form: cheapest, preview: cheapest, research: cheapest, score: cheapest },
   });
 });

@@ -10,6 +10,7 @@ const DEFAULT_RUNGS = {
   planRoot: 0,
   review: 0,
   planChunk: 1,
+  decide: 1,
   execute: 2,
   poc: 2,
   showcase: 2,
@@ -96,6 +97,8 @@ export interface Tier {
 export interface Ladder {
   tiers: string[];
   roles: Record<Role, string>;
+  /** Of each tier's first model, for forecasts. */
+  prices: Record<string, Price>;
 }
 
 export interface Config extends Omit<ConfigFile, 'tiers' | 'prices' | 'roles'> {
@@ -137,6 +140,9 @@ export const configSchema = fileSchema.transform((file, context): Config => {
   const roles = Object.fromEntries(ROLES.map((role) => [role, tierOf(role)])) as Ladder['roles'];
 
   const { ceilings, sandbox, webSearch, scoring, timeouts } = file;
-  const ladder = { tiers: labels, roles };
+  const firstPrices = tiers.flatMap(({ label, models: [first] }) =>
+    first ? [[label, first.price] as const] : [],
+  );
+  const ladder = { tiers: labels, roles, prices: Object.fromEntries(firstPrices) };
   return { tiers, ladder, ceilings, sandbox, webSearch, scoring, timeouts };
 });

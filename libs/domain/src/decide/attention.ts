@@ -15,6 +15,8 @@ import { disturb, invalidate } from './cascade';
 import type { Decision } from './decision';
 import { byPerson } from './edits';
 import { answerGoal, answerQuestion, NO_REASON, passOn } from './goal';
+import { answerEscalated } from './questions';
+import { compareAnswer } from './self-audit';
 import { failAttempt, retry, skip } from './stuck';
 
 export function takeAnswer(
@@ -32,13 +34,13 @@ export function takeAnswer(
 
   const take = <Shape extends z.ZodObject>(
     shape: Shape,
-    act: (answer: z.infer<Shape>) => void,
+    act: (answer: z.infer<Shape>) => Refusal | void,
   ): Refusal | undefined => {
     const parsed = shape.safeParse(body);
     if (!parsed.success) return misshapen(item, shape, parsed.error);
     decision.closeAttention(({ id }) => id === item.id);
-    act(parsed.data);
-    return undefined;
+    if (body.answer !== undefined) compareAnswer(decision, item, body.answer);
+    return act(parsed.data) ?? undefined;
   };
 
   switch (item.kind) {
@@ -76,8 +78,10 @@ function answerEscalation(
   decision: Decision,
   item: Escalation,
   answer: AnswerTo<'escalation'>,
-): void {
+): Refusal | undefined {
+  if (isAbout(item, 'question')) return answerEscalated(decision, item, answer.answer);
   if (isAbout(item, 'baseline')) answerBaseline(decision, item, answer);
+  return undefined;
 }
 
 function answerPlan(decision: Decision, { approved, note }: AnswerTo<'plan'>): void {

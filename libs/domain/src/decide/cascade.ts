@@ -1,5 +1,6 @@
 // When a node's result is thrown away, code reopens whatever was built or judged on it. Whether a
 // dependent's *task* still makes sense is for its planner: see doubts.ts.
+import { isAbout } from '../run/attention';
 import type { Ending, Node } from '../run/node';
 import { childNodes, followersOf, lineageOf, waitsFor } from '../run/tree';
 import { isOnTree } from '../step/step';
@@ -62,7 +63,9 @@ export function reopen(decision: Decision, node: Node, cause: 'below' | 'upstrea
 
   decision.abortSteps((step) => step.nodeId === nodeId && isOnTree(step.kind));
   decision.closeAttention(
-    (item) => item.nodeId === nodeId && (item.kind === 'stuck' || item.kind === 'approval'),
+    (item) =>
+      item.nodeId === nodeId &&
+      (item.kind === 'stuck' || item.kind === 'approval' || isAbout(item, 'question')),
   );
   withdraw(decision, nodeId, (doubt) => doubt.cause === 'gate');
   withdrawAbout(decision, node, (doubt) => doubt.cause === 'attempts');

@@ -4,6 +4,8 @@ import { takeAnswer } from './attention';
 import { changeBudget, isLimit, resume } from './budget';
 import type { Decision } from './decision';
 import { takeEdit } from './edits';
+import { overturn } from './questions';
+import { takeGrade } from './self-audit';
 
 /** Carries out a person's command. Asking for what is already so changes nothing, and succeeds. */
 export function obey(decision: Decision, command: Command): Refusal | undefined {
@@ -37,6 +39,10 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
       return changeBudget(decision, command);
     case 'answer':
       return takeAnswer(decision, command.attentionId, command.answer);
+    case 'overturn':
+      return overturn(decision, command.callId, command.answer);
+    case 'grade':
+      return takeGrade(decision, command.callId, command.request);
     case 'edit':
       return takeEdit(decision, command.edit);
   }
@@ -44,5 +50,6 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
 
 function outlastsRun({ end, attention }: Run, command: Command): boolean {
   if (command.type === 'answer') return attention.has(command.attentionId);
-  return command.type === 'edit' && end?.status !== 'cancelled';
+  if (command.type === 'grade') return true;
+  return (command.type === 'edit' || command.type === 'overturn') && end?.status !== 'cancelled';
 }

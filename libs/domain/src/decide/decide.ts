@@ -10,6 +10,7 @@ import { obey } from './commands';
 import { Decision, type Facts } from './decision';
 import { takeOutcome } from './outcomes';
 import { advance } from './schedule';
+import { auditCalls } from './self-audit';
 
 export interface StepReport {
   stepId: string;
@@ -61,6 +62,7 @@ function conclude(decision: Decision): Decided {
     enforceBudget(decision);
     advance(decision);
   }
+  auditCalls(decision);
   const { run, events, tasks } = decision;
   return { run, events, tasks };
 }

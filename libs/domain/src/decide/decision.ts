@@ -1,4 +1,5 @@
 import type { Nanos } from '../money';
+import type { Standards } from '../question/decide-alone';
 import type { Change, RunEvent } from '../run/events';
 import { apply, type Draft, draftOf } from '../run/evolve';
 import { type Attention, isAbout } from '../run/attention';
@@ -14,6 +15,8 @@ export interface Facts {
   spentNanos: Nanos;
   /** The name of the token behind a person's command. */
   actor?: string;
+  /** Needed only with an assessment. Without them, code decides nothing alone. */
+  standards?: Standards;
 }
 
 type Unnamed<Item> = Item extends unknown ? Omit<Item, 'id'> : never;
@@ -24,6 +27,7 @@ export class Decision {
   readonly tasks: Task[] = [];
   readonly now: number;
   readonly spentNanos: Nanos;
+  readonly standards: Standards;
   private readonly draft: Draft;
   private actor: string | undefined;
 
@@ -33,6 +37,7 @@ export class Decision {
     this.now = Math.max(facts.now, run.at);
     this.spentNanos = facts.spentNanos;
     this.actor = facts.actor;
+    this.standards = facts.standards ?? { priorityIds: [], confidence: Infinity };
   }
 
   get run(): Run {

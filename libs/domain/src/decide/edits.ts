@@ -19,10 +19,7 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
   const refusal = refusalOf(run, node, edit);
   if (refusal) return refusal;
 
-  if (run.end) {
-    decision.closeAttention();
-    decision.emit({ type: 'run.reopened' });
-  }
+  reopenRun(decision);
   const text = typeof value === 'object' ? (value?.summary ?? null) : value;
   const isAmended = field === 'preview' && node.kind === 'leaf' && node.showcase !== null;
   const summary = field === 'plan' && text !== null ? text : undefined;
@@ -39,6 +36,12 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
     adopt(decision, nodeId, value);
   }
   return undefined;
+}
+
+export function reopenRun(decision: Decision): void {
+  if (!decision.run.end) return;
+  decision.closeAttention();
+  decision.emit({ type: 'run.reopened' });
 }
 
 export function byPerson(reason: string): Ending {

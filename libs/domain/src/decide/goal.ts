@@ -6,6 +6,7 @@ import type { Result } from '../step/step';
 import { clip } from '../text';
 import type { Decision } from './decision';
 import type { Want } from './opening';
+import { record } from './self-audit';
 
 export const NO_REASON = 'They gave no reason.';
 
@@ -45,6 +46,17 @@ export function takeProposal(decision: Decision, refined: Result & { type: 'refi
       ? { type: 'goal.proposed', goal, questions }
       : { type: 'goal.refined', nodeId: ROOT, goal: assuming(goal, questions), byPerson: false },
   );
+  // With nobody there to answer, work goes ahead on each recommendation.
+  for (const { question, recommended: said, reason } of options.interactive ? [] : questions) {
+    record(decision, {
+      kind: 'recommendation',
+      stake: 'goal',
+      nodeId: ROOT,
+      question,
+      said,
+      reason,
+    });
+  }
 }
 
 export function answerQuestion(

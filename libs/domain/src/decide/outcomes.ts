@@ -1,8 +1,9 @@
 import type { Finding } from '../answers';
 import { checkForms } from '../goal/refinement';
-import { EVERYTHING } from '../plan/ownership';
+import { EVERYTHING, normalisePath } from '../plan/ownership';
 import { headOf } from '../run/assembly';
 import type { Feedback, Gate, Node } from '../run/node';
+import { ROOT } from '../run/state';
 import { tierFitOf } from '../score/run-scores';
 import {
   type Executed,
@@ -12,7 +13,7 @@ import {
   type Setback,
   type Step,
 } from '../step/step';
-import { listSome } from '../text';
+import { listSome, unique } from '../text';
 import { takeOverBudget } from './budget';
 import { disturb, invalidate, reopen } from './cascade';
 import type { StepReport } from './decide';
@@ -20,6 +21,7 @@ import type { Decision } from './decision';
 import { doubt } from './doubts';
 import { takeProposal } from './goal';
 import { takePlan, takeReplan } from './plans';
+import { takeAssessment } from './questions';
 import { takeVerdict } from './reviews';
 import { delayFor, giveUp, halt } from './setbacks';
 import { failAttempt } from './stuck';
@@ -83,6 +85,18 @@ function conclude(decision: Decision, step: Step, outcome: Outcome): void {
       const fault = faultIn(outcome, node);
       return fault ? fail(...fault) : undefined;
     }
+    case 'asked': {
+      const { question, change } = outcome;
+      const paths = unique(question.paths.map(normalisePath));
+      return decision.emit({
+        type: 'question.asked',
+        nodeId,
+        question: { ...question, paths },
+        change,
+      });
+    }
+    case 'assessed':
+      return takeAssessment(decision, node, outcome.assessment);
     case 'baselined':
       noteFlaky(outcome.flaky);
       return decision.emit({
@@ -116,8 +130,12 @@ function conclude(decision: Decision, step: Step, outcome: Outcome): void {
       });
     case 'delivered': {
       const { branch, commit, diffstat } = outcome;
-      const revision = headOf(decision.run, node);
-      decision.emit({ type: 'run.delivered', branch, commit, diffstat, revision });
+      const delivered = { branch, commit, diffstat, revision: headOf(decision.run, node) };
+      decision.emit(
+        nodeId === ROOT
+          ? { type: 'run.delivered', ...delivered }
+          : { type: 'node.delivered', nodeId, ...delivered },
+      );
       return decision.emit({ type: 'node.done', nodeId });
     }
     case 'conflicted':

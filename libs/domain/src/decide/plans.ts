@@ -2,14 +2,17 @@
 import { checkPlan, checkReplan, type PlanBounds } from '../plan/check-plan';
 import { childrenOf, gatesFor, isSameTask, planBounds } from '../plan/children';
 import type { Plan, Replan } from '../plan/schema';
+import { isSeams } from '../plan/seams';
 import { type Ending, keyOf, type NodeSpec } from '../run/node';
 import { ROOT } from '../run/state';
 import { childNodes, waitsFor } from '../run/tree';
+import { staffingFor } from '../station/staffing';
 import type { Step } from '../step/step';
 import { clip } from '../text';
 import { invalidate, rebase, rebaseFollowers, remove } from './cascade';
 import type { Decision } from './decision';
 import { doubt, doubtDependents, withdraw } from './doubts';
+import { revokeClashingGrants } from './questions';
 import { checksReplaced, withGates, withPinnedBriefs } from './safeguards';
 import { giveUp } from './setbacks';
 
@@ -95,6 +98,9 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
     plan: { summary, risks, gates: gatesFor(run, plan) },
     children,
   });
+  const tickets = children.filter(({ id }) => !isSeams(id));
+  const staffing = staffingFor(tickets, plan.stream, run.ladder.prices);
+  if (staffing) decision.emit({ type: 'node.staffed', nodeId, staffing });
 
   for (const id of moved) {
     rebase(decision, id);
@@ -105,6 +111,7 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
   }
   // A lead that changed this node has already decided for those that depend on it.
   if (origin && origin.by !== 'lead') doubtDependents(decision, decision.node(nodeId), origin);
+  revokeClashingGrants(decision);
 }
 
 /**

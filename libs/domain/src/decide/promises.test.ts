@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { evolve, isSeams, isSettled, lineageOf, waitsFor } from '..';
+import { evolve, isAbout, isSeams, isSettled, lineageOf, waitsFor } from '..';
 import { Simulation } from '../../test/simulation';
 
 const RUNS = Number(process.env.SIMULATIONS ?? 2000);
@@ -73,7 +73,7 @@ function waitsOnlyForDependencies({ run }, opened) {
   const isBaseKnown =
     run.commands.setup.length + run.commands.checks.length === 0 ||
     (run.baseline !== null &&
-      ![...run.attention.values()].some(({ kind }) => kind === 'escalation'));
+      ![...run.attention.values()].some((item) => isAbout(item, 'baseline')));
   const isOpenOrFull = (kind, node, most) =>
     steps.some((step) => step.kind === kind && step.nodeId === node.id) ||
     steps.filter((step) => step.kind === kind).length >= most;
@@ -105,6 +105,9 @@ function waitsOnlyForDependencies({ run }, opened) {
       );
     } else if (node.preview === undefined && !run.previewsSkipped) {
       must(isOpenOrFull('preview', node, 16), `${node.id} is not being previewed`);
+    } else if (isFree && node.question) {
+      const isRaised = [...run.attention.values()].some(({ nodeId }) => nodeId === node.id);
+      must(isRaised || isOpenOrFull('decide', node, 16), `${node.id} is left with its question`);
     } else if (isFree && node.attemptState === 'to-execute') {
       must(isOpenOrFull('exec', node, run.options.maxConcurrency), `${node.id} is kept waiting`);
     }
@@ -127,6 +130,12 @@ function neverStalls({ run }) {
   }
 }
 
+/** Two steps that wrote to one conversation at once would corrupt it. */
+function sharesNoConversation({ run, driver }) {
+  const names = [...run.steps.keys()].map((id) => driver.tasks.get(id).conversation);
+  must(new Set(names).size === names.length, 'Two open steps share a conversation');
+}
+
 function simulate(simulation, seen) {
   const { driver } = simulation;
   for (let move = 0; move < TROUBLED_MOVES || !simulation.run.end; move++) {
@@ -142,6 +151,7 @@ function simulate(simulation, seen) {
       events.flatMap(({ step }) => step ?? []),
     );
     neverStalls(simulation);
+    sharesNoConversation(simulation);
     for (const { type, outcome, reason } of events) {
       seen.add(outcome ?? type);
       must(!reason?.includes('step failed. It does not apply'), 'A conflict had no owner');
@@ -182,6 +192,10 @@ it('delivers only gated work, waits only for dependencies and never stalls', () 
     expect.arrayContaining([
       ...['conflicted', 'aborted', 'node.removed', 'node.narrowed', 'node.reopened'],
       ...[
+        'node.delivered',
+        'question.escalated',
+        'question.settled',
+        'paths.revoked',
         'node.fixed',
         'node.rebriefed',
         'baseline.ruled',

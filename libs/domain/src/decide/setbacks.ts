@@ -53,6 +53,10 @@ export function giveUp(decision: Decision, { kind, nodeId, risk = 0 }: Step, rea
       return decision.emit({ type: 'node.previewed', nodeId, preview: null });
     case 'probe':
       return decision.emit({ type: 'node.probed', nodeId, risk, finding: null });
+    case 'decide': {
+      const unmet = [`It could not be assessed. ${reason}`];
+      return decision.emit({ type: 'question.escalated', nodeId, assessment: null, unmet });
+    }
     case 'score':
       return decision.emit({ type: 'run.scored', tierFit: null });
     default:

@@ -5,6 +5,7 @@ import { ROOT } from '../run/state';
 import type { StepKind } from '../step/step';
 import type { Decision } from './decision';
 import type { Want } from './opening';
+import { pursueQuestion } from './questions';
 import { awaitedReviewers } from './reviews';
 
 /** Execution, then each gate in turn. */
@@ -14,6 +15,7 @@ export function work(decision: Decision, node: Node): Want[] {
   const { id: nodeId } = node;
   const want = (kind: StepKind, tier: string | null): Want[] => [{ kind, nodeId, tier }];
   if (node.phase !== 'active') return [];
+  if (node.question) return pursueQuestion(decision, node, node.question);
   if (node.attemptState === 'to-execute') {
     return want(
       isSeams(nodeId) ? 'seams' : 'exec',
@@ -45,7 +47,7 @@ export function work(decision: Decision, node: Node): Want[] {
       }
       return [];
     case undefined:
-      if (nodeId === ROOT) return want('deliver', null);
+      if (nodeId === ROOT || node.staffing?.hasOwnBranch) return want('deliver', null);
       decision.emit({ type: 'node.done', nodeId });
       return [];
   }

@@ -31,15 +31,26 @@ export function boundaryOf(owns: readonly string[]): (path: string) => boolean {
   return (path) => pathAndFolders(path).some((candidate) => owned.has(candidate));
 }
 
-/** Tells whether a task may change a path. */
-export function mayChange({
-  owns,
-  barred,
-}: {
+/** Whether any path of one lies in, or holds, a path of the other, even on a disk that ignores case. */
+export function overlaps(some: readonly string[], others: readonly string[]): boolean {
+  const lower = (paths: readonly string[]): string[] => paths.map((path) => path.toLowerCase());
+  const [a, b] = [lower(some), lower(others)];
+  return a.some(boundaryOf(b)) || b.some(boundaryOf(a));
+}
+
+/** Files or folders, from the repository root. */
+export interface Boundary {
   owns: string[];
+  /** Out of bounds, even inside `owns`: protected paths, and those of skipped work. */
   barred: string[];
-}): (path: string) => boolean {
+  /** Allowed on request, even if barred. */
+  granted: string[];
+}
+
+/** Tells whether a task may change a path. */
+export function mayChange({ owns, barred, granted }: Boundary): (path: string) => boolean {
   const isOwned = boundaryOf(owns);
   const isBarred = boundaryOf(barred);
-  return (path) => isOwned(path) && !isBarred(path);
+  const isGranted = boundaryOf(granted);
+  return (path) => isGranted(path) || (isOwned(path) && !isBarred(path));
 }

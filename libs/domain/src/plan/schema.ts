@@ -1,5 +1,6 @@
 // What planners answer. The descriptions are part of the prompt: models read them.
 import { z } from 'zod';
+import { streamSchema } from '../station/stream';
 import { text } from '../text-schemas';
 
 const checks = z
@@ -67,7 +68,7 @@ const childSchema = z.object({
     .enum(['leaf', 'chunk'])
     .describe('A leaf is executed by one agent. A chunk gets a plan of its own first.'),
   title: text(100).describe('Imperative, like a commit subject.'),
-  brief: text(20_000).describe('All that its agent needs beyond the goal. It cannot ask you.'),
+  brief: text(20_000).describe('All that its agent needs beyond the goal.'),
   owns: z
     .array(text(1000))
     .max(5000)
@@ -134,6 +135,9 @@ export const planSchema = z.object({
     .default([])
     .describe('When there is an earlier plan: the keys of its children that stay as they are.'),
   risks: z.array(riskSchema).max(10).default([]),
+  stream: streamSchema
+    .optional()
+    .describe('Only if the children are two or more leaves, each after the one before.'),
   ...gates,
   criteria: z
     .array(text(1000))

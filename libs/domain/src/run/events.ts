@@ -3,8 +3,11 @@ import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
 import type { Replan } from '../plan/schema';
 import type { Baseline, Commands, Ruling } from '../project/baseline';
-import type { ChangeId, Revision } from '../revision';
+import type { AskedQuestion, Assessment, SettledQuestion } from '../question/schema';
+import type { ChangeId } from '../revision';
+import type { Call, Grading } from '../self-audit/call';
 import type { Showcase } from '../showcase/showcase';
+import type { Staffing } from '../station/stream';
 import type { Delay, Outcome, Step } from '../step/step';
 import type { Attention } from './attention';
 import type { Edit } from './input';
@@ -19,7 +22,7 @@ import type {
   Verdict,
   Work,
 } from './node';
-import type { Budget, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
+import type { Budget, Delivered, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
 
 /** An event before it has its place in the log. */
 export type Change = RunChange | ({ nodeId: string } & NodeChange);
@@ -28,7 +31,7 @@ export type RunChange =
   | { type: 'run.created'; run: RunSpec; budget: Budget }
   | ({ type: 'run.paused' } & Pause)
   | { type: 'run.resumed' }
-  | ({ type: 'run.delivered'; revision: Revision } & Delivery)
+  | ({ type: 'run.delivered' } & Delivered)
   | { type: 'run.scored'; tierFit: TierFit | null }
   | ({ type: 'run.succeeded'; skipped: string[] } & Delivery)
   | { type: 'run.failed'; reason: string }
@@ -45,6 +48,9 @@ export type RunChange =
   | { type: 'criteria.changed'; criteria: string[] }
   | { type: 'plan.approved'; byPerson: boolean }
   | { type: 'previews.skipped' }
+  | { type: 'call.recorded'; call: Call }
+  | { type: 'call.followed'; callId: string }
+  | ({ type: 'call.graded'; callId: string; by: 'hindsight' | 'person' } & Grading)
   | { type: 'budget.warned'; limit: Limit | 'day'; message: string }
   | { type: 'budget.exceeded'; limit: Limit | 'day'; message: string }
   | { type: 'budget.changed'; budget: Budget };
@@ -57,7 +63,14 @@ export type NodeChange =
   | { type: 'node.narrowed'; tier: string }
   | { type: 'node.previewed'; preview: string | null }
   | { type: 'node.probed'; risk: number; finding: Finding | null }
+  | { type: 'node.staffed'; staffing: Staffing }
   | { type: 'node.executed'; work: Work }
+  /** `change` is its executor's work so far. */
+  | { type: 'question.asked'; question: AskedQuestion; change: ChangeId | null }
+  | { type: 'question.escalated'; assessment: Assessment | null; unmet: string[] }
+  | { type: 'question.settled'; settled: SettledQuestion }
+  | { type: 'paths.revoked'; paths: string[]; reason: string }
+  | ({ type: 'node.delivered' } & Delivered)
   | { type: 'node.reviewed'; reviewer: number; verdict: Verdict }
   /** Its reviewer has made a trivial fix. */
   | { type: 'node.fixed'; change: ChangeId | null; note: string }

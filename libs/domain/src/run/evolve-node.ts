@@ -1,4 +1,5 @@
 // What each event changes in the node that it names.
+import { changeByQuestion, NO_QUESTION } from '../question/evolve-question';
 import { probedAfter } from '../score/tally';
 import { isOnTree } from '../step/step';
 import type { NodeChange } from './events';
@@ -22,6 +23,10 @@ export function newNode(run: Run, spec: NodeSpec, lead: Node | null): Node {
     lastRound: run.options.maxDeriskRounds,
     pinned: {},
     guidance: [],
+    settled: [],
+    staffing: null,
+    stationConversation: 1,
+    delivery: null,
     spentNanos: 0,
     probed: null,
     broke: false,
@@ -37,7 +42,19 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
     case 'node.planned': {
       const { plan } = event;
       const children = event.children.map((child) => child.id);
-      return { plan, children, isPlanned: true, findings: findingsKept(node, plan) };
+      return {
+        plan,
+        children,
+        isPlanned: true,
+        staffing: null,
+        findings: findingsKept(node, plan),
+      };
+    }
+    case 'node.staffed':
+      return { staffing: event.staffing };
+    case 'node.delivered': {
+      const { branch, commit, diffstat, revision } = event;
+      return { delivery: { branch, commit, diffstat, revision } };
     }
     case 'node.narrowed':
       return { kind: 'leaf', tier: event.tier, attemptState: 'to-execute' };
@@ -65,7 +82,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       return { passed: { ...node.passed, [gate]: { commit, stepId, note } } };
     }
     case 'attempt.failed':
-      return { feedback: event.feedback, attemptState: 'failed', isStarted: true };
+      return { ...NO_QUESTION, feedback: event.feedback, attemptState: 'failed', isStarted: true };
     case 'attempt.started':
       return {
         attempt: event.attempt,
@@ -101,6 +118,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       return {
         ...freshProgress(run, node, node.version + 1, event.ending),
         preview: node.pinned.preview,
+        settled: node.settled.filter(({ by }) => by === 'person'),
         ...(event.ending.work === 'amended' && { work: node.work }),
       };
     case 'node.edited':
@@ -124,7 +142,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       };
     }
     default:
-      return null;
+      return changeByQuestion(node, event);
   }
 }
 
@@ -144,6 +162,8 @@ function freshProgress(run: Run, spec: NodeSpec, version: number, origin: Ending
     isStarted: false,
     isReopened: false,
     work: null,
+    ...NO_QUESTION,
+    questionsAsked: 0,
     rebrief: null,
     verdicts: {},
     passed: {},
@@ -205,6 +225,7 @@ function reopened({ options }: Run, node: Node, cause: 'below' | 'upstream'): Pa
   const dropsWork = cause === 'below' || (!isLeaf && node.attemptState !== 'to-gate');
   return {
     ...ACTIVE,
+    ...NO_QUESTION,
     isStarted: false,
     isReopened: node.isReopened || node.isStarted,
     // Stored turns and checkpoints belong to the old tree.

@@ -1,5 +1,7 @@
 import { EVERYTHING } from '../plan/ownership';
 import { blameFor, penaltiesAfter } from '../score/tally';
+import { callsAfter } from '../self-audit/evolve-calls';
+import { outdatesStation } from '../station/station';
 import type { Step } from '../step/step';
 import { clip } from '../text';
 import type { Attention } from './attention';
@@ -41,6 +43,7 @@ export function apply(run: Draft, event: RunEvent): void {
   const at = Date.parse(event.at);
   Object.assign(run, clocksAt(run, at), { seq: event.seq, at });
   Object.assign(run, changeToRun(run, event), { penalties: penaltiesAfter(run.penalties, event) });
+  run.calls = callsAfter(run.calls, event);
   if ('nodeId' in event) applyToNode(run, nodeOf(run, event.nodeId), event);
 }
 
@@ -49,6 +52,10 @@ function applyToNode(run: Draft, node: Node, event: NodeChange): void {
     if (target && change) run.nodes.set(target.id, { ...nodeOf(run, target.id), ...change });
   };
   update(node, changeToNode(run, node, event));
+  const lead = leadOf(run, node);
+  if (lead?.staffing && outdatesStation(node, nodeOf(run, node.id))) {
+    update(lead, { stationConversation: lead.stationConversation + 1 });
+  }
 
   switch (event.type) {
     case 'step.opened':
@@ -77,12 +84,10 @@ function applyToNode(run: Draft, node: Node, event: NodeChange): void {
         run.nodes.set(child.id, present ? { ...present, ...child } : newNode(run, child, node));
       }
       break;
-    case 'node.removed': {
-      const lead = leadOf(run, node);
+    case 'node.removed':
       update(lead, { children: lead?.children.filter((id) => id !== node.id) });
       run.nodes.delete(node.id);
       break;
-    }
     default:
   }
 }
@@ -109,6 +114,7 @@ function begin(event: RunEvent | undefined): Draft {
     retired: [],
     steps: new Map(),
     attention: new Map(),
+    calls: new Map(),
     budget: event.budget,
     warned: { usd: false, minutes: false },
     activeMs: 0,

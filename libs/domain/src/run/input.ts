@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { MAX_USD } from '../money';
 import { planSchema } from '../plan/schema';
+import type { GradeRequest } from '../self-audit/call';
 import { verbatim } from '../text-schemas';
 import type { AnyAnswer } from './attention';
 
@@ -95,6 +96,8 @@ export type Command =
   | { type: 'pause' | 'resume' | 'cancel' | 'skip-previews' }
   | { type: 'budget'; change: BudgetChange; committedNanos: number; ceilings: RunCeilings }
   | { type: 'answer'; attentionId: string; answer: AnyAnswer }
+  | { type: 'overturn'; callId: string; answer: string }
+  | { type: 'grade'; callId: string; request: GradeRequest }
   | { type: 'edit'; edit: Edit };
 
 export interface RunCeilings {

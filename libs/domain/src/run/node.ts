@@ -2,8 +2,11 @@ import type { Finding, Report, Review } from '../answers';
 import type { AuditFinding } from '../audit';
 import type { Nanos } from '../money';
 import type { Estimate, Risk, ShowcaseRequest } from '../plan/schema';
+import type { OpenQuestion, SettledQuestion } from '../question/schema';
 import type { ChangeId } from '../revision';
 import type { Showcase } from '../showcase/showcase';
+import type { Staffing } from '../station/stream';
+import type { Delivered } from './state';
 
 /** In the order in which they run: the cheap and objective ones first, a person last. */
 export const GATES = ['check', 'review', 'preview', 'approval'] as const;
@@ -77,6 +80,14 @@ export interface Lasting {
   pinned: Partial<Record<'brief' | 'plan' | 'preview', string>>;
   /** What people said when they asked for a retry. */
   guidance: string[];
+  /** Its executors' questions. Code's answers end with their version, and a person's last. */
+  settled: SettledQuestion[];
+  /** Null unless its children are a chain of leaves. */
+  staffing: Staffing | null;
+  /** Raised to give its station a fresh context. */
+  stationConversation: number;
+  /** The latest branch of its own. */
+  delivery: Delivered | null;
   /** Its own steps only. */
   spentNanos: Nanos;
   /** The weightiest bearing that a probe has had on its plan. */
@@ -110,6 +121,11 @@ export interface Progress {
   /** An edit or a cascade has changed its tree since it was started. */
   isReopened: boolean;
   work: Work | null;
+  /** What its executor is parked on. */
+  question: OpenQuestion | null;
+  questionsAsked: number;
+  /** The answer that its executor goes on from, in this attempt. */
+  reply: SettledQuestion | null;
   /** What a reviewer put in place of its lead's choices, after a wrong approach. */
   rebrief: { brief: string | null; tier: string } | null;
   /** Of this attempt, by reviewer. */

@@ -5,6 +5,7 @@ import type { Baseline, Commands } from '../project/baseline';
 import type { Project } from '../project/project';
 import type { Diffstat, Revision } from '../revision';
 import type { Penalty, Scoring } from '../score/scoring';
+import type { Call } from '../self-audit/call';
 import type { Step } from '../step/step';
 import type { Attention } from './attention';
 import type { RunOptions } from './input';
@@ -53,6 +54,8 @@ export interface Run extends RunSpec {
   steps: ReadonlyMap<string, Step>;
   /** Open ones only. */
   attention: ReadonlyMap<string, Attention>;
+  /** Its automatic answers and recommendations. */
+  calls: ReadonlyMap<string, Call>;
   budget: Budget;
   warned: Record<Limit, boolean>;
   /** Up to the last event: time spent running, and time spent paused or waiting for a person. */
@@ -62,7 +65,7 @@ export interface Run extends RunSpec {
   /** A plan of one leaf is approved by code, which holds only until it is replaced. */
   planApproval: 'awaited' | 'by-code' | 'settled';
   /** The latest. It outlasts a reopening. */
-  delivery: (Delivery & { revision: Revision }) | null;
+  delivery: Delivered | null;
   /** Those made since that delivery. */
   edits: { title: string; text: string; at: number }[];
   /** Null until execution starts. */
@@ -90,6 +93,8 @@ export interface Delivery {
   commit: string;
   diffstat: Diffstat;
 }
+
+export type Delivered = Delivery & { revision: Revision };
 
 export interface TierFit {
   judged: number;

@@ -93,7 +93,7 @@ const callSchema = z.object({
   body: z.string().max(20_000).optional().describe('Sent as it is. Set its content-type header.'),
   status: z.int().min(200).max(599).describe('The status that it should answer with.'),
 });
-export type Call = z.infer<typeof callSchema>;
+export type ApiCall = z.infer<typeof callSchema>;
 
 const api = z.object({
   ...common,

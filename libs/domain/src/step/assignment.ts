@@ -2,6 +2,7 @@
 import type { Finding } from '../answers';
 import { boundaryOf } from '../plan/ownership';
 import { isSeams, seamsOf } from '../plan/seams';
+import { grantedTo } from '../question/paths';
 import { gatesOf } from '../run/gates';
 import { briefOf, isSettled, type Node } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
@@ -19,7 +20,9 @@ export function assignmentOf(run: Run, node: Node): Assignment {
   return {
     ...{ kind, title, brief: briefOf(node), owns, reads },
     barred: [...run.project.protected, ...barredIn(run, node)],
+    granted: grantedTo(node),
     checks: gatesOf(run, node).checks,
+    settled: node.settled,
     isByPerson: pinned.brief !== undefined,
     expected: pinned.preview ?? null,
     origin: node.origin?.reason ?? null,

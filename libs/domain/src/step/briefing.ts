@@ -1,4 +1,6 @@
-import { isSeams, publicId, seamsId, seamsOf } from '../plan/seams';
+import { isSeams, publicId, seamsOf } from '../plan/seams';
+import { ownersOf } from '../question/paths';
+import { MAX_QUESTIONS } from '../question/schema';
 import type { Revision } from '../revision';
 import { headOf, ontoFor, resultOf, startOf } from '../run/assembly';
 import { gatesOf } from '../run/gates';
@@ -6,8 +8,11 @@ import { type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { lineageOf } from '../run/tree';
 import { actualOf, judgedNodes } from '../score/run-scores';
+import { stationConversation, stationId, stationLeadOf } from '../station/station';
 import { clip } from '../text';
 import { assignmentOf, leadKnowledge } from './assignment';
+import { conversationOf } from './conversations';
+import { deliveryOf } from './delivery';
 import { planningOf } from './planning';
 import type { Step } from './step';
 import type { NodeRecord, Task } from './task';
@@ -25,7 +30,7 @@ export function taskFor(run: Run, step: Step): Task {
     project: goal ? { ...project, setup: commands.setup, checks: commands.checks } : project,
     guidance: node.guidance,
     conversation: conversationOf(node, step),
-    round: step.attempt,
+    round: String(step.attempt),
   };
   if (kind === 'form') return { ...common, kind, questions: refinement.questions };
   if (kind === 'refine') {
@@ -34,7 +39,7 @@ export function taskFor(run: Run, step: Step): Task {
     return {
       ...common,
       kind,
-      round,
+      round: String(round),
       maxQuestions,
       isInteractive: options.interactive,
       answers,
@@ -54,7 +59,7 @@ export function taskFor(run: Run, step: Step): Task {
     base,
     changes: [...startOf(run, node), ...resultOf(run, { ...node, work: null })],
   });
-  const building = (): Omit<Task<'exec'>, 'kind'> => ({
+  const building = (): Omit<Task<'seams'>, 'kind' | 'lead' | 'tasks'> => ({
     ...assigned(),
     start: beforeOwn(),
     draft: node.work?.change ?? null,
@@ -90,8 +95,26 @@ export function taskFor(run: Run, step: Step): Task {
         tasks: tasks.slice(1),
       };
     }
-    case 'exec':
-      return { ...building(), kind };
+    case 'exec': {
+      const { id, attempt, questionsAsked, reply } = node;
+      const lead = stationLeadOf(run, node);
+      return {
+        ...{ ...building(), kind, reply },
+        round: [id, attempt, questionsAsked].join(' '),
+        mayAsk: questionsAsked < MAX_QUESTIONS,
+        scoutTier: lead && ladder.roles.research,
+        ...(lead && { station: stationId(lead.id), conversation: stationConversation(run, lead) }),
+      };
+    }
+    case 'decide': {
+      if (!node.question) throw new Error(`Step ${step.id} has no question to assess.`);
+      const { text, options: answers, paths } = node.question;
+      return {
+        ...{ ...assigned(), kind, head: headOf(run, node), priority: options.priority },
+        question: { text, options: answers, paths },
+        owners: ownersOf(run, node, paths).map(({ title }) => title),
+      };
+    }
     case 'baseline':
       return { ...common, kind, commands: commands.checks, resources: project.resources };
     case 'check': {
@@ -123,40 +146,8 @@ export function taskFor(run: Run, step: Step): Task {
     case 'score':
       return { ...common, kind, ladder, nodes: judgedNodes(run).map(recordOf) };
     case 'deliver':
-      return {
-        ...common,
-        kind,
-        head: headOf(run, node),
-        gated: Object.values(node.passed).flatMap(({ commit }) => commit ?? []),
-        repo: run.isLocal ? run.repo : null,
-        branch: run.delivery?.branch ?? branchName(goal.title, run.id),
-      };
+      return { ...common, kind, ...deliveryOf(run, node, goal.title) };
   }
-}
-
-// An executor keeps its conversation from one attempt to the next. A judge never does, and a
-// planner's lasts as long as the doubts that it was shown.
-function conversationOf(node: Node, { kind, attempt, risk, reviewer }: Step): string {
-  const lastDoubt = node.doubts.at(-1)?.seq;
-  const parts: Partial<Record<Step['kind'], number | string>> = {
-    probe: risk,
-    plan: lastDoubt,
-    replan: lastDoubt,
-    review: `${attempt}.${reviewer}`,
-    showcase: attempt,
-    score: attempt,
-  };
-  return [node.id, node.version, node.conversation, kind, parts[kind] ?? 0].join(':');
-}
-
-/** How the names of a node's conversations begin, those of its seams included. */
-export function conversationPrefixes(nodeId: string): string[] {
-  return [`${nodeId}:`, `${seamsId(nodeId)}:`];
-}
-
-export function readConversationName(name: string): { step: string; version: number } {
-  const [, version, , step = ''] = name.split(':');
-  return { step, version: Number(version) };
 }
 
 function recordOf(node: Node): NodeRecord {
@@ -178,10 +169,4 @@ function recordOf(node: Node): NodeRecord {
     lastFailure,
     review: review ? clip(`${review.verdict}: ${review.feedback}`, 400) : null,
   };
-}
-
-function branchName(title: string, runId: string): string {
-  const letters = title.toLowerCase().normalize('NFKD').replace(/\p{M}/gu, '');
-  const words = letters.match(/[a-z0-9]+/g) ?? ['run'];
-  return `echelon/${words.slice(0, 6).join('-').slice(0, 48)}-${runId.slice(0, 8)}`;
 }

@@ -2,6 +2,7 @@ import type { Finding, Form, Goal, Misfit, Question, Report } from '../answers';
 import type { Plan, Replan } from '../plan/schema';
 import type { Nanos } from '../money';
 import type { BaselineFailure, Commands } from '../project/baseline';
+import type { AskedQuestion, Assessment } from '../question/schema';
 import type { ChangeId } from '../revision';
 import type { Verdict } from '../run/node';
 import type { Delivery } from '../run/state';
@@ -15,6 +16,7 @@ const SERVICE_OF = {
   form: 'planner',
   plan: 'planner',
   replan: 'planner',
+  decide: 'planner',
   probe: 'prober',
   preview: 'prober',
   seams: 'executor',
@@ -62,7 +64,9 @@ export function serviceOf(kind: StepKind): Service {
 
 /** Whether it works on a node's starting tree, and so is void once that has changed. */
 export function isOnTree(kind: StepKind): boolean {
-  return ['seams', 'exec', 'check', 'review', 'showcase', 'score', 'deliver'].includes(kind);
+  return ['seams', 'exec', 'decide', 'check', 'review', 'showcase', 'score', 'deliver'].includes(
+    kind,
+  );
 }
 
 /** Whether the run goes on without it sooner than wait, pause or ask a person. */
@@ -81,6 +85,8 @@ export type Result =
   | { type: 'previewed'; preview: string }
   | { type: 'probed'; finding: Finding }
   | Executed
+  | { type: 'asked'; question: AskedQuestion; change: ChangeId | null }
+  | { type: 'assessed'; assessment: Assessment }
   | { type: 'baselined'; failures: BaselineFailure[]; flaky: string[] }
   | { type: 'checked'; commit: string; failure: string | null; flaky: string[] }
   | ({ type: 'reviewed' } & Omit<Verdict, 'stepId'>)

@@ -3,16 +3,17 @@ import type { Finding, Goal, Question, Report } from '../answers';
 import type { Ladder } from '../config/config';
 import type { Answered } from '../goal/refinement';
 import type { PlanBounds } from '../plan/check-plan';
+import type { Boundary } from '../plan/ownership';
 import type { Estimate, ShowcaseRequest } from '../plan/schema';
 import type { Project } from '../project/project';
+import type { AskedQuestion, SettledQuestion } from '../question/schema';
 import { type ChangeId, commitMessageOf, type Revision } from '../revision';
 import type { Doubt, Feedback, Gates, NodeSpec } from '../run/node';
 import type { Step, StepKind } from './step';
 
-export interface Assignment extends Pick<NodeSpec, 'kind' | 'title' | 'brief' | 'owns' | 'reads'> {
-  /** Paths that it may not change, even where it owns them: protected ones, and skipped work's. */
-  barred: string[];
+export interface Assignment extends Boundary, Pick<NodeSpec, 'kind' | 'title' | 'brief' | 'reads'> {
   checks: string[];
+  settled: SettledQuestion[];
   /** A person wrote its brief. */
   isByPerson: boolean;
   /** What a person has said that its result should be. */
@@ -101,7 +102,21 @@ interface Details {
   preview: Assigned;
   probe: Assigned & { probe: 'poc' | 'research'; question: string; planSummary: string };
   seams: Building & { lead: { nodeId: string; version: number }; tasks: Digest[] };
-  exec: Building;
+  exec: Building & {
+    mayAsk: boolean;
+    /** The answer to the question that it was parked on. */
+    reply: SettledQuestion | null;
+    /** The tier of a station's read-only sub-agents. Null if it is no station. */
+    scoutTier: string | null;
+  };
+  decide: Assigned & {
+    question: AskedQuestion;
+    /** The asker's work so far. */
+    head: Revision;
+    /** The other tasks that own a path asked for. */
+    owners: string[];
+    priority: string | null;
+  };
   baseline: { commands: string[]; resources: string[] };
   check: {
     start: Revision;
@@ -168,7 +183,9 @@ interface Common extends Omit<Step, 'kind'> {
   /** Steps that share this name continue one stored conversation. */
   conversation: string;
   /** Within that conversation, a step with a new round gets a new answer. */
-  round: number;
+  round: string;
+  /** Set for a station's ticket. Unique within the run. */
+  station?: string;
 }
 
 export type Task<Kind extends StepKind = StepKind> = {

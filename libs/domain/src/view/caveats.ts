@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { isBlocking } from '../audit';
 import { publicId } from '../plan/seams';
+import { grantedTo, protectedAmong } from '../question/paths';
 import { gatesOf } from '../run/gates';
 import { nodeOf, ROOT, type Run } from '../run/state';
 
@@ -41,6 +42,9 @@ export function caveatsOf(run: Run): string[] {
     ...run.replaced.map(
       (command) => `Replaced by its planner after the work had failed a check: \`${command}\`.`,
     ),
+    ...[...run.nodes.values()]
+      .flatMap((node) => protectedAmong(run, grantedTo(node)))
+      .map((path) => `A person allowed a change to the protected path ${path}.`),
     ...run.flaky.map((command) => `Flaky: \`${command}\` failed, then passed on the same commit.`),
     ...waiversOf(run).map(
       ({ path, message, reason }) =>

@@ -2,10 +2,12 @@
 import { z } from 'zod';
 import { findingSchema, reportSchema, reviewSchema } from '../answers';
 import { estimateSchema } from '../plan/schema';
+import { settledSchema } from '../question/schema';
 import { gatesOf } from '../run/gates';
 import { briefOf, GATES, type Node, type Retired, tierOf } from '../run/node';
 import type { Run } from '../run/state';
 import { actualOf } from '../score/run-scores';
+import { staffingSchema } from '../station/stream';
 
 export const NEVER_EXECUTED = 'never executed';
 
@@ -39,6 +41,8 @@ export const nodeVersionSchema = z.object({
       ),
     })
     .nullable(),
+  staffing: staffingSchema.nullable().describe('Null unless its children are a chain of leaves.'),
+  questions: z.array(settledSchema).describe("Its executors', with their answers."),
   preview: z.object({ text: z.string(), tag: z.literal(NEVER_EXECUTED) }).nullable(),
   gates: z.object({
     checks: z.array(z.string()),
@@ -106,6 +110,8 @@ export function viewVersion(run: Run, node: Node | Retired): NodeVersion {
       children,
       risks: plan.risks.map((risk, index) => ({ ...risk, finding: findings[index] ?? null })),
     },
+    staffing: node.staffing,
+    questions: node.settled,
     preview: preview ? { text: preview, tag: NEVER_EXECUTED } : null,
     gates: gatesOf(run, node),
     passed,

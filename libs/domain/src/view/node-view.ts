@@ -9,6 +9,7 @@ import { requiredGates } from '../run/gates';
 import { failedGate, type Gate, GATES, isSettled, keyOf, type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { childNodes, leadOf, waitsFor } from '../run/tree';
+import { stationLeadOf } from '../station/station';
 import type { Step } from '../step/step';
 import { listSome } from '../text';
 
@@ -20,6 +21,7 @@ const lineSchema = z.object({
   tier: z.string(),
   status: z.enum(['pending', 'running', 'waiting', 'done', 'stuck', 'skipped', 'cancelled']),
   detail: z.string().nullable().describe('What it is doing or waiting for, or why it stopped.'),
+  isTicket: z.boolean().describe("Its lead's station executes it."),
   version: z.int(),
   attempts: z.int(),
   dependsOn: z.array(z.string()).describe('Declared, or added because paths overlap.'),
@@ -50,6 +52,7 @@ export function viewNodes(run: Run, now: number): NodeView[] {
       idle(run, node, children);
     const view: NodeView = {
       ...{ id, parentId, kind, title, tier: tierOf(node), status, detail, version, seams },
+      isTicket: stationLeadOf(run, node) !== null,
       attempts: node.attempt,
       dependsOn: waitsFor(node).filter((upstream) => !isSeams(upstream)),
       gates: requiredGates(run, node).map((gate) => ({ gate, state: stateOf(node, gate) })),
@@ -80,6 +83,7 @@ const DOING: Record<Step['kind'], string> = {
   form: 'preparing questions',
   plan: 'planning',
   replan: 'reconsidering its plan',
+  decide: 'while its question is assessed',
   probe: 'probing a risk',
   preview: 'previewing',
   seams: 'being laid',
@@ -90,6 +94,11 @@ const DOING: Record<Step['kind'], string> = {
   showcase: 'building its preview',
   score: 'scoring',
   deliver: 'delivering',
+};
+
+const STATUS: Partial<Record<Step['kind'], NodeView['status']>> = {
+  preview: 'pending',
+  decide: 'waiting',
 };
 
 const AWAITED: Partial<Record<Attention['kind'], string>> = {
@@ -110,7 +119,7 @@ function busy(step: Step | undefined, item: Attention | undefined, now: number):
   const awaited = item && AWAITED[item.kind];
   if (awaited) return ['waiting', awaited];
   if (step?.delay && step.delay.until > now) return ['waiting', step.delay.reason];
-  return step ? [step.kind === 'preview' ? 'pending' : 'running', DOING[step.kind]] : null;
+  return step ? [STATUS[step.kind] ?? 'running', DOING[step.kind]] : null;
 }
 
 function laying(seams: NodeView | null): Standing | null {

@@ -8,6 +8,7 @@ import { diffstatSchema } from '../revision';
 import { attentionSchema } from '../run/attention';
 import { clocksAt, nodeOf, ROOT, type Run, runStatus } from '../run/state';
 import { scoresOf, scoresSchema } from '../score/run-scores';
+import { callSchema } from '../self-audit/call';
 import { caveatsOf, waiverSchema, waiversOf } from './caveats';
 import { nodeViewSchema, viewNodes } from './node-view';
 
@@ -42,6 +43,10 @@ export const runViewSchema = runSummarySchema.extend({
   answers: z.array(
     z.object({ question: z.string(), answer: z.string(), isRecommended: z.boolean() }),
   ),
+  calls: z.array(callSchema).describe('Its automatic answers and recommendations.'),
+  branches: z
+    .array(z.object({ nodeId: z.string(), branch: z.string(), commit: z.string() }))
+    .describe("Stations' own branches."),
   notices: z.array(z.string()),
   unconfirmedUsd: z.number().describe('The part of spentUsd for calls whose end is unknown.'),
   activeMinutes: z.number().describe('Counted against budgetMinutes.'),
@@ -103,6 +108,10 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     criteria: run.goal?.criteria ?? [],
     assumptions: run.goal?.assumptions ?? [],
     answers: run.answers,
+    calls: [...run.calls.values()],
+    branches: [...run.nodes.values()].flatMap(({ id: nodeId, delivery }) =>
+      delivery ? [{ nodeId, branch: delivery.branch, commit: delivery.commit }] : [],
+    ),
     notices: run.notices,
     unconfirmedUsd: toUsd(live.unconfirmedNanos),
     activeMinutes: activeMs / 60_000,

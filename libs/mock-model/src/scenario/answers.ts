@@ -1,7 +1,7 @@
 // What each role submits. The types are the product's own, so the two cannot drift apart.
-import type { Finding, Report, Review } from '@echelon/domain';
+import type { Assessment, Finding, Report, Review } from '@echelon/domain';
 import { reject } from '../api/errors';
-import type { ScenarioAttempt, ScenarioRisk } from './schema';
+import type { ScenarioAsk, ScenarioAttempt, ScenarioRisk } from './schema';
 import { type Node, risksOf, titleOf } from './tree';
 
 export function previewOf(node: Node): { preview: string } {
@@ -24,6 +24,20 @@ export function reportOf(node: Node, { blocked, summary }: ScenarioAttempt): Rep
     summary: blocked ?? summary ?? `Made the changes scripted for ${node.id}.`,
     notes: '',
   };
+}
+
+/** Unless the scenario says otherwise, one that lets code answer. */
+export function assessmentOf({
+  options = ['yes', 'no'],
+  assessment,
+}: ScenarioAsk): Record<string, unknown> {
+  const [answer = '', ...alternatives] = options;
+  const sure: Assessment = {
+    ...{ answer, alternatives, reason: 'The first criterion calls for it.', allowsPaths: true },
+    ...{ criterion: 1, priority: null, hardGate: null },
+    ...{ isReversible: true, concernsOnlyAsker: true, confidence: 0.85 },
+  };
+  return { ...sure, ...assessment };
 }
 
 /** `request` is the text that the reviewer was sent. */

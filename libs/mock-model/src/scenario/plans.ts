@@ -1,4 +1,12 @@
-import type { DeclaredGates, Estimate, Plan, PlannedChild, Replan, Seams } from '@echelon/domain';
+import type {
+  DeclaredGates,
+  Estimate,
+  Plan,
+  PlannedChild,
+  Replan,
+  Seams,
+  Stream,
+} from '@echelon/domain';
 import { reject } from '../api/errors';
 import { canonicalJson, hashOf } from '../hash';
 import type { ScenarioNode } from './schema';
@@ -18,6 +26,11 @@ import {
 
 const LEAF_ESTIMATE: Estimate = { tokens: 10_000, costUsd: 0.05, minutes: 1 };
 
+const PLAIN_STREAM: Stream = {
+  ...{ changesManyFiles: false, needs: 'nothing', isLasting: false, expectsQuestions: false },
+  ...{ sharedTokens: 10_000, ownTokens: 1000, turns: 2 },
+};
+
 export function planOf(node: Node): Plan {
   if (!isChunk(node)) reject(`The scenario has no plan for "${node.id}". Give it children.`);
   return {
@@ -25,6 +38,7 @@ export function planOf(node: Node): Plan {
     ...(node.script.seams && { seams: seamsOf(node.script) }),
     children: childrenOf(node).map(entryOf),
     keep: [],
+    ...(node.script.stream && { stream: { ...PLAIN_STREAM, ...node.script.stream } }),
     risks: risksOf(node).map(({ description, probe }) => ({ description, probe })),
     // A chunk's gates were declared by its lead. The root has none to do so.
     ...gatesOf(node.id === ROOT ? node.script : {}),

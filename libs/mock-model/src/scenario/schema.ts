@@ -1,9 +1,11 @@
 import {
+  assessmentSchema,
   estimateSchema,
   findingSchema,
   formSchema,
   goalSchema,
   SHOWCASE_KINDS,
+  streamSchema,
   tierFitSchema,
 } from '@echelon/domain';
 import { z } from 'zod';
@@ -36,9 +38,24 @@ const pace = {
   outputTokens: byStep(z.int().min(0)).optional(),
 };
 
+const writes = z.record(z.string().min(1), z.string().nullable());
+
+const askSchema = fields({
+  question: text,
+  options: z.array(text).min(1).optional(),
+  paths: z.array(text).optional(),
+  write: writes.optional(),
+  // The product checks it, so that a scenario can script a bad one.
+  assessment: z.partialRecord(assessmentSchema.keyof(), z.unknown()).optional(),
+});
+
 const attemptSchema = fields({
+  study: z.array(text).optional(),
+  scouts: z.array(text).optional(),
+  turns: z.array(text).optional(),
+  asks: z.array(askSchema).optional(),
   run: z.array(text).optional(),
-  write: z.record(z.string().min(1), z.string().nullable()).optional(),
+  write: writes.optional(),
   fix: files.optional(),
   review: z.enum(['approve', 'trivial', 'substantive', 'wrong-approach']).optional(),
   feedback: text.optional(),
@@ -104,6 +121,7 @@ const nodeFields = {
   showcase: showcaseSchema.optional(),
   covers: z.array(z.int()).optional(),
   redo: z.array(text).optional(),
+  stream: fields(streamSchema.partial().shape).optional(),
   seams: files.optional(),
   seamsChecks: z.array(text).optional(),
   risks: z.array(riskSchema).optional(),
@@ -170,3 +188,4 @@ export type ScenarioAttempt = z.infer<typeof attemptSchema>;
 export type ScenarioQuestion = z.infer<typeof questionSchema>;
 export type ScenarioRisk = z.infer<typeof riskSchema>;
 export type ScenarioFault = z.infer<typeof faultSchema>;
+export type ScenarioAsk = z.infer<typeof askSchema>;

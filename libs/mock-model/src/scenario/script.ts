@@ -7,7 +7,15 @@ import { hashOf } from '../hash';
 import type { Reply, ReplyBlock } from '../reply';
 import type { Responder } from '../server/responder';
 import type { Caller } from '../types';
-import { findingOf, opinionOf, previewOf, reportOf, reviewOf, riskOf } from './answers';
+import {
+  assessmentOf,
+  findingOf,
+  opinionOf,
+  previewOf,
+  reportOf,
+  reviewOf,
+  riskOf,
+} from './answers';
 import { injectFaults } from './faults';
 import { findNode } from './find';
 import { opensRound, textOf } from './history';
@@ -17,10 +25,12 @@ import type { Scenario, ScenarioAttempt } from './schema';
 import { searchesOf } from './searches';
 import { recipeOf } from './showcase';
 import { attemptOf, type Node } from './tree';
+import { askingOf, type Call, type Stage, stagesOf } from './work';
 
-interface Call {
-  name: string;
-  input: Record<string, unknown>;
+/** What the request holds so far. */
+interface Heard {
+  history: Block[];
+  quotes: (text: string) => boolean;
 }
 
 export function followScenario(scenario: Scenario): Responder {
@@ -40,22 +50,31 @@ function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Re
     );
   // Seams are reviewed under an id of their own, for which a scenario has no script.
   const node = isSeams(id) ? { id, script: {} } : findNode(scenario.root, id, version ?? 1, quotes);
-  const { work, answer, searches = [] } = scriptOf(scenario, node, caller, params);
+  const {
+    work,
+    answer,
+    searches = [],
+  } = scriptOf(scenario, node, caller, params, { history, quotes });
 
   const round = `${step}_${attempt ?? 1}_${hashOf(JSON.stringify([id, version, risk])).slice(0, 8)}`;
   // A summary replaces the history, so it has to carry the progress across.
-  const progressNote = `The edits of round ${round} are made.`;
-  const hasBegun =
-    quotes(progressNote) ||
-    history.some((block) => block.type === 'tool_use' && block.id.startsWith(`toolu_${round}_`));
+  const noteOf = ({ key }: Stage): string => `The ${key} of round ${round} is done.`;
+  const hasCall = (prefix: string): boolean =>
+    history.some((block) => block.type === 'tool_use' && block.id.startsWith(prefix));
+  const done = work.filter(
+    (stage) => quotes(noteOf(stage)) || hasCall(`toolu_${round}_${stage.key}_`),
+  );
+  const hasBegun = done.length > 0 || hasCall(`toolu_${round}_`);
 
   if (params.tool_choice.type === 'none') {
-    const text = `Summary of the work on ${id}. ${hasBegun ? progressNote : 'All is still to do.'}`;
+    const text = `Summary of the work on ${id}. ${done.map(noteOf).join(' ') || 'All is still to do.'}`;
     return { content: [{ type: 'text', text }] };
   }
 
-  const phase = hasBegun || work.length === 0 ? 'submit' : 'work';
-  const calls = phase === 'work' ? work : [{ name: 'submit', input: answer }];
+  const { key: phase, calls } = work.find((stage) => !done.includes(stage)) ?? {
+    key: 'submit',
+    calls: [{ name: 'submit', input: answer }],
+  };
   const content = calls.map((call, index) => {
     if (!params.tools.some((tool) => tool.name === call.name)) {
       reject(`The script for ${step} calls the tool "${call.name}", which the request lacks.`);
@@ -78,8 +97,14 @@ function scriptOf(
   node: Node,
   caller: Caller,
   params: CreateParams,
-): { work: Call[]; answer: Call['input']; searches?: ReplyBlock[] } {
+  { history, quotes }: Heard,
+): { work: Stage[]; answer: Call['input']; searches?: ReplyBlock[] } {
   const attempt = (): ScenarioAttempt => attemptOf(node, caller.attempt ?? 1);
+  const request = textOf(params.messages[0]?.content ?? []);
+  if (caller.role === 'scout') {
+    const answer = `Scouted: ${/<question>\n(.*)/.exec(request)?.[1]}`;
+    return { work: stagesOf({ run: ['ls'] }), answer: { answer } };
+  }
   switch (caller.step) {
     case 'refine':
       return { work: [], answer: refinementOf(scenario, params) };
@@ -96,38 +121,38 @@ function scriptOf(
       const { blocks, sources } = searchesOf(risk, params);
       return { work: [], answer: findingOf(risk, sources), searches: blocks };
     }
-    case 'exec':
-      return { work: callsOf(attempt()), answer: reportOf(node, attempt()) };
+    case 'exec': {
+      const ask = attempt().asks?.find(({ question }) => !quotes(`Question: ${question}\n`));
+      return {
+        work: stagesOf(attempt(), history, ask),
+        answer: ask ? askingOf(ask) : reportOf(node, attempt()),
+      };
+    }
+    case 'decide': {
+      const ask =
+        attempt().asks?.find(({ question }) => quotes(`<the_executors_question>\n${question}\n`)) ??
+        reject(`The scenario has no such question for "${node.id}". Add it to its attempt's asks.`);
+      return { work: [], answer: assessmentOf(ask) };
+    }
     case 'seams':
-      return { work: callsOf({ write: node.script.seams }), answer: reportOf(node, {}) };
+      return { work: stagesOf({ write: node.script.seams }), answer: reportOf(node, {}) };
     case 'review': {
-      const request = textOf(params.messages[0]?.content ?? []);
       const concern = /<your_concern>\n(.*)\n/.exec(request)?.[1];
       if (concern) return { work: [], answer: opinionOf(attempt(), concern) };
       const { review, fix } = attempt();
       return {
-        work: callsOf({ write: review === 'trivial' ? fix : {} }),
+        work: stagesOf({ write: review === 'trivial' ? fix : {} }),
         answer: reviewOf(attempt(), request),
       };
     }
     case 'showcase':
-      return { work: callsOf({ run: node.script.showcase?.run }), answer: recipeOf(node, params) };
+      return { work: stagesOf({ run: node.script.showcase?.run }), answer: recipeOf(node, params) };
     case 'score':
       return { work: [], answer: { misfits: scenario.misfits ?? [] } };
     default:
       return reject(
         `The mock model has no script for the step "${caller.step}". ` +
-          'It answers refine, form, plan, replan, preview, probe, seams, exec, review, showcase and score.',
+          'It answers refine, form, plan, replan, decide, preview, probe, seams, exec, review, showcase and score.',
       );
   }
-}
-
-function callsOf({ run = [], write = {} }: ScenarioAttempt): Call[] {
-  const bash = (command: string): Call => ({ name: 'bash', input: { command } });
-  const edits = Object.entries(write).map(([path, content]) =>
-    content === null
-      ? bash(`rm -f -- '${path.replaceAll("'", "'\\''")}'`)
-      : { name: 'write', input: { file_path: path, content } },
-  );
-  return [...run.map(bash), ...edits];
 }

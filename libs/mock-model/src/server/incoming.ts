@@ -46,6 +46,7 @@ export function callerOf({ headers }: IncomingMessage): Caller {
     run: text('run'),
     node: text('node'),
     step: text('step'),
+    role: text('role'),
     version: number('version'),
     attempt: number('attempt'),
     risk: number('risk'),

@@ -7,6 +7,7 @@ import {
   listSome,
   type ProbedRisk,
   type Project,
+  type SettledQuestion,
 } from '@echelon/domain';
 
 /** A tagged section, or nothing if it would be empty. */
@@ -60,7 +61,7 @@ export function answersSection(answers: Answered[]): string {
 
 export function assignmentSections(task: { assignment: Assignment; guidance: string[] }): string {
   const { kind, title, brief, owns, checks, lead, dependencies, children } = task.assignment;
-  const { isByPerson, expected, origin, reads, barred } = task.assignment;
+  const { isByPerson, expected, origin, reads, barred, granted, settled } = task.assignment;
   return joined(
     section('plan_this_is_part_of', lead?.summary),
     section('other_tasks_in_that_plan', bullets(lead?.siblings ?? [])),
@@ -76,11 +77,22 @@ export function assignmentSections(task: { assignment: Assignment; guidance: str
       owns.includes('.') ? 'The whole repository.' : listSome(owns, 500) || 'None.',
     ),
     section('paths_that_must_not_change', listSome(barred, 200)),
+    section('paths_allowed_on_request_despite_the_above', listSome(granted, 200)),
     section('contracts_to_read_and_keep_to', listSome(reads, 100)),
     section('checks', bullets(checks)),
     section('parts_of_this_task', digests(children)),
+    section('questions_already_settled', joined(...settled.map(settledText))),
     guidanceSection(task.guidance),
   );
+}
+
+export function settledText({ question, answer, granted, by }: SettledQuestion): string {
+  const paths = listSome(question.paths, 20);
+  return [
+    `Question: ${question.text}`,
+    `${by === 'person' ? "The engineer's answer" : 'Answer'}: ${answer}`,
+    ...(paths ? [`${paths} may ${granted.length > 0 ? 'now' : 'still not'} be changed.`] : []),
+  ].join('\n');
 }
 
 export function guidanceSection(guidance: string[]): string {

@@ -1,4 +1,4 @@
-import { Agent, type AgentJob } from '@echelon/agent';
+import { Agent, type AgentJob, type Tool } from '@echelon/agent';
 import type { ChangeId, Revision, Setback, Step, StepKind, Task } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import type { Lease } from '@echelon/store';
@@ -38,13 +38,21 @@ export class Toolbox {
 /** A role: a prompt, a tool set and the shape of its answer. */
 export interface Role<Answer> extends Pick<
   AgentJob<Answer>,
-  'system' | 'brief' | 'followUp' | 'answer' | 'maxTurns' | 'webSearch' | 'onDraft'
+  'system' | 'brief' | 'followUp' | 'topic' | 'answer' | 'maxTurns' | 'webSearch' | 'onDraft'
 > {
   /** Left out, it has no tools. */
   workspace?: RoleWorkspace;
+  /** Beside the workspace's. */
+  tools?: Tool[];
   maxTokens?: number;
   /** For a role that must not hold others up. */
   deadlineMs?: number;
+}
+
+/** An agent that the step's own sends out. It has a conversation and a tier of its own. */
+export interface Scout {
+  conversation: string;
+  tier: string;
 }
 
 export type Asked<Answer> =
@@ -55,15 +63,13 @@ export type Asked<Answer> =
 export class StepContext<Kind extends StepKind = StepKind> {
   private readonly controller = new AbortController();
   private readonly opened: Promise<ProjectWorkspace | null>[] = [];
-  private readonly journal: StepJournal;
+  private readonly journals: StepJournal[] = [];
 
   constructor(
     readonly task: Task<Kind>,
     readonly lease: Lease,
     private readonly toolbox: Toolbox,
-  ) {
-    this.journal = new StepJournal(lease, task.conversation, toolbox.stores);
-  }
+  ) {}
 
   get signal(): AbortSignal {
     return this.controller.signal;
@@ -98,30 +104,37 @@ export class StepContext<Kind extends StepKind = StepKind> {
   }
 
   /** Runs an agent at the step's tier, metered, from wherever its conversation was left. */
-  async ask<Answer>(role: Role<Answer>): Promise<Asked<Answer>> {
+  async ask<Answer>(role: Role<Answer>, scout?: Scout): Promise<Asked<Answer>> {
     const { agent, fitness, settings } = this.toolbox;
-    const { journal, task } = this;
-    const { workspace, deadlineMs, maxTokens = DEFAULT_MAX_TOKENS, ...prompt } = role;
+    const { task } = this;
+    const { conversation, tier: label } = scout ?? task;
+    const journal = new StepJournal(this.lease, conversation, this.toolbox.stores);
+    this.journals.push(journal);
+    const { workspace, tools = [], deadlineMs, maxTokens = DEFAULT_MAX_TOKENS, ...prompt } = role;
 
     const [problem] = await fitness.problems();
     if (problem) return { type: 'halted', reason: problem };
-    const tier = settings.config.tiers.find(({ label }) => label === task.tier);
-    if (!tier) throw new Error(`This worker's config has no tier "${task.tier}".`);
+    const tier = settings.config.tiers.find((each) => each.label === label);
+    if (!tier) throw new Error(`This worker's config has no tier "${label}".`);
 
     const timeoutMs = settings.config.timeouts.commandSeconds * 1000;
     const deadline = deadlineMs === undefined ? null : AbortSignal.timeout(deadlineMs);
+    const equipment =
+      workspace && equipped(prompt, workspace, { project: projectOf(task as Task), timeoutMs });
     try {
       const result = await agent.run({
         ...prompt,
-        round: String(task.round),
-        tools: [],
-        ...(workspace &&
-          equipped(prompt, workspace, { project: projectOf(task as Task), timeoutMs })),
+        ...equipment,
+        round: task.round,
+        tools: [...(equipment?.tools ?? []), ...tools],
         tier,
         maxTokens,
-        headers: headersFor(
-          task.kind === 'seams' ? { ...task, ...(task as Task<'seams'>).lead } : task,
-        ),
+        headers: {
+          ...headersFor(
+            task.kind === 'seams' ? { ...task, ...(task as Task<'seams'>).lead } : task,
+          ),
+          ...(scout && { 'x-echelon-role': 'scout' }),
+        },
         journal,
         signal: deadline ? AbortSignal.any([this.signal, deadline]) : this.signal,
       });
@@ -137,8 +150,8 @@ export class StepContext<Kind extends StepKind = StepKind> {
     this.controller.abort();
   }
 
-  betweenCalls(): Promise<void> {
-    return this.journal.settled;
+  async betweenCalls(): Promise<void> {
+    await Promise.all(this.journals.map((journal) => journal.settled));
   }
 
   async release(): Promise<void> {

@@ -1,11 +1,6 @@
 import type { AgentJob } from '@echelon/agent';
-import { type Project, type Task, NO_PROJECT } from '@echelon/domain';
-import {
-  type Boundary,
-  type ProjectWorkspace,
-  START_SERVICES,
-  workspaceTools,
-} from '@echelon/workspace';
+import { type Boundary, NO_PROJECT, type Project, type Task } from '@echelon/domain';
+import { type ProjectWorkspace, START_SERVICES, workspaceTools } from '@echelon/workspace';
 import { joined } from '../prompt/sections';
 
 export interface RoleWorkspace {
@@ -20,7 +15,7 @@ type Prompt<Answer> = Pick<AgentJob<Answer>, 'system' | 'answer'>;
 /** Planning and research only read the repository, so they get no setup and no secrets. */
 export function projectOf(task: Task): Project {
   const onlyReads =
-    ['refine', 'plan', 'replan'].includes(task.kind) ||
+    ['refine', 'plan', 'replan', 'decide'].includes(task.kind) ||
     (task.kind === 'probe' && task.probe === 'research');
   return onlyReads ? NO_PROJECT : task.project;
 }

@@ -1,12 +1,5 @@
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
-import { boundaryOf, listSome } from '@echelon/domain';
-
-/** Files or folders, from the repository root. */
-export interface Boundary {
-  owns: string[];
-  /** Out of bounds, even inside `owns`. */
-  barred: string[];
-}
+import { type Boundary, boundaryOf, listSome, mayChange } from '@echelon/domain';
 
 const PATHS_NAMED = 20;
 
@@ -15,9 +8,10 @@ const INSTEAD =
   'task cannot be done without it, stop and say in your report which change is needed, and why.';
 
 /** `path` is the real one, so a link gives no way around. */
-export function checkWithin({ owns, barred }: Boundary, path: string): void {
+export function checkWithin(boundary: Boundary, path: string): void {
+  if (mayChange(boundary)(path)) return;
+  const { owns, barred, granted } = boundary;
   if (boundaryOf(barred)(path)) throw new ToolError(`${path} may not be changed. ${INSTEAD}`);
-  if (boundaryOf(owns)(path)) return;
-  const owned = listSome(owns, PATHS_NAMED) || 'none';
+  const owned = listSome([...owns, ...granted], PATHS_NAMED) || 'none';
   throw new ToolError(`${path} is outside the paths that you own: ${owned}. ${INSTEAD}`);
 }

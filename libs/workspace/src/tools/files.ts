@@ -1,3 +1,4 @@
+import { type Boundary } from '@echelon/domain';
 /**
  * The SDK's file tools do the work: they follow no link out of the workspace, and open nothing but
  * regular files. This adds paging, and keeps them out of `.git` and within a boundary.
@@ -12,7 +13,7 @@ import {
 } from '@anthropic-ai/sdk/tools/agent-toolset/node';
 import type { Tool } from '@echelon/agent';
 import { z } from 'zod';
-import { type Boundary, checkWithin } from './boundary';
+import { checkWithin } from './boundary';
 import { defineTool, fitLines, type OpenWorkspace } from './define-tool';
 
 /** The most that is loaded into memory. */

@@ -1,2 +1,1 @@
-export type { Boundary } from './boundary';
 export { workspaceTools, type WorkspaceToolsOptions } from './workspace-tools';

@@ -51,7 +51,7 @@ describe('definitions', () => {
   it('depend on neither workspace nor limits, and open nothing', () => {
     const other = tools({
       timeoutMs: 5,
-      boundary: { owns: ['src'], barred: [] },
+      boundary: { owns: ['src'], barred: [], granted: [] },
       workspace: () => {
         throw new Error('opened');
       },
@@ -168,7 +168,7 @@ describe('file tools', () => {
 });
 
 describe('with a boundary', () => {
-  const boundary = { owns: ['src', 'notes.md'], barred: ['src/locked'] };
+  const boundary = { owns: ['src', 'notes.md'], barred: ['src/locked'], granted: [] };
 
   it.each([
     ['other.ts', 'outside the paths that you own: src, notes.md'],

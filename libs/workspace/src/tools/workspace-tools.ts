@@ -1,6 +1,6 @@
 import type { Tool } from '@echelon/agent';
+import type { Boundary } from '@echelon/domain';
 import { bashTool, type BashOptions } from './bash';
-import type { Boundary } from './boundary';
 import { editTool, readTool, writeTool } from './files';
 import { globTool, grepTool } from './search';
 

@@ -1,5 +1,5 @@
 import { type ApiDescription, type Operation, operationOf } from '../openapi';
-import type { Call } from '../recipe';
+import type { ApiCall } from '../recipe';
 import { type Markup, markup, prose } from './markup';
 import { commandsToRun, header, type Heading, page, table } from './page';
 
@@ -31,7 +31,7 @@ export interface Reply {
 }
 
 export interface Exchange {
-  call: Call;
+  call: ApiCall;
   reply: Reply;
 }
 
