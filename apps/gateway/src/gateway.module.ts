@@ -1,6 +1,8 @@
 import type { Settings } from '@echelon/settings';
 import { stepProviders } from '@echelon/worker';
 import { type DynamicModule, Module } from '@nestjs/common';
+import { PrioritiesController } from './board/priorities.controller';
+import { QueueOrder } from './board/queue-order';
 import { Coordinator } from './coordinator/coordinator';
 import { OutcomesProcessor } from './coordinator/outcomes.processor';
 import { RunCache } from './coordinator/run-cache';
@@ -37,6 +39,7 @@ import { Token } from './token';
     ArtifactsController,
     TranscriptsController,
     PreviewsController,
+    PrioritiesController,
     PreviewFilesController,
     SignInCodesController,
     SignInController,
@@ -49,6 +52,7 @@ import { Token } from './token';
     EventsGateway,
     OutcomesProcessor,
     ProjectReader,
+    QueueOrder,
     RunCache,
     RunIdPipe,
     RunViews,

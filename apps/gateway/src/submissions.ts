@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import {
+  checkPriority,
   createRun,
   openingBudget,
   type Project,
@@ -8,7 +9,7 @@ import {
   type RunInput,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { Packs, type RunRequestKey, Runs, Workers } from '@echelon/store';
+import { Packs, Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
 import { type ImportedRepository, Repositories, RepositoryError } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { Coordinator } from './coordinator/coordinator';
@@ -22,6 +23,7 @@ export class Submissions {
   constructor(
     private readonly settings: Settings,
     private readonly runs: Runs,
+    private readonly priorities: Priorities,
     private readonly workers: Workers,
     private readonly coordinator: Coordinator,
     private readonly projects: ProjectReader,
@@ -41,6 +43,8 @@ export class Submissions {
     const { ceilings, ladder, scoring } = this.settings.config;
     const budget = openingBudget({ budgetUsd, budgetMinutes }, ceilings);
     if ('refused' in budget) return budget;
+    const unknown = checkPriority(options.priority, await this.priorities.list());
+    if (unknown) return unknown;
     const unfit = await this.unfitness();
     if (unfit) return unfit;
 

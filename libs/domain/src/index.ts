@@ -1,7 +1,7 @@
 export * from './admission';
 export * from './answers';
 export * from './audit';
-export * from './board/priorities';
+export * from './board';
 export * from './config/config';
 export * from './config/prices';
 export { hostAndPort, type Mirrors } from './config/sandbox';

@@ -7,7 +7,7 @@ export * from './packs';
 export * from './priorities';
 export * from './runs';
 export { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf } from './schema';
-export type { Job } from './step-changes';
+export type { Job, UnheldStep } from './step-changes';
 export { type Claim, type Lease, LEASE_MS, LeaseLostError, Steps } from './steps';
 export * from './store.module';
 export * from './transcripts';

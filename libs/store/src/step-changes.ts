@@ -1,4 +1,4 @@
-import { type Decided, type Service, serviceOf, type Step } from '@echelon/domain';
+import { type Decided, jobPriorities, type Service, serviceOf, type Step } from '@echelon/domain';
 import type { Sql } from './database';
 import { CHANNELS } from './notifications';
 
@@ -10,7 +10,16 @@ export interface Job {
   tier: string | null;
   /** Null for at once. */
   dueAt: number | null;
+  /** Its place in the queue. */
+  priority: number;
+  /** It is in its queue already, and only its place has changed. */
+  isMoved?: boolean;
 }
+
+/** An open step that nobody holds, and the job that was last sent for it. */
+export type UnheldStep = Pick<Job, 'id' | 'stepId' | 'service' | 'tier'> & { runId: string };
+
+export const UNHELD = "state = 'open' AND (lease_until IS NULL OR lease_until < now())";
 
 /** How long a job has to reach its queue before the sweep looks for it. */
 export const SWEEP_GRACE = "interval '3 seconds'";
@@ -30,21 +39,25 @@ export async function recordSteps(
     .map((step) => jobFor(step, `${step.id}-${run.seq}`));
   const opened = tasks.map((task) => jobFor(task, task.id));
 
-  await sql(
+  const [row] = await sql<{ rank: number | null; behind: Record<string, string> | null }>(
     `WITH opened AS (
        INSERT INTO steps (id, job_id, run_id, service, tier, task, sweep_at)
        SELECT id, id, $1, service, tier, task, now() + ${SWEEP_GRACE}
        FROM unnest($2::text[], $3::text[], $4::text[], $5::json[]) AS new (id, service, tier, task)
      ), closed AS (
        UPDATE steps SET state = 'closed', task = NULL, outcome = NULL, draft = NULL, lease_until = NULL
-       WHERE id = ANY($6)
+       WHERE id = ANY($6) RETURNING service, tier
      ), delayed AS (
        UPDATE steps SET state = 'open', outcome = NULL, job_id = job.id,
          sweep_at = to_timestamp(due_at / 1000) + ${SWEEP_GRACE}
        FROM unnest($7::text[], $8::text[], $9::float8[]) AS job (step_id, id, due_at)
        WHERE steps.id = job.step_id
      )
-     SELECT pg_notify('${CHANNELS.abort}', id) FROM unnest($10::text[]) AS id`,
+     SELECT (SELECT rank FROM priorities WHERE id = $11), (
+       SELECT json_object_agg(id, job_id) FROM steps WHERE run_id = $1 AND ${UNHELD} AND EXISTS (
+         SELECT FROM closed WHERE (service, tier) IS NOT DISTINCT FROM (steps.service, steps.tier)
+       )
+     ) AS behind, (SELECT count(pg_notify('${CHANNELS.abort}', id)) FROM unnest($10::text[]) AS id)`,
     [
       run.id,
       opened.map((job) => job.stepId),
@@ -56,11 +69,24 @@ export async function recordSteps(
       delayed.map((job) => job.id),
       delayed.map((job) => job.dueAt),
       aborted,
+      run.options.priority,
     ],
   );
-  return [...opened, ...delayed];
+
+  // Each step that closes lets one move up at once. The sweep moves the rest, further back.
+  const moved = [...run.steps.values()]
+    .flatMap((step) => {
+      const id = row?.behind?.[step.id];
+      return id === undefined ? [] : { ...jobFor(step, id), isMoved: true };
+    })
+    .slice(0, closed.length);
+  const numbers = jobPriorities(run, row?.rank ?? null);
+  return [...moved, ...opened, ...delayed].flatMap((job) => {
+    const priority = numbers.get(job.stepId);
+    return priority === undefined ? [] : { ...job, priority };
+  });
 }
 
-function jobFor({ id: stepId, kind, tier, delay }: Step, id: string): Job {
+function jobFor({ id: stepId, kind, tier, delay }: Step, id: string): Omit<Job, 'priority'> {
   return { id, stepId, service: serviceOf(kind), tier, dueAt: delay?.until ?? null };
 }

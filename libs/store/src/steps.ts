@@ -5,12 +5,12 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 import { LogRow } from './entities';
 import { CHANNELS } from './notifications';
-import { type Job, SWEEP_GRACE } from './step-changes';
+import { type Job, SWEEP_GRACE, UNHELD, type UnheldStep } from './step-changes';
 
 export const LEASE_MS = 10_000;
 
 const NEW_LEASE = `now() + interval '${LEASE_MS} milliseconds'`;
-const UNHELD = "state = 'open' AND (lease_until IS NULL OR lease_until < now())";
+const AS_UNHELD = 'job_id AS id, id AS "stepId", run_id AS "runId", service, tier';
 
 /** True for the step `$1` while the holder of epoch `$2` may write. */
 export const HELD = "steps.id = $1 AND steps.epoch = $2 AND steps.state = 'open'";
@@ -90,14 +90,22 @@ export class Steps {
   }
 
   /** The jobs of open steps that nobody holds. Each goes to one caller, then rests for a while. */
-  unheld(limit: number): Promise<Job[]> {
+  unheld(limit: number): Promise<UnheldStep[]> {
     return this.database.sql(
       `UPDATE steps SET sweep_at = now() + ${SWEEP_GRACE} WHERE id IN (
          SELECT id FROM steps WHERE ${UNHELD} AND sweep_at < now() ORDER BY sweep_at LIMIT $1
          FOR NO KEY UPDATE SKIP LOCKED
        )
-       RETURNING job_id AS id, id AS "stepId", service, tier, NULL AS "dueAt"`,
+       RETURNING ${AS_UNHELD}`,
       [limit],
+    );
+  }
+
+  /** The open steps that nobody holds, of one run or of all. */
+  queued(runId: string | null): Promise<UnheldStep[]> {
+    return this.database.sql(
+      `SELECT ${AS_UNHELD} FROM steps WHERE ${UNHELD} AND ($1::uuid IS NULL OR run_id = $1)`,
+      [runId],
     );
   }
 

@@ -28,6 +28,7 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     title: 'Add tags',
     status: 'running',
     reason: null,
+    priority: null,
     pauseCause: null,
     repo: '/home/me/shop',
     ref: null,

@@ -1,4 +1,4 @@
-import { runInputSchema, type RunRequest } from '@echelon/domain';
+import { DEFAULT_CONCURRENCY, runInputSchema, type RunRequest } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -9,7 +9,7 @@ import { Field, Form, Option } from '../ui/form';
 import { Fold } from '../ui/parts';
 
 const LAST_REPO = 'echelon.repo';
-const DEFAULTS = runInputSchema.parse({ prompt: '-' });
+const DEFAULTS = runInputSchema.parse({ prompt: '-', maxConcurrency: DEFAULT_CONCURRENCY });
 
 const COUNTS = {
   maxDepth: 'Depth of the tree',

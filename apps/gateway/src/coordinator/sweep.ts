@@ -4,6 +4,7 @@ import { Settings } from '@echelon/settings';
 import { type Job, Ledger, Runs, Steps } from '@echelon/store';
 import { log, Queues, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { QueueOrder } from '../board/queue-order';
 import { Coordinator } from './coordinator';
 
 const SWEEP_MS = 1000;
@@ -19,6 +20,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     private readonly steps: Steps,
     private readonly ledger: Ledger,
     private readonly queues: Queues,
+    private readonly order: QueueOrder,
     private readonly coordinator: Coordinator,
     private readonly settings: Settings,
   ) {}
@@ -47,10 +49,12 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   }
 
   private async resendJobs(): Promise<void> {
-    for (const job of await this.steps.unheld(STEPS_IN_A_SWEEP)) {
+    for (const job of await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP))) {
       if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {
         await this.haltForTier(job);
-      } else if (!(await this.queues.isWaiting(job))) {
+      } else if (await this.queues.isWaiting(job)) {
+        await this.queues.move(job);
+      } else {
         // A dead worker's job still counts as active, and BullMQ would ignore its id.
         const resent = { ...job, id: `${job.stepId}-${randomUUID()}` };
         await this.steps.replaceJob(resent);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_USD } from '../money';
 import { scoringSchema } from '../score/scoring';
+import { beatConfigSchema } from './beat';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
 import { sandboxSchema } from './sandbox';
 
@@ -68,6 +69,7 @@ const fileSchema = z.strictObject({
     })
     .optional(),
   scoring: scoringSchema.prefault({}),
+  beat: beatConfigSchema.prefault({}),
   timeouts: z
     .strictObject({
       commandSeconds: seconds.default(600),
@@ -139,10 +141,10 @@ export const configSchema = fileSchema.transform((file, context): Config => {
   };
   const roles = Object.fromEntries(ROLES.map((role) => [role, tierOf(role)])) as Ladder['roles'];
 
-  const { ceilings, sandbox, webSearch, scoring, timeouts } = file;
+  const { ceilings, sandbox, webSearch, scoring, beat, timeouts } = file;
   const firstPrices = tiers.flatMap(({ label, models: [first] }) =>
     first ? [[label, first.price] as const] : [],
   );
   const ladder = { tiers: labels, roles, prices: Object.fromEntries(firstPrices) };
-  return { tiers, ladder, ceilings, sandbox, webSearch, scoring, timeouts };
+  return { tiers, ladder, ceilings, sandbox, webSearch, scoring, beat, timeouts };
 });

@@ -11,6 +11,7 @@ import {
 import { invalid, type Refusal, wrongState } from '../run/input';
 import { ROOT } from '../run/state';
 import { answerBaseline } from './baseline';
+import { answerBoard } from './board';
 import { disturb, invalidate } from './cascade';
 import type { Decision } from './decision';
 import { byPerson } from './edits';
@@ -80,6 +81,7 @@ function answerEscalation(
   answer: AnswerTo<'escalation'>,
 ): Refusal | undefined {
   if (isAbout(item, 'question')) return answerEscalated(decision, item, answer.answer);
+  if (isAbout(item, 'board')) return answerBoard(decision, item, answer);
   if (isAbout(item, 'baseline')) answerBaseline(decision, item, answer);
   return undefined;
 }

@@ -1,7 +1,7 @@
 // The ledger keeps spend under the limit call by call. These rules warn, pause and resume.
 import { formatUsd, type Nanos, toNanos, toUsd } from '../money';
 import type { BudgetChange, Command, Refusal, RunCeilings } from '../run/input';
-import { type Budget, clocksAt, type Limit, ROOT, type Run, runStatus } from '../run/state';
+import { type Budget, clocksAt, isActive, type Limit, ROOT, type Run } from '../run/state';
 import type { Setback } from '../step/step';
 import type { Decision } from './decision';
 
@@ -30,7 +30,7 @@ export function enforceBudget(decision: Decision): void {
 
 /** When time alone will next call for a decision, if ever. */
 export function wakeAt(run: Run): number | null {
-  if (run.budget.minutes === null || runStatus(run) !== 'running') return null;
+  if (run.budget.minutes === null || !isActive(run)) return null;
   const thresholdMs = allowance(run, 'minutes') * (run.warned.minutes ? 1 : WARNING_SHARE);
   return Math.ceil(run.at + thresholdMs - run.activeMs);
 }

@@ -1,6 +1,7 @@
 import { type Command, type Refusal, wrongState } from '../run/input';
 import type { Run } from '../run/state';
 import { takeAnswer } from './attention';
+import { obeyBoard } from './board';
 import { changeBudget, isLimit, resume } from './budget';
 import type { Decision } from './decision';
 import { takeEdit } from './edits';
@@ -35,6 +36,10 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
       if (!previewsSkipped) decision.emit({ type: 'previews.skipped' });
       decision.abortSteps((step) => step.kind === 'preview');
       return undefined;
+    case 'prioritise':
+    case 'lift-holds':
+    case 'board':
+      return obeyBoard(decision, command);
     case 'budget':
       return changeBudget(decision, command);
     case 'answer':

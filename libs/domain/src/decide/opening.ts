@@ -1,8 +1,9 @@
+import { concurrencyOf } from '../board/measures';
 import { taskFor } from '../step/briefing';
 import type { Step, StepKind } from '../step/step';
 import type { Decision } from './decision';
 
-/** Open steps of one kind in one run, unless `maxConcurrency` is higher. It keeps runs fair. */
+/** Open steps of one kind in one run, unless its concurrency is higher. */
 const STEPS_OF_A_KIND = 16;
 
 /** A step that could be under way. */
@@ -11,7 +12,8 @@ export type Want = Pick<Step, 'kind' | 'nodeId' | 'tier' | 'risk' | 'reviewer' |
 /** Opens those that are not open yet, as far as there is room. */
 export function open(decision: Decision, wants: Want[]): void {
   const { run } = decision;
-  const { maxConcurrency } = run.options;
+  const concurrency = concurrencyOf(run);
+  const held = new Set(run.measures.holds.map(({ nodeId }) => nodeId));
   const slotOf = ({ nodeId, kind, risk, reviewer }: Want): string =>
     `${kind} ${nodeId} ${risk ?? reviewer}`;
   const taken = new Set([...run.steps.values()].map(slotOf));
@@ -21,8 +23,9 @@ export function open(decision: Decision, wants: Want[]): void {
   for (const want of wants) {
     const { kind, nodeId } = want;
     const count = counts[kind] ?? 0;
-    const most = kind === 'exec' ? maxConcurrency : Math.max(maxConcurrency, STEPS_OF_A_KIND);
+    const most = kind === 'exec' ? concurrency : Math.max(concurrency, STEPS_OF_A_KIND);
     if (count >= most || taken.has(slotOf(want))) continue;
+    if (kind === 'exec' && held.has(nodeId)) continue;
 
     counts[kind] = count + 1;
     const { version, attempt } = decision.node(nodeId);

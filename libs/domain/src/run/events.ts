@@ -1,4 +1,5 @@
 import type { Finding, Form, Goal, Question } from '../answers';
+import type { BoardChange } from '../board/measures';
 import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
 import type { Replan } from '../plan/schema';
@@ -25,7 +26,7 @@ import type {
 import type { Budget, Delivered, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
 
 /** An event before it has its place in the log. */
-export type Change = RunChange | ({ nodeId: string } & NodeChange);
+export type Change = RunChange | BoardChange | ({ nodeId: string } & NodeChange);
 
 export type RunChange =
   | { type: 'run.created'; run: RunSpec; budget: Budget }

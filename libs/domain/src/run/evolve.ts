@@ -1,3 +1,4 @@
+import { changeToMeasures, NO_MEASURES } from '../board/measures';
 import { EVERYTHING } from '../plan/ownership';
 import { blameFor, penaltiesAfter } from '../score/tally';
 import { callsAfter } from '../self-audit/evolve-calls';
@@ -44,6 +45,7 @@ export function apply(run: Draft, event: RunEvent): void {
   Object.assign(run, clocksAt(run, at), { seq: event.seq, at });
   Object.assign(run, changeToRun(run, event), { penalties: penaltiesAfter(run.penalties, event) });
   run.calls = callsAfter(run.calls, event);
+  Object.assign(run, changeToMeasures(run, event));
   if ('nodeId' in event) applyToNode(run, nodeOf(run, event.nodeId), event);
 }
 
@@ -126,6 +128,7 @@ function begin(event: RunEvent | undefined): Draft {
     penalties: null,
     tierFit: undefined,
     ratings: null,
+    measures: NO_MEASURES,
     pause: null,
     end: null,
   };

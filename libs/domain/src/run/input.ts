@@ -1,11 +1,13 @@
 // What people send: a new run, and the bodies of the commands that steer one.
 import { z } from 'zod';
+import type { BoardCommand } from '../board/acts';
 import { MAX_USD } from '../money';
 import { planSchema } from '../plan/schema';
 import type { GradeRequest } from '../self-audit/call';
 import { verbatim } from '../text-schemas';
 import type { AnyAnswer } from './attention';
 
+export const MAX_CONCURRENCY = 256;
 const MAX_PROMPT_LENGTH = 100_000;
 const MAX_MINUTES = 525_600;
 
@@ -20,7 +22,9 @@ const line = z
 
 const optionsSchema = z.strictObject({
   maxDepth: count(1, 10).default(3).describe('Nodes at this depth are leaves. The root is at 0.'),
-  maxConcurrency: count(1, 256).default(4).describe('The most exec steps at once.'),
+  maxConcurrency: count(1, MAX_CONCURRENCY)
+    .optional()
+    .describe('The most exec steps at once. Left out, it is 4, and a beat may lend idle slots.'),
   maxAttempts: count(1, 20).default(3),
   maxNodes: count(2, 10_000).default(2000).describe('The root counts.'),
   previews: z.boolean().default(true),
@@ -93,6 +97,7 @@ export type Edit = z.infer<typeof editSchema>;
 export type EditRequest = z.input<typeof editSchema>;
 
 export type Command =
+  | BoardCommand
   | { type: 'pause' | 'resume' | 'cancel' | 'skip-previews' }
   | { type: 'budget'; change: BudgetChange; committedNanos: number; ceilings: RunCeilings }
   | { type: 'answer'; attentionId: string; answer: AnyAnswer }

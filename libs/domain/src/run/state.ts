@@ -1,4 +1,5 @@
 import type { Goal, Misfit } from '../answers';
+import { isHeldUp, type Measures } from '../board/measures';
 import type { Ladder } from '../config/config';
 import type { Answered, Refinement } from '../goal/refinement';
 import type { Baseline, Commands } from '../project/baseline';
@@ -7,13 +8,13 @@ import type { Diffstat, Revision } from '../revision';
 import type { Penalty, Scoring } from '../score/scoring';
 import type { Call } from '../self-audit/call';
 import type { Step } from '../step/step';
-import type { Attention } from './attention';
+import { type Attention, isAbout } from './attention';
 import type { RunOptions } from './input';
 import type { Node, Retired } from './node';
 
 export const ROOT = 'root';
 
-/** What was submitted. It never changes. */
+/** What was submitted. Only a person changes an option afterwards. */
 export interface RunSpec {
   id: string;
   prompt: string;
@@ -58,7 +59,7 @@ export interface Run extends RunSpec {
   calls: ReadonlyMap<string, Call>;
   budget: Budget;
   warned: Record<Limit, boolean>;
-  /** Up to the last event: time spent running, and time spent paused or waiting for a person. */
+  /** Up to the last event: time spent running, and time spent paused, held or waiting for a person. */
   activeMs: number;
   waitedMs: number;
   previewsSkipped: boolean;
@@ -73,6 +74,7 @@ export interface Run extends RunSpec {
   /** Undefined until the score step has ended, null if that gave nothing. */
   tierFit: TierFit | null | undefined;
   ratings: number[] | null;
+  measures: Measures;
   pause: Pause | null;
   end: End | null;
 }
@@ -114,13 +116,22 @@ export type RunStatus = 'running' | 'waiting' | 'paused' | End['status'];
 export function runStatus(run: Run): RunStatus {
   if (run.end) return run.end.status;
   if (run.pause) return 'paused';
-  return run.steps.size === 0 && run.attention.size > 0 ? 'waiting' : 'running';
+  if (run.steps.size > 0) return 'running';
+  // No work waits for an answer to the board.
+  return [...run.attention.values()].every((item) => isAbout(item, 'board'))
+    ? 'running'
+    : 'waiting';
+}
+
+/** Whether time counts against its budget. */
+export function isActive(run: Run): boolean {
+  return runStatus(run) === 'running' && !isHeldUp(run);
 }
 
 /** The run's two clocks, read at `now`. */
 export function clocksAt(run: Run, now: number): Pick<Run, 'activeMs' | 'waitedMs'> {
   const sinceMs = run.end ? 0 : Math.max(0, now - run.at);
-  return runStatus(run) === 'running'
+  return isActive(run)
     ? { activeMs: run.activeMs + sinceMs, waitedMs: run.waitedMs }
     : { activeMs: run.activeMs, waitedMs: run.waitedMs + sinceMs };
 }

@@ -1,10 +1,11 @@
 // A node as one line of the tree.
 import { z } from 'zod';
+import { heldBehind } from '../board/measures';
 import { toUsd } from '../money';
 import { rollUp } from '../plan/forecast';
 import { estimateSchema } from '../plan/schema';
 import { isSeams } from '../plan/seams';
-import type { Attention } from '../run/attention';
+import { type Attention, isAbout } from '../run/attention';
 import { requiredGates } from '../run/gates';
 import { failedGate, type Gate, GATES, isSettled, keyOf, type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
@@ -38,7 +39,8 @@ export type NodeView = z.infer<typeof nodeViewSchema>;
 
 export function viewNodes(run: Run, now: number): NodeView[] {
   const stepOf = new Map([...run.steps.values()].map((step) => [step.nodeId, step]));
-  const itemOf = new Map([...run.attention.values()].map((item) => [item.nodeId, item]));
+  const items = [...run.attention.values()].filter((item) => !isAbout(item, 'board'));
+  const itemOf = new Map(items.map((item) => [item.nodeId, item]));
 
   const subtree = (node: Node): [NodeView, ...NodeView[]] => {
     const below = childNodes(run, node).map(subtree);
@@ -129,6 +131,8 @@ function laying(seams: NodeView | null): Standing | null {
 
 function idle(run: Run, node: Node, children: NodeView[]): Standing {
   if (children.some(({ status }) => status === 'running')) return ['running', null];
+  const held = heldBehind(run, node.id);
+  if (held) return ['waiting', `${held}, which changes the same files`];
   const started = node.work !== null || children.some(({ status }) => status !== 'pending');
   return [started ? 'waiting' : 'pending', holdUp(run, node)];
 }

@@ -1,5 +1,6 @@
 // A run as clients see it. The schemas are the API's description, and the source of these types.
 import { z } from 'zod';
+import { heldBehind, isHeldUp } from '../board/measures';
 import { type Nanos, toUsd } from '../money';
 import { draftSchema, type PlanDraft } from '../plan/draft';
 import { forecastOf } from '../plan/forecast';
@@ -16,7 +17,8 @@ export const runSummarySchema = z.object({
   id: z.string(),
   title: z.string(),
   status: z.enum(['running', 'waiting', 'paused', 'succeeded', 'failed', 'cancelled']),
-  reason: z.string().nullable().describe('Why it is paused, or why it failed.'),
+  reason: z.string().nullable().describe('Why it is paused or held, or why it failed.'),
+  priority: z.string().nullable(),
   pauseCause: z
     .enum(['usd', 'minutes', 'day', 'provider', 'person'])
     .nullable()
@@ -50,7 +52,7 @@ export const runViewSchema = runSummarySchema.extend({
   notices: z.array(z.string()),
   unconfirmedUsd: z.number().describe('The part of spentUsd for calls whose end is unknown.'),
   activeMinutes: z.number().describe('Counted against budgetMinutes.'),
-  waitedMinutes: z.number().describe('Paused or waiting for a person. Not counted.'),
+  waitedMinutes: z.number().describe('Paused, held or waiting for a person. Not counted.'),
   scores: scoresSchema.nullable().describe('Null until the run has succeeded or failed.'),
   misfits: z.array(z.object({ nodeId: z.string(), fit: z.string(), reason: z.string() })),
   skipped: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
@@ -81,9 +83,11 @@ export interface Live extends Spend {
 export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
   const { id, repo, ref, base, end, pause, budget, delivery } = run;
   const root = nodeOf(run, ROOT);
+  const held = isHeldUp(run) ? `Its next leaves are ${heldBehind(run)}.` : null;
   return {
     ...{ id, title: root.title, status: runStatus(run), repo, ref, base },
-    reason: end?.status === 'failed' ? end.reason : (pause?.message ?? null),
+    reason: end?.status === 'failed' ? end.reason : (pause?.message ?? held),
+    priority: run.options.priority,
     pauseCause: pause?.cause ?? null,
     branch: delivery?.branch ?? null,
     commit: delivery?.commit ?? null,

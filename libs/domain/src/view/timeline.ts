@@ -3,7 +3,7 @@
 // A step is opened in the very decision that removes the last thing in its way, be that a
 // dependency, a gate, a free slot or a person. So the span that ended just before a step opened is
 // what it waited for, and following those links back from the end gives the critical path.
-import type { Attention } from '../run/attention';
+import { type Attention, isAbout } from '../run/attention';
 import type { RunEvent, StepEnded } from '../run/events';
 import { ROOT } from '../run/state';
 import type { StepKind } from '../step/step';
@@ -74,8 +74,8 @@ export function spansOf(events: readonly RunEvent[]): Span[] {
         break;
       case 'attention.raised': {
         const { id, nodeId, kind } = event.attention;
-        // The poll holds nothing up, and a budget item is the pause that comes with it.
-        if (kind === 'poll' || kind === 'budget') break;
+        // The poll and the board hold nothing up, and a budget item is the pause that comes with it.
+        if (kind === 'poll' || kind === 'budget' || isAbout(event.attention, 'board')) break;
         begin(event.at, { id, nodeId, kind, tier: null, by: 'person' });
         break;
       }

@@ -1,11 +1,8 @@
-import { PLAIN, type Service } from '@echelon/domain';
+import { queueName, type Service } from '@echelon/domain';
 import type { Settings } from '@echelon/settings';
 
+export { queueName };
 export const OUTCOMES = 'outcomes';
-
-export function queueName(service: Service, tier: string | null): string {
-  return `${service}.${tier ?? PLAIN}`;
-}
 
 /** The step queues that a service takes from, in a process that serves these tiers. */
 export function queuesOf(service: Service, { tiers }: Settings): string[] {

@@ -26,9 +26,29 @@ export class Queues implements OnApplicationShutdown {
   }
 
   enqueue(jobs: Job[]): void {
-    for (const { id, stepId, service, tier, dueAt } of jobs) {
-      this.send(queueName(service, tier), { stepId }, { jobId: id, delay: delayUntil(dueAt) });
+    for (const job of jobs) {
+      const { id: jobId, stepId, dueAt, priority } = job;
+      const queue = queueName(job.service, job.tier);
+      if (job.isMoved) {
+        this.move(job).catch((err: unknown) => log.warn({ err, queue }, 'Could not move a job.'));
+      } else {
+        this.send(queue, { stepId }, { jobId, delay: delayUntil(dueAt), priority });
+      }
     }
+  }
+
+  /** Gives a job that has been sent its new place. One that has gone needs none. */
+  async move({ id, service, tier, priority }: Job): Promise<void> {
+    const queue = this.queue(queueName(service, tier));
+    const change = async (): Promise<void> => {
+      const sent = await queue.getJob(id);
+      // A change sends it to the back of its equals, so one that is in its place is left there.
+      if (!sent || sent.priority === priority) return;
+      await sent.changePriority({ priority }).catch(async (error: unknown) => {
+        if (await queue.getJob(id)) throw error;
+      });
+    };
+    await within(QUEUE_ANSWER_MS, change());
   }
 
   /** Tells a gateway that a run has an outcome to apply, or will need a look at `dueAt`. */

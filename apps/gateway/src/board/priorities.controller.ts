@@ -1,0 +1,55 @@
+import {
+  checkPriority,
+  type PriorityChoice,
+  priorityChoiceSchema,
+  type PriorityList,
+  priorityListSchema,
+  type RunView,
+  runViewSchema,
+} from '@echelon/domain';
+import { Priorities } from '@echelon/store';
+import { Body, Get, Param, Post, Put } from '@nestjs/common';
+import { Coordinator } from '../coordinator/coordinator';
+import { Answers, V1 } from '../http/api.decorators';
+import { refusalError } from '../http/problems';
+import { RunIdPipe } from '../http/run-id.pipe';
+import { RunViews } from '../run-views';
+import { QueueOrder } from './queue-order';
+
+@V1('priorities', '')
+export class PrioritiesController {
+  constructor(
+    private readonly priorities: Priorities,
+    private readonly order: QueueOrder,
+    private readonly coordinator: Coordinator,
+    private readonly views: RunViews,
+  ) {}
+
+  @Get('priorities')
+  @Answers('List the priorities, highest first', priorityListSchema)
+  async list(): Promise<PriorityList> {
+    return { priorities: await this.priorities.list() };
+  }
+
+  @Put('priorities')
+  @Answers('Replace the list; work that is queued moves with it', priorityListSchema)
+  async replace(@Body({ schema: priorityListSchema }) list: PriorityList): Promise<PriorityList> {
+    await this.priorities.replace(list.priorities);
+    await this.order.reorder();
+    return list;
+  }
+
+  @Post('runs/:id/priority')
+  @Answers("Change a run's priority; its queued work moves with it", runViewSchema)
+  async assign(
+    @Param('id', RunIdPipe) id: string,
+    @Body({ schema: priorityChoiceSchema }) { priority }: PriorityChoice,
+  ): Promise<RunView> {
+    const refusal =
+      checkPriority(priority, await this.priorities.list()) ??
+      (await this.coordinator.command(id, { type: 'prioritise', priority }));
+    if (refusal) throw refusalError(refusal);
+    await this.order.reorder(id);
+    return this.views.of(id);
+  }
+}

@@ -1,0 +1,107 @@
+// Two runs that change the same files of one repository. The later one, by rank and then by age,
+// waits with the leaves that have not started.
+//
+// A hold stands only while the run ahead has an open step. So a held run always waits for work that
+// is under way, and no ring of holds can close, whatever was re-ranked in between.
+import { boundaryOf, EVERYTHING, pathAndFolders } from '../plan/ownership';
+import { listSome, unique } from '../text';
+import { type Act, type Assessment, FINDING, OPTION } from './acts';
+import type { Board, BoardRun, Leaf } from './board';
+import { runName } from './measures';
+
+const PATHS_NAMED = 3;
+
+export function collisions({ runs }: Board): Assessment {
+  const found = runs.flatMap((run, place) =>
+    runs
+      .slice(0, place)
+      .filter((ahead) => addressOf(ahead) === addressOf(run))
+      .map((ahead) => collision(run, ahead)),
+  );
+  return {
+    findings: found.flatMap(({ findings }) => findings),
+    acts: found.flatMap(({ acts }) => acts),
+  };
+}
+
+/** The holds whose reason has gone. The board needs only the held runs and those ahead of them. */
+export function releases({ runs }: Board): Act[] {
+  return runs.flatMap((run, place) =>
+    run.holds.flatMap(({ behind, nodeIds }): Act[] => {
+      const release = (ids: string[], why: string): Act[] => {
+        const reason = `The hold is over: ${runName(behind)} ${why}.`;
+        return ids.length > 0
+          ? [{ runId: run.id, act: 'release', behind, nodeIds: ids, reason }]
+          : [];
+      };
+      const ahead = runs.find(({ id }) => id === behind);
+      if (!ahead) return release(nodeIds, 'has ended');
+      const why = idleness(ahead) ?? (runs.indexOf(ahead) > place ? 'now ranks lower' : null);
+      if (why) return release(nodeIds, why);
+
+      const colliding = new Set(collidingLeaves(run, ahead).map(({ id }) => id));
+      return release(
+        nodeIds.filter((id) => !colliding.has(id)),
+        'has no work left on these files',
+      );
+    }),
+  );
+}
+
+function collision(run: BoardRun, ahead: BoardRun): Assessment {
+  const leaves = collidingLeaves(run, ahead);
+  if (leaves.length === 0) return { findings: [], acts: [] };
+
+  const held = new Set(run.holds.find(({ behind }) => behind === ahead.id)?.nodeIds);
+  const mayHold =
+    run.status === 'running' && !idleness(ahead) && !run.settled.includes(FINDING.hold(ahead.id));
+  const toHold = leaves.filter(({ id, isStarted }) => mayHold && !isStarted && !held.has(id));
+  const both = (some: Leaf[]): string =>
+    `This run and ${runName(ahead.id)} both change ${pathsOf(some)}.`;
+  const hold: Act = {
+    ...{ runId: run.id, act: 'hold', behind: ahead.id, nodeIds: toHold.map(({ id }) => id) },
+    reason: `${both(toHold)} That one ${ahead.rank === run.rank ? 'is older' : 'ranks higher'}.`,
+  };
+
+  const choices = {
+    options: [OPTION.carryOn, OPTION.pause],
+    recommended: OPTION.carryOn,
+    reason: 'Each run delivers a branch of its own, so a conflict can be settled when you merge.',
+  };
+  const isUnderWay = leaves.some(({ isStarted }) => isStarted);
+  const finding = {
+    ...{ runId: run.id, kind: 'collision' as const },
+    message: both(leaves) + (isUnderWay ? ' That work has started, so it cannot be held.' : ''),
+    ...(isUnderWay && { ask: { finding: FINDING.collision(ahead.id), choices } }),
+  };
+  return { findings: [finding], acts: toHold.length > 0 ? [hold] : [] };
+}
+
+/** Why nothing should wait for this run, if there is a reason. */
+function idleness({ status, hasSteps }: BoardRun): string | null {
+  if (status === 'paused') return 'is paused';
+  if (status === 'waiting') return 'waits for a person';
+  return hasSteps ? null : 'is held itself';
+}
+
+/** The leaves of `run` that share paths with those of `other`, each with those paths only. */
+function collidingLeaves(run: BoardRun, other: BoardRun): Leaf[] {
+  const theirs = other.leaves.flatMap(({ owns }) => owns);
+  const isWithinTheirs = boundaryOf(theirs);
+  const holdsTheirs = new Set(theirs.flatMap(pathAndFolders));
+  return run.leaves.flatMap((leaf) => {
+    const owns = leaf.owns.filter((path) => isWithinTheirs(path) || holdsTheirs.has(path));
+    return owns.length > 0 ? { ...leaf, owns } : [];
+  });
+}
+
+function pathsOf(leaves: Leaf[]): string {
+  const paths = unique(leaves.flatMap(({ owns }) => owns));
+  return paths.includes(EVERYTHING)
+    ? 'files anywhere in the repository'
+    : listSome(paths, PATHS_NAMED);
+}
+
+function addressOf({ repo }: BoardRun): string {
+  return repo.includes(':') ? repo.replace(/(\.git)?\/*$/, '') : repo;
+}

@@ -1,0 +1,10 @@
+export type { Act, BoardFinding } from './acts';
+export * from './beat';
+export { type Board, boardOf } from './board';
+export { releases } from './collisions';
+export { lineOf } from './line';
+export * from './measures';
+export * from './order';
+export * from './priorities';
+export * from './stalls';
+export { usageOf } from './usage';

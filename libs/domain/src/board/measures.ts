@@ -1,0 +1,94 @@
+// What the board has done to one run, and how its events change that.
+import type { RunEvent } from '../run/events';
+import type { Run } from '../run/state';
+
+export const DEFAULT_CONCURRENCY = 4;
+
+export interface Measures {
+  /** The exec steps that it may have at once, while slots are lent to it. */
+  lent: number | null;
+  holds: readonly Hold[];
+  /** The findings on which a person has had the last word. */
+  settled: readonly string[];
+}
+
+/** A leaf that does not start while another run has work to do on its paths. */
+export interface Hold {
+  nodeId: string;
+  behind: string;
+}
+
+export const NO_MEASURES: Measures = { lent: null, holds: [], settled: [] };
+
+export type BoardChange =
+  | { type: 'run.prioritised'; priority: string | null }
+  | { type: 'slots.lent'; concurrency: number; reason: string }
+  | { type: 'slots.returned'; reason: string }
+  /** A person has raised the limit that they gave. */
+  | { type: 'concurrency.raised'; concurrency: number }
+  | { type: 'leaves.held' | 'leaves.released'; behind: string; nodeIds: string[]; reason: string }
+  | { type: 'finding.settled'; finding: string; answer: string };
+
+export function changeToMeasures({ measures, options }: Run, event: RunEvent): Partial<Run> {
+  const changed = (change: Partial<Measures>): Partial<Run> => ({
+    measures: { ...measures, ...change },
+  });
+  switch (event.type) {
+    case 'run.prioritised':
+      return { options: { ...options, priority: event.priority } };
+    case 'concurrency.raised':
+      return { options: { ...options, maxConcurrency: event.concurrency } };
+    case 'slots.lent':
+      return changed({ lent: event.concurrency });
+    case 'slots.returned':
+      return changed({ lent: null });
+    case 'leaves.held': {
+      const added = event.nodeIds.map((nodeId) => ({ nodeId, behind: event.behind }));
+      return changed({ holds: [...measures.holds, ...added] });
+    }
+    case 'leaves.released': {
+      const freed = new Set(event.nodeIds);
+      const stays = ({ nodeId, behind }: Hold): boolean =>
+        behind !== event.behind || !freed.has(nodeId);
+      return changed({ holds: measures.holds.filter(stays) });
+    }
+    case 'finding.settled':
+      return changed({ settled: [...measures.settled, event.finding] });
+    case 'run.succeeded':
+    case 'run.failed':
+    case 'run.cancelled':
+      return changed({ lent: null, holds: [] });
+    default:
+      return {};
+  }
+}
+
+/** The most exec steps at once. A limit that a person gave is never passed. */
+export function concurrencyOf({ options, measures }: Run): number {
+  return options.maxConcurrency ?? measures.lent ?? DEFAULT_CONCURRENCY;
+}
+
+/** The held leaves, by the run that they wait for. */
+export function holdsOf({ measures }: Run): Map<string, string[]> {
+  const held = new Map<string, string[]>();
+  for (const { nodeId, behind } of measures.holds) {
+    held.set(behind, [...(held.get(behind) ?? []), nodeId]);
+  }
+  return held;
+}
+
+/** All that it could do now is held. */
+export function isHeldUp({ steps, measures }: Run): boolean {
+  return steps.size === 0 && measures.holds.length > 0;
+}
+
+/** With a node, only that node's holds. */
+export function heldBehind({ measures }: Run, nodeId?: string): string | null {
+  const holds = measures.holds.filter((hold) => hold.nodeId === (nodeId ?? hold.nodeId));
+  const names = new Set(holds.map(({ behind }) => runName(behind)));
+  return names.size > 0 ? `held behind ${[...names].join(' and ')}` : null;
+}
+
+export function runName(runId: string): string {
+  return `run ${runId.slice(0, 8)}`;
+}
