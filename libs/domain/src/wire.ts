@@ -33,6 +33,7 @@ export type Problem = z.infer<typeof problemSchema>;
 
 export const signInCodeSchema = z.object({
   code: z.string().describe('For a link such as /#code=CODE.'),
+  origin: z.string().describe('What the link starts with: the public URL, if there is one.'),
   expiresAt: z.string(),
 });
 export type SignInCode = z.infer<typeof signInCodeSchema>;

@@ -1,3 +1,4 @@
+export { isLoopback, localUrl } from './address';
 export * from './paths';
 export * from './project-file';
 export * from './settings';

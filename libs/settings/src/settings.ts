@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Config, type Service, SERVICES } from '@echelon/domain';
+import { hostFrom, publicUrlFrom } from './address';
 import { readConfig } from './config-file';
 import { dataDirFrom } from './paths';
 import { SetupError } from './setup-error';
@@ -21,7 +22,9 @@ export const MAKE_A_KEY =
   'Give every Echelon process the same ECHELON_SECRET_KEY, made with `openssl rand -base64 32`.';
 
 export interface ServeFlags {
+  host?: string;
   port?: number;
+  publicUrl?: string;
   dataDir?: string;
   only?: string[];
   tiers?: string[];
@@ -33,7 +36,10 @@ export class Settings {
   readonly dataDir: string;
   readonly configPath: string | null;
   readonly config: Config;
+  readonly host: string;
   readonly port: number;
+  /** The origin at which people reach the gateway, if the operator has named one. */
+  readonly publicUrl: string | null;
   readonly services: Service[];
   /** The tiers whose queues this process serves. */
   readonly tiers: string[];
@@ -59,7 +65,9 @@ export class Settings {
         ? usual
         : null;
     this.config = readConfig(this.configPath);
+    this.host = hostFrom(flags.host ?? env.ECHELON_HOST);
     this.port = flags.port ?? DEFAULT_PORT;
+    this.publicUrl = publicUrlFrom(flags.publicUrl ?? env.ECHELON_PUBLIC_URL);
     this.services = pick('--only', flags.only, SERVICES);
     this.tiers = pick('--tiers', flags.tiers, this.config.ladder.tiers);
     this.concurrency = flags.concurrency ?? DEFAULT_CONCURRENCY;

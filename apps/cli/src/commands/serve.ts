@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Client } from '@echelon/client';
-import { type ServeFlags, Settings, tokenFrom } from '@echelon/settings';
+import { isLoopback, type ServeFlags, Settings, tokenFrom } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
 import { signInLink } from '../sign-in-link';
 import { aborted, Interrupted, interruption } from '../signals';
@@ -47,7 +47,7 @@ async function host(
     const client = url === null ? null : new Client(url, token);
     claim?.update({ stage: 'up', url });
     // A background stack's output is a log, which is no place for a code.
-    const link = client && !isBackground ? await signInLink(client) : url;
+    const link = client && !isBackground ? await signInLink(client) : (settings.publicUrl ?? url);
     print(banner(settings, url, link));
     for (const warning of stack.warnings) tell(`warning: ${warning}`);
 
@@ -64,15 +64,18 @@ async function host(
 }
 
 function banner(
-  { dataDir, services, tiers }: Settings,
+  { dataDir, services, tiers, host, publicUrl }: Settings,
   url: string | null,
   link: string | null,
 ): string {
   if (url === null) return `Echelon is up: ${services.join(', ')}, for ${tiers.join(', ')}`;
   return [
-    `Echelon is up at ${url}`,
+    `Echelon is up at ${publicUrl ?? url}`,
+    ...(publicUrl === null && isLoopback(host)
+      ? []
+      : [`  Listening on ${host}, port ${new URL(url).port || 80}`]),
     `  Dashboard ${link}`,
-    `  API docs  ${url}/docs`,
+    `  API docs  ${publicUrl ?? url}/docs`,
     `  Token     in ${process.env.ECHELON_TOKEN?.trim() ? 'ECHELON_TOKEN' : join(dataDir, 'token')}`,
     `  Services  ${services.join(', ')}`,
   ].join('\n');

@@ -7,8 +7,10 @@ const port = wholeNumber(0, 65_535);
 export function addServing(echelon: Command): void {
   echelon
     .command('serve')
-    .description('run the gateway and the workers, on 127.0.0.1')
+    .description('run the gateway and the workers')
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)', filled)
     .option('--port <n>', "the gateway's port; 0 picks a free one (default: 7433)", port)
+    .option('--public-url <url>', 'where people reach the gateway, for its links', filled)
     .addOption(dataDir())
     .option('--only <list>', 'some of gateway, planner, prober, executor, gatekeeper', commaList)
     .option('--tiers <list>', 'the tiers to take work for (default: all)', commaList)

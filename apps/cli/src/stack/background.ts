@@ -32,7 +32,13 @@ export function startBackground(dataDir: string, env: NodeJS.ProcessEnv): Backgr
   const child = spawn(process.execPath, args, {
     // The folder that the person is in may be removed while the stack lives.
     cwd: dataDir,
-    env: { ...env, ECHELON_CONFIG: env.ECHELON_CONFIG && resolve(env.ECHELON_CONFIG) },
+    env: {
+      ...env,
+      ECHELON_CONFIG: env.ECHELON_CONFIG && resolve(env.ECHELON_CONFIG),
+      // Only an explicit `serve` opens a gateway to other machines.
+      ECHELON_HOST: undefined,
+      ECHELON_PUBLIC_URL: undefined,
+    },
     detached: true,
     stdio: ['ignore', log, log],
   });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { messageOf } from '@echelon/domain';
 import { Audience, configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
-import { type Settings, SetupError } from '@echelon/settings';
+import { localUrl, type Settings, SetupError } from '@echelon/settings';
 import { Database, NewerSchemaError } from '@echelon/store';
 import { Fitness, log, QueueBackend, queuesOf, StepRunner, within } from '@echelon/worker';
 import type {
@@ -32,7 +32,6 @@ type Closer = () => Promise<void>;
 /** Longer than steps are given to drain. */
 const STOP_SERVICES_MS = 30_000;
 const CLOSE_MS = 5000;
-const HOST = '127.0.0.1';
 const NEST: NestApplicationOptions = { logger: ['error', 'fatal'], abortOnError: false };
 
 /** Starts this process's services. If one part fails, those before it are stopped again. */
@@ -45,8 +44,7 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
 
   try {
     // Tried first, so that a process that cannot serve starts no database and claims no step.
-    if (settings.services.includes('gateway'))
-      (await listen(createServer(), settings.port)).close();
+    if (settings.services.includes('gateway')) (await listen(createServer(), settings)).close();
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
     const database = await openDatabase(settings, closers);
     // The outcomes queue is the one more.
@@ -110,16 +108,16 @@ async function startApp(
   configureHttp(app, DASHBOARD);
   await app.init();
   // Nest's own `listen` would also log the failure, with a stack.
-  const server = await listen(app.getHttpServer(), settings.port);
-  return { app, url: `http://${HOST}:${(server.address() as AddressInfo).port}` };
+  const server = await listen(app.getHttpServer(), settings);
+  return { app, url: localUrl(settings.host, (server.address() as AddressInfo).port) };
 }
 
-async function listen(server: Server, port: number): Promise<Server> {
-  await once(server.listen(port, HOST), 'listening').catch((error: unknown) => {
+async function listen(server: Server, { host, port }: Settings): Promise<Server> {
+  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new SetupError(
       `Port ${port} ${isTaken ? 'is in use' : `cannot be used (${messageOf(error)})`}. ` +
-        'Choose another with --port.',
+        `Choose another with --port${isTaken ? '' : ', or another address with --host'}.`,
     );
   });
   return server;

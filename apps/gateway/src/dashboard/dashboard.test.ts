@@ -13,7 +13,7 @@ const MINUTE = 60_000;
 const PASSED_ON = 418;
 
 async function serve(folder) {
-  const app = express().use(dashboardPages(folder), (_, response) =>
+  const app = express().use(dashboardPages(folder, null), (_, response) =>
     response.sendStatus(PASSED_ON),
   );
   const server = app.listen(0, '127.0.0.1');
@@ -41,7 +41,7 @@ describe('the pages', () => {
       expect(response.headers.get('content-security-policy').split('; ')).toEqual(
         expect.arrayContaining([
           "script-src 'self'",
-          `frame-src ${host}/previews/`,
+          `frame-src http://${host}/previews/`,
           "frame-ancestors 'none'",
         ]),
       );

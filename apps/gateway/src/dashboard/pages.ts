@@ -1,5 +1,6 @@
 import express, { type Router } from 'express';
-import { previewsOf } from '../previews/links';
+import { originOf } from '../http/origin';
+import { previewsAt } from '../previews/links';
 
 /** The page holds the token and shows text from models, so it runs nothing but its own files. */
 const POLICY = [
@@ -20,14 +21,17 @@ const NOT_A_PAGE = /^\/(v1|docs(-json|-yaml)?|healthz|previews|sign-in|socket\.i
 const NOT_BUILT = 'The dashboard is not built. Run `npm run build`, then reload this page.\n';
 
 /** Serves the built app in `folder`. It has its own routes, so every page path gets index.html. */
-export function dashboardPages(folder: string): Router {
+export function dashboardPages(folder: string, publicUrl: string | null): Router {
   const router = express.Router();
 
   router.use((request, response, next) => {
     const isRead = request.method === 'GET' || request.method === 'HEAD';
     if (!isRead || NOT_A_PAGE.test(request.path)) return next('router');
     response.set({
-      'Content-Security-Policy': POLICY.replace('PREVIEWS', previewsOf(request)),
+      'Content-Security-Policy': POLICY.replace(
+        'PREVIEWS',
+        previewsAt(originOf(request, publicUrl)),
+      ),
       'Referrer-Policy': 'no-referrer',
       'X-Content-Type-Options': 'nosniff',
     });

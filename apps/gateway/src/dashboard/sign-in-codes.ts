@@ -18,7 +18,7 @@ export class SignInCodes {
     this.grants = new Grants(token, 'echelon sign-in codes');
   }
 
-  issue(now: number): SignInCode {
+  issue(now: number): Omit<SignInCode, 'origin'> {
     const { grant, expiresAt } = this.grants.issue('in', Math.floor(now / 1000) + LIFETIME_SECONDS);
     return { code: grant, expiresAt };
   }

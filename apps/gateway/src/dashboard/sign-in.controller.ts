@@ -1,20 +1,26 @@
 import { type SignInCode, signInCodeSchema } from '@echelon/domain';
-import { Body, Controller, Header, Post } from '@nestjs/common';
+import { Settings } from '@echelon/settings';
+import { Body, Controller, Header, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { Request } from 'express';
 import { z } from 'zod';
 import { Answers, V1 } from '../http/api.decorators';
+import { originOf } from '../http/origin';
 import { SignInCodes } from './sign-in-codes';
 
 const signInSchema = z.strictObject({ code: z.string() });
 
 @V1('sign-in', 'sign-in-codes')
 export class SignInCodesController {
-  constructor(private readonly codes: SignInCodes) {}
+  constructor(
+    private readonly codes: SignInCodes,
+    private readonly settings: Settings,
+  ) {}
 
   @Post()
   @Answers('Make a code that signs a browser in, for 15 minutes', signInCodeSchema, 201)
-  issue(): SignInCode {
-    return this.codes.issue(Date.now());
+  issue(@Req() request: Request): SignInCode {
+    return { ...this.codes.issue(Date.now()), origin: originOf(request, this.settings.publicUrl) };
   }
 }
 

@@ -1,3 +1,4 @@
+import { Settings } from '@echelon/settings';
 import { StandardSchemaValidationPipe } from '@nestjs/common';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
@@ -23,7 +24,7 @@ export function configureHttp(app: NestExpressApplication, dashboardFolder: stri
     response.set('WWW-Authenticate', 'Bearer');
     next(new ProblemError(401, `${TOKEN_HELP} Send it as "Authorization: Bearer TOKEN".`));
   });
-  app.use(dashboardPages(dashboardFolder));
+  app.use(dashboardPages(dashboardFolder, app.get(Settings).publicUrl));
   // Whatever the content type says: `curl -d` calls its JSON a form.
   app.useBodyParser('json', { limit: MAX_BODY_BYTES, type: () => true });
   app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: validationError }));

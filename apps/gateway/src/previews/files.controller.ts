@@ -2,11 +2,13 @@
 // what isolates them: it gives each page an origin of its own, and lets it load only its own folder.
 import { extname } from 'node:path';
 import { ENTRY_PAGE } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
 import { Artifacts } from '@echelon/store';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
+import { originOf } from '../http/origin';
 import { ProblemError } from '../http/problems';
 import { folderOf, PreviewLinks } from './links';
 import { Slideshow } from './slideshow';
@@ -15,6 +17,7 @@ import { Slideshow } from './slideshow';
 @ApiExcludeController()
 export class PreviewFilesController {
   constructor(
+    private readonly settings: Settings,
     private readonly links: PreviewLinks,
     private readonly artifacts: Artifacts,
     private readonly slideshow: Slideshow,
@@ -34,7 +37,9 @@ export class PreviewFilesController {
     const [grant = '', ...names] = parts ?? [];
     const subject = this.links.subjectOf(grant, Date.now());
     response.set({
-      'Content-Security-Policy': policyFor(folderOf(request, grant)),
+      'Content-Security-Policy': policyFor(
+        folderOf(originOf(request, this.settings.publicUrl), grant),
+      ),
       // To a page with no origin, even its own modules and fonts are cross-origin.
       'Access-Control-Allow-Origin': '*',
     });

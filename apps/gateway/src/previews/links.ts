@@ -1,4 +1,3 @@
-import type { Request } from 'express';
 import { type Grant, Grants } from '../grants';
 import { ProblemError } from '../http/problems';
 
@@ -31,14 +30,10 @@ export class PreviewLinks {
   }
 }
 
-/** The address of all previews, without its scheme, as this caller reaches the gateway. */
-export function previewsOf(request: Request): string {
-  const { host = '' } = request.headers;
-  // It goes into a policy, where a space or a semicolon would add to the rules.
-  if (/^[\w.:[\]-]+$/.test(host)) return `${host}/previews/`;
-  throw new ProblemError(400, 'The Host header is not a host and port. Correct it.');
+export function previewsAt(origin: string): string {
+  return `${origin}/previews/`;
 }
 
-export function folderOf(request: Request, grant: string): string {
-  return `${previewsOf(request)}${grant}/`;
+export function folderOf(origin: string, grant: string): string {
+  return `${previewsAt(origin)}${grant}/`;
 }

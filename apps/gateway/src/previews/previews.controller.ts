@@ -8,6 +8,7 @@ import {
   runTitle,
   subtreeOf,
 } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
 import { Artifacts, type Origin } from '@echelon/store';
 import { Workspaces } from '@echelon/workspace';
 import { Get, Param, Query, Req, StreamableFile } from '@nestjs/common';
@@ -16,6 +17,7 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from '../http/api.decorators';
+import { originOf } from '../http/origin';
 import { ProblemError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
 import { folderOf, PreviewLinks } from './links';
@@ -27,6 +29,7 @@ type NodeQuery = z.infer<typeof nodeQuery>;
 @V1('previews', 'runs/:id/previews')
 export class PreviewsController {
   constructor(
+    private readonly settings: Settings,
     private readonly cache: RunCache,
     private readonly links: PreviewLinks,
     private readonly artifacts: Artifacts,
@@ -43,7 +46,7 @@ export class PreviewsController {
     const root = nodeOf(run, ROOT);
     const linkTo = (subject: string): Pick<PreviewLink, 'url' | 'expiresAt'> => {
       const { grant, expiresAt } = this.links.grant(subject, Date.now());
-      return { url: `${request.protocol}://${folderOf(request, grant)}`, expiresAt };
+      return { url: folderOf(originOf(request, this.settings.publicUrl), grant), expiresAt };
     };
 
     const slideshow: PreviewLink = {
