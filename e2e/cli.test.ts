@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort, tempDir, until } from '@echelon/testing';
+import { freePort, serveGit, tempDir, until } from '@echelon/testing';
 import { describe, expect, it } from '@jest/globals';
 import which from 'which';
 import { idIn, mock, modelUrl, person, script } from './support/person';
@@ -125,10 +125,14 @@ describe('run, on a stack of its own', () => {
   it('resumes with a corrected key at once, and hands a remote its branch in a bundle', async () => {
     const faults = [{ step: 'refine', status: 401, times: 1 }];
     await script({ root: { children: [leaf('d')] }, faults });
-    const paused = await echelon(['run', 'Add d', '--repo', `file://${repo}`]);
+    const server = await serveGit();
+    const paused = await echelon(['run', 'Add d', '--repo', server.urlOf(repo)], server.env);
     expect(paused.exitCode).toBe(3);
 
-    const done = await type(paused.stdout, ` resume ${idIn(paused)}`, { ANTHROPIC_API_KEY: 'new' });
+    const done = await type(paused.stdout, ` resume ${idIn(paused)}`, {
+      ...server.env,
+      ANTHROPIC_API_KEY: 'new',
+    });
     expect(done.exitCode).toBe(0);
     expect(done.stderr).toContain('Starting the local stack');
 

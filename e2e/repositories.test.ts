@@ -7,14 +7,14 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { tempDir } from '@echelon/testing';
+import { serveGit, tempDir } from '@echelon/testing';
 import { describe, expect, it } from '@jest/globals';
 import { filesOn, git, makeRepository, writeFiles } from './support/repository';
 import { leaf, told, useStack } from './support/stack';
 
-const stack = useStack();
+const server = await serveGit();
+const stack = useStack({ env: server.env });
 const oneLeaf = { root: { children: [leaf('a')] } };
 
 const revision = (path, name) => git(path, 'rev-parse', name).trim();
@@ -88,7 +88,7 @@ it('makes a new repository when none is named', async () => {
 
 it('pushes nothing to a URL, and offers the branch as a bundle', async () => {
   const remote = makeRepository({ 'kept.txt': 'kept\n' });
-  const run = await stack.run(oneLeaf, { repo: `file://${remote.path}` });
+  const run = await stack.run(oneLeaf, { repo: server.urlOf(remote.path) });
   expect(git(remote.path, 'branch', '--list', 'echelon/*')).toBe('');
 
   const bundle = join(tempDir(), 'result.bundle');
@@ -241,11 +241,7 @@ describe('a prompt', () => {
   });
 
   it('for a password refuses the repository, and leaves out a submodule', async () => {
-    const server = createServer((_, response) =>
-      response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end(),
-    );
-    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-    const url = `http://127.0.0.1:${server.address().port}/app.git`;
+    const url = (await serveGit({ login: 'ada:made-up' })).urlOf('/app.git');
     const asker = blockingProgram();
     writeFiles(stack.env.HOME, { '.gitconfig': `[core]\naskPass = ${asker.path}\n` });
     const { path } = makeRepository({ '.gitmodules': '[submodule "a"]\npath = a\nurl = ../a.git' });
@@ -253,7 +249,7 @@ describe('a prompt', () => {
     git(path, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},a`);
     git(path, 'commit', '-m', 'Add a submodule');
     git(path, 'checkout', 'a');
-    const message = expect.stringMatching(/without asking.*terminal prompts disabled/s);
+    const message = expect.stringMatching(/needs credentials.*terminal prompts disabled/s);
 
     try {
       await expect(stack.submit(oneLeaf, { repo: url })).rejects.toMatchObject({
@@ -261,7 +257,6 @@ describe('a prompt', () => {
       });
       expect((await stack.submit(oneLeaf, { repo: path })).notices).toEqual([message]);
     } finally {
-      server.close();
       rmSync(join(stack.env.HOME, '.gitconfig'));
     }
     expect(asker.hasRun()).toBe(false);

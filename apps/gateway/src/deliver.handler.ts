@@ -1,6 +1,7 @@
 import type { Outcome } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
 import type { StepContext, StepHandler } from '@echelon/worker';
-import { Workspaces } from '@echelon/workspace';
+import { Roots, Workspaces } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 
 /** Creates the branch. Doing it again after a crash finds the branch there, and changes nothing. */
@@ -8,7 +9,10 @@ import { Injectable } from '@nestjs/common';
 export class DeliverHandler implements StepHandler<'deliver'> {
   readonly kind = 'deliver';
 
-  constructor(private readonly workspaces: Workspaces) {}
+  constructor(
+    private readonly workspaces: Workspaces,
+    private readonly settings: Settings,
+  ) {}
 
   async handle({ task }: StepContext<'deliver'>): Promise<Outcome> {
     const { base, head, gated, repo } = task;
@@ -24,9 +28,12 @@ export class DeliverHandler implements StepHandler<'deliver'> {
       return { type: 'failed', reason };
     }
 
+    const roots = new Roots(this.settings.repositoryAccess.allowedRoots);
     // A remote repository is never pushed to. Its branch is fetched as a bundle.
     const { branch } =
-      repo === null ? task : await this.workspaces.deliver(head, { repo, branch: task.branch });
+      repo === null
+        ? task
+        : await this.workspaces.deliver(head, { repo, branch: task.branch, roots });
     return { type: 'delivered', branch, commit, diffstat };
   }
 }

@@ -3,14 +3,19 @@ import { join } from 'node:path';
 import {
   checkPriority,
   createRun,
+  invalid,
   openingBudget,
-  type Project,
   type Refusal,
   type RunInput,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { Packs, Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
-import { type ImportedRepository, Repositories, RepositoryError } from '@echelon/workspace';
+import {
+  type ImportedRepository,
+  Repositories,
+  RepositoryError,
+  withoutLogin,
+} from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { Coordinator } from './coordinator/coordinator';
 import { ProjectReader } from './project-reader';
@@ -29,13 +34,23 @@ export class Submissions {
     private readonly projects: ProjectReader,
     store: Packs,
   ) {
-    this.repositories = new Repositories({ dir: join(settings.dataDir, 'imports'), store });
+    this.repositories = new Repositories({
+      dir: join(settings.dataDir, 'imports'),
+      store,
+      access: settings.repositoryAccess,
+    });
   }
 
   /** Gives the run's id. */
-  async submit(input: RunInput, idempotencyKey: string | null): Promise<string | Refusal> {
-    const requestHash = createHash('sha256').update(JSON.stringify(input)).digest('hex');
-    const request = { idempotencyKey, requestHash };
+  submit(input: RunInput, idempotencyKey: string | null): Promise<string | Refusal> {
+    return this.create(input, idempotencyKey).catch((error: unknown) => {
+      if (!(error instanceof RepositoryError)) throw error;
+      return invalid(error.field, error.message);
+    });
+  }
+
+  private async create(input: RunInput, idempotencyKey: string | null): Promise<string | Refusal> {
+    const request = { idempotencyKey, requestHash: hashOf(input) };
     const earlier = await this.earlier(request);
     if (earlier) return earlier;
 
@@ -50,13 +65,14 @@ export class Submissions {
 
     const id = randomUUID();
     const imported = await this.import(id, repo, ref);
-    if ('refused' in imported) return imported;
+    const { project, notices } = await this.projects.read(id, imported);
+    imported.notices.push(...notices);
 
-    const spec = { id, prompt, ...imported, options, ladder, scoring };
+    const spec = { id, prompt, ...imported, project, options, ladder, scoring };
     const decided = createRun(spec, budget, Date.now());
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.
-    return this.submit(input, idempotencyKey);
+    return this.create(input, idempotencyKey);
   }
 
   private async earlier(request: RunRequestKey): Promise<string | Refusal | null> {
@@ -85,27 +101,23 @@ export class Submissions {
       : { refused: 'wrong-state', message: [...problems].join('\n') };
   }
 
-  private async import(
-    runId: string,
-    repo?: string,
-    ref?: string,
-  ): Promise<(ImportedRepository & { project: Project }) | Refusal> {
-    if (repo === undefined && ref !== undefined) {
-      return {
-        refused: 'invalid',
-        field: 'ref',
-        message: 'It needs a repo. Give one, or leave ref out.',
-      };
+  private async import(runId: string, repo?: string, ref?: string): Promise<ImportedRepository> {
+    if (repo !== undefined) return this.repositories.import({ repo, ref });
+    if (ref !== undefined) {
+      throw new RepositoryError('ref', 'It needs a repo. Give one, or leave ref out.');
     }
-    try {
-      const path = repo ?? join(this.settings.dataDir, 'repositories', runId);
-      if (repo === undefined) await this.repositories.createEmpty(path);
-      const imported = await this.repositories.import({ repo: path, ref });
-      const { project, notices } = await this.projects.read(runId, imported);
-      return { ...imported, project, notices: [...imported.notices, ...notices] };
-    } catch (error) {
-      if (!(error instanceof RepositoryError)) throw error;
-      return { refused: 'invalid', field: error.field, message: error.message };
-    }
+    // The caller may be on another machine, and another gateway may deliver.
+    if (this.settings.repositoryAccess.allowedRoots) return this.repositories.importNothing(runId);
+    const path = join(this.settings.dataDir, 'repositories', runId);
+    await this.repositories.createEmpty(path);
+    return this.repositories.import({ repo: path });
   }
+}
+
+/** Of the request without its secrets, which could be guessed at from a stored hash. */
+function hashOf(input: RunInput): string {
+  const repo = input.repo && withoutLogin(input.repo);
+  return createHash('sha256')
+    .update(JSON.stringify({ ...input, repo }))
+    .digest('hex');
 }

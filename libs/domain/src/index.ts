@@ -4,6 +4,7 @@ export * from './audit';
 export * from './board';
 export * from './config/config';
 export * from './config/prices';
+export type { Login, RepositoryAccess } from './config/repositories';
 export { hostAndPort, type Mirrors } from './config/sandbox';
 export { limitNanos, openingBudget, wakeAt, WARNING_SHARE } from './decide/budget';
 export * from './decide/decide';

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Config, type Service, SERVICES } from '@echelon/domain';
-import { hostFrom, publicUrlFrom } from './address';
+import { type Config, type RepositoryAccess, type Service, SERVICES } from '@echelon/domain';
+import { hostFrom, isLoopback, publicUrlFrom } from './address';
 import { readConfig } from './config-file';
 import { dataDirFrom } from './paths';
+import { repositoryAccessFrom } from './repository-access';
 import { SetupError } from './setup-error';
 import { randomKeptIn } from './token';
 
@@ -14,6 +15,7 @@ const OWN_KEYS = [
   'ANTHROPIC_API_KEY',
   'ECHELON_TOKEN',
   'ECHELON_SECRET_KEY',
+  'ECHELON_GIT_CREDENTIALS',
   'DATABASE_URL',
   'REDIS_URL',
 ];
@@ -40,6 +42,7 @@ export class Settings {
   readonly port: number;
   /** The origin at which people reach the gateway, if the operator has named one. */
   readonly publicUrl: string | null;
+  readonly repositoryAccess: RepositoryAccess;
   readonly services: Service[];
   /** The tiers whose queues this process serves. */
   readonly tiers: string[];
@@ -68,6 +71,8 @@ export class Settings {
     this.host = hostFrom(flags.host ?? env.ECHELON_HOST);
     this.port = flags.port ?? DEFAULT_PORT;
     this.publicUrl = publicUrlFrom(flags.publicUrl ?? env.ECHELON_PUBLIC_URL);
+    const isPrivate = isLoopback(this.host) && this.publicUrl === null;
+    this.repositoryAccess = repositoryAccessFrom(this.config.repositories, env, isPrivate);
     this.services = pick('--only', flags.only, SERVICES);
     this.tiers = pick('--tiers', flags.tiers, this.config.ladder.tiers);
     this.concurrency = flags.concurrency ?? DEFAULT_CONCURRENCY;
@@ -88,6 +93,14 @@ export class Settings {
         'Services that run apart need a database to share. Set DATABASE_URL, or leave out --only.',
       );
     }
+  }
+
+  /** The folders and files that no sandboxed command may read. */
+  privatePaths(): string[] {
+    const keys = Object.values(this.config.repositories.credentials).flatMap(
+      ({ passwordFile, sshKeyFile }) => [passwordFile, sshKeyFile],
+    );
+    return [this.dataDir, this.configPath, ...keys].filter((path) => typeof path === 'string');
   }
 
   /** Encrypts what runs bring along. Null where services run apart and were given none to share. */

@@ -1,4 +1,5 @@
 export { freePort } from './free-port';
+export * from './git-server';
 export { startPostgres, type TestPostgres } from './postgres';
 export { describeWith, hasProgram, type Program } from './programs';
 export { startRedis, type TestRedis } from './redis';

@@ -26,7 +26,7 @@ export class WorkerModule implements OnApplicationShutdown {
 
   /** The caller closes the backend, after everything that uses it has stopped. */
   static on(settings: Settings, backend: QueueBackend): DynamicModule {
-    const { dataDir, configPath, config, sandboxEnabled } = settings;
+    const { dataDir, config, sandboxEnabled } = settings;
     const providers = [
       { provide: Settings, useValue: settings },
       { provide: QueueBackend, useValue: backend },
@@ -42,7 +42,7 @@ export class WorkerModule implements OnApplicationShutdown {
             enabled: sandboxEnabled,
             allowedHosts: config.sandbox.allowedHosts,
             mirrors: config.sandbox.mirrors,
-            hidden: configPath === null ? [dataDir] : [dataDir, configPath],
+            hidden: settings.privatePaths(),
           }),
       },
       ...[

@@ -23,6 +23,8 @@ export async function run(
   prompt: string,
   { dataDir, json, yes, ...flags }: Flags,
 ): Promise<ExitCode> {
+  // This process may live for hours, and anyone on the machine can read its command line.
+  if (/:\/\/.*@/.test(flags.repo)) process.title = 'echelon run';
   const isAttended = canAsk(json);
   const input = parseInput({
     ...flags,

@@ -9,7 +9,8 @@ import { tell } from '../view/output';
 /** They would point git at the person's own repository, as they do inside a hook. */
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
-const ECHELON_SECRETS = /^(ECHELON_TOKEN|ANTHROPIC_API_KEY|DATABASE_URL|REDIS_URL)$/;
+const ECHELON_SECRETS =
+  /^(ECHELON_(TOKEN|GIT_CREDENTIALS)|ANTHROPIC_API_KEY|DATABASE_URL|REDIS_URL)$/;
 const SHA1_LENGTH = 40;
 
 interface Source {

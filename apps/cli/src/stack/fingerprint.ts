@@ -6,6 +6,8 @@ export function fingerprintOf(settings: Settings): string {
   const { apiKey, apiBaseUrl, config, sandboxEnabled, databaseUrl, redisUrl } = settings;
   const parts = [apiKey, apiBaseUrl, config, sandboxEnabled, databaseUrl, redisUrl];
   return createHash('sha256')
-    .update(JSON.stringify([...parts, settings.variables]))
+    .update(
+      JSON.stringify([...parts, settings.variables, ...settings.repositoryAccess.credentials]),
+    )
     .digest('hex');
 }

@@ -42,8 +42,9 @@ export function NewRun(): ReactNode {
   };
   const submit = useMutation({
     mutationFn: () => client.submit(requestOf(values)),
-    onSuccess: ({ id }) => {
-      localStorage.setItem(LAST_REPO, values.repo ?? '');
+    onSuccess: ({ id, repo }) => {
+      // As the gateway gives it back, which is without any login.
+      localStorage.setItem(LAST_REPO, values.repo?.trim() ? repo : '');
       setDraft(null);
       navigate(`/runs/${id}`);
     },
@@ -78,7 +79,7 @@ export function NewRun(): ReactNode {
             <div className="fields lopsided">
               <Field
                 label="Repository"
-                hint="An absolute path or a git URL. Leave it empty to start a new one."
+                hint="A path on the gateway, or an https or ssh URL. Leave it empty to start a new one."
               >
                 <input spellCheck={false} placeholder="/home/you/code/app" {...typed('repo')} />
               </Field>

@@ -80,7 +80,9 @@ export function problemFor(error: unknown): Problem {
       status === 413
         ? `The limit is ${MAX_BODY_BYTES} bytes`
         : 'The API, which takes JSON, is described at /docs';
-    return new ProblemError(status, `${messageOf(error)}. ${fix}.`).problem;
+    // A parse error quotes the body, which may hold a password.
+    const cause = messageOf(error).replace(/, (\.{3})?".*/s, ' in JSON');
+    return new ProblemError(status, `${cause}. ${fix}.`).problem;
   }
   log.error({ err: error }, 'A request failed.');
   return new ProblemError(

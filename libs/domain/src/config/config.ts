@@ -3,6 +3,7 @@ import { MAX_USD } from '../money';
 import { scoringSchema } from '../score/scoring';
 import { beatConfigSchema } from './beat';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
+import { repositoriesSchema } from './repositories';
 import { sandboxSchema } from './sandbox';
 
 /** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
@@ -60,6 +61,7 @@ const fileSchema = z.strictObject({
       dayUsd: usd.nullable().default(null),
     })
     .prefault({}),
+  repositories: repositoriesSchema.prefault({}),
   sandbox: sandboxSchema.prefault({}),
   // Off unless it is given: a search has no ceiling, so it can take a run past its budget.
   webSearch: z
@@ -141,10 +143,10 @@ export const configSchema = fileSchema.transform((file, context): Config => {
   };
   const roles = Object.fromEntries(ROLES.map((role) => [role, tierOf(role)])) as Ladder['roles'];
 
-  const { ceilings, sandbox, webSearch, scoring, beat, timeouts } = file;
+  const { ceilings, repositories, sandbox, webSearch, scoring, beat, timeouts } = file;
   const firstPrices = tiers.flatMap(({ label, models: [first] }) =>
     first ? [[label, first.price] as const] : [],
   );
   const ladder = { tiers: labels, roles, prices: Object.fromEntries(firstPrices) };
-  return { tiers, ladder, ceilings, sandbox, webSearch, scoring, beat, timeouts };
+  return { tiers, ladder, ceilings, repositories, sandbox, webSearch, scoring, beat, timeouts };
 });

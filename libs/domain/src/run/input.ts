@@ -53,7 +53,9 @@ export const runInputSchema = z.strictObject({
       MAX_PROMPT_LENGTH,
       `It is over ${MAX_PROMPT_LENGTH} characters. Put the details in a file`,
     ),
-  repo: line.optional().describe('An absolute path or a git URL. Default: a new empty repository.'),
+  repo: line
+    .optional()
+    .describe('An absolute path, or an https or ssh URL. Default: a new empty repository.'),
   ref: line.optional().describe("A branch, tag or commit. Default: the repository's HEAD."),
   budgetUsd: budgetUsd.optional().describe('Default: 20. Null for no limit.'),
   budgetMinutes: budgetMinutes.optional().describe('Time waiting for a person is not counted.'),

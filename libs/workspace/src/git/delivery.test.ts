@@ -97,7 +97,7 @@ it.each([
 ])('bundles the result for a repository %s', async (_, commits, format) => {
   const repo = world.repo(undefined, `--object-format=${format}`);
   if (commits > 0) addHistory(repo, commits);
-  const { base } = await world.repositories.import({ repo: `file://${repo}` });
+  const { base } = await world.repositories.import({ repo: await world.urlOf(repo) });
   const result = await world.edit({ base, changes: [] }, { a: '2' });
 
   await writeFile(world.path('result.bundle'), await world.b.bundle(result, branch));

@@ -5,19 +5,23 @@ import { GitError, nullIfRefused, RepositoryError } from './errors';
 import { objectFormatOf } from './git-dir';
 import { BRANCH_FOLDER, LocalRepository } from './local-repository';
 import type { ObjectCache } from './object-cache';
+import type { Roots } from './roots';
+
+export interface Target {
+  repo: string;
+  branch: string;
+  /** Checked again, since the repository may have changed while the run worked. */
+  roots?: Roots;
+}
 
 /**
  * Adds a commit's objects to a local repository, and then sets a branch. A crash in between leaves
  * only unreachable objects, and a second call finds the branch that the first one set.
  */
-export async function deliverCommit(
-  cache: ObjectCache,
-  tip: Tip,
-  target: { repo: string; branch: string },
-): Promise<string> {
+export async function deliverCommit(cache: ObjectCache, tip: Tip, target: Target): Promise<string> {
   const { commit } = tip;
   await checkBranch(target.branch);
-  const repository = await LocalRepository.find(target.repo);
+  const repository = await LocalRepository.find(target.repo, target.roots);
   // With no base to look for, a repository around the one that was removed must not stand in for it.
   if (cache.isMadeUp ? repository.isSubfolder : !(await repository.commitAt(cache.base))) {
     throw new RepositoryError(

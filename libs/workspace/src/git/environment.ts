@@ -16,11 +16,11 @@ const OPERATOR_GIT_VARIABLES = /^GIT_(SSH|SSL_|PROXY_|EXEC_PATH|CONFIG_(GLOBAL|S
 
 /**
  * Git with the operator's settings, which hold their ignore rules, proxies and credentials.
- * Variables that would point it at another repository or index are left behind.
+ * Variables that would point it at another repository or index are left behind, and Echelon's own.
  */
 export function operatorGit(): Git {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !name.startsWith('GIT_') || OPERATOR_GIT_VARIABLES.test(name),
+    ([name]) => !/^(GIT|ECHELON)_/.test(name) || OPERATOR_GIT_VARIABLES.test(name),
   );
   return restrained({ ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0' });
 }

@@ -8,6 +8,7 @@ import { isObjectId, type ObjectFormat } from './git-dir';
 import type { Gitlink } from './gitlinks';
 import { matchPointers } from './lfs';
 import { displayPath } from './paths';
+import { Roots } from './roots';
 
 /** Delivered branches are named `echelon/…`, which git cannot hold beside a branch of this name. */
 export const BRANCH_FOLDER = 'echelon';
@@ -24,9 +25,11 @@ export class LocalRepository {
     readonly isSubfolder: boolean,
     readonly format: ObjectFormat,
     private readonly hasWorkTree: boolean,
+    private readonly roots: Roots,
   ) {}
 
-  static async find(given: string): Promise<LocalRepository> {
+  static async find(given: string, roots = Roots.ANY): Promise<LocalRepository> {
+    await roots.checkPath(given);
     const path = await realpath(given).catch(() => {
       throw new RepositoryError(
         'repo',
@@ -53,8 +56,9 @@ export class LocalRepository {
     const hasWorkTree = isInside === 'true';
     const [top = gitDir] = hasWorkTree ? await ask('--show-toplevel') : [];
     const git = (await gitAsOwner(gitDir)).with(hasWorkTree ? { GIT_WORK_TREE: top } : {});
+    await roots.checkRepository(git, top, given);
     const objectFormat = format === 'sha256' ? format : 'sha1';
-    return new LocalRepository(git, top, top !== path, objectFormat, hasWorkTree);
+    return new LocalRepository(git, top, top !== path, objectFormat, hasWorkTree, roots);
   }
 
   async commitAt(ref: string): Promise<string | null> {
@@ -94,9 +98,7 @@ export class LocalRepository {
     const clones: LocalRepository[] = [];
     const folder = join(this.top, displayPath(path));
     if (this.hasWorkTree && existsSync(join(folder, '.git'))) {
-      const checkout = await LocalRepository.find(folder).catch((error: unknown) => {
-        if (!(error instanceof RepositoryError)) throw error;
-      });
+      const checkout = await LocalRepository.find(folder, this.roots).catch(nullIfUnusable);
       if (checkout && !checkout.isSubfolder) clones.push(checkout);
     }
     if (name === null || name.split('/').includes('..')) return clones;
@@ -107,7 +109,9 @@ export class LocalRepository {
       if (!existsSync(store)) continue;
       // Its config names a work tree that may be gone, and git would stop at that.
       const git = (await gitAsOwner(store)).with({ GIT_WORK_TREE: store });
-      clones.push(new LocalRepository(git, store, false, this.format, false));
+      if ((await this.roots.checkRepository(git, store, store).catch(nullIfUnusable)) === null)
+        continue;
+      clones.push(new LocalRepository(git, store, false, this.format, false, this.roots));
     }
     return clones;
   }
@@ -136,6 +140,10 @@ export class LocalRepository {
     const modified = edits.flatMap((edit) => /^ M (.*)/s.exec(edit)?.[1] ?? []);
     return modified.length < edits.length || !(await matchPointers(this.git, this.top, modified));
   }
+}
+
+function nullIfUnusable(error: unknown): null {
+  return error instanceof RepositoryError ? null : nullIfRefused(error);
 }
 
 function isRoot(): boolean {

@@ -7,6 +7,7 @@ import { checkRoomFor } from './branch';
 import { RepositoryError } from './errors';
 import { BRANCH_FOLDER, LocalRepository } from './local-repository';
 import { foldersOf } from './paths';
+import type { Roots } from './roots';
 import { checkRef, unknownRef } from './source';
 
 export interface LocalStart {
@@ -29,9 +30,13 @@ const WRITTEN = [
 const PRINT_FIRST_READ_ONLY = 'for f do test -w "$f" || { printf %s "$f"; break; }; done';
 
 /** Refuses a repository that lacks the ref, or that could not take the result. Writes nothing. */
-export async function findLocalStart(path: string, ref = 'HEAD'): Promise<LocalStart> {
+export async function findLocalStart(
+  path: string,
+  ref = 'HEAD',
+  roots?: Roots,
+): Promise<LocalStart> {
   checkRef(ref);
-  const repository = await LocalRepository.find(path);
+  const repository = await LocalRepository.find(path, roots);
   const [commit, currentBranch, branches, readOnly] = await Promise.all([
     repository.commitAt(ref),
     repository.currentBranch(),
@@ -46,7 +51,7 @@ export async function findLocalStart(path: string, ref = 'HEAD'): Promise<LocalS
     throw new RepositoryError(
       'repo',
       `${repository.top} cannot take the result's branch, since ${readOnly} is read-only. Make ` +
-        'it writable, or give the repository as a file:// URL to get the branch as a bundle.',
+        'it writable, or run Echelon on a clone of it.',
     );
   }
   return { repository, commit, currentBranch };

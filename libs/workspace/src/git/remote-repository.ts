@@ -1,3 +1,4 @@
+import { type Credentials, withCredentials } from './credentials';
 import { operatorGit } from './environment';
 import { GitError, nullIfRefused, RepositoryError } from './errors';
 import type { Git } from './git';
@@ -12,31 +13,22 @@ export interface RemoteRefs {
 }
 
 const LIST_TIMEOUT_MS = 60_000;
-const LOGIN_HELPER =
-  '!f() { printf "username=%s\\npassword=%s\\n" "$ECHELON_GIT_USERNAME" "$ECHELON_GIT_PASSWORD"; }; f';
 
 /** A repository behind a URL. It is only ever read. */
 export class RemoteRepository {
-  private readonly git: Git;
-  private readonly url: string;
+  private constructor(
+    private readonly git: Git,
+    private readonly url: string,
+  ) {}
 
-  constructor({ url, login }: Remote) {
-    this.url = url;
-    this.git = operatorGit()
+  static async at(remote: Remote, credentials: Credentials): Promise<RemoteRepository> {
+    const git = operatorGit()
       .with({ GIT_ALLOW_PROTOCOL: PROTOCOLS.join(':') })
       .withConfig([
         ['http.lowSpeedLimit', '1'],
         ['http.lowSpeedTime', '60'],
       ]);
-    if (!login) return;
-    // The login stays off command lines, goes to this host alone, and reaches none of the
-    // operator's credential helpers, which would save it.
-    this.git = this.git
-      .with({ ECHELON_GIT_USERNAME: login.username, ECHELON_GIT_PASSWORD: login.password })
-      .withConfig([
-        ['credential.helper', ''],
-        [`credential.${new URL(url).origin}.helper`, LOGIN_HELPER],
-      ]);
+    return new RemoteRepository(await withCredentials(git, remote, credentials), remote.url);
   }
 
   async list(): Promise<RemoteRefs> {
@@ -86,8 +78,8 @@ export class RemoteRepository {
     if (!(error instanceof GitError)) throw error;
     throw new RepositoryError(
       'repo',
-      `Cannot read ${this.url}. Check the URL, and that "git ls-remote" reads it on the gateway's ` +
-        `machine without asking for anything. Git said: ${error.reason}`,
+      `Cannot read ${this.url}. Check the URL. If it is private, the gateway needs credentials for ` +
+        `its host, since git may not ask for any. Git said: ${error.reason}`,
     );
   }
 }

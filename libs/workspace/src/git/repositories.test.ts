@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, utimesSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { serveGit } from '@echelon/testing';
 import { describe, expect, it } from '@jest/globals';
-import { serveRepositories } from '../../test/git/http-server';
 import {
   addHistory,
   commit,
@@ -151,7 +151,7 @@ describe('a local repository', () => {
   it('says that it sees only LFS pointers, wherever the rule is, unless that is a comment', async () => {
     const rule = '*.bin filter=lfs -text\r\n';
     const noticesFor = async (files: Files) =>
-      (await world.repositories.import({ repo: `file://${world.repo(files)}` })).notices;
+      (await world.repositories.import({ repo: await world.urlOf(world.repo(files)) })).notices;
 
     expect(await noticesFor({ 'a/b/.gitattributes': rule })).toEqual([
       expect.stringContaining('LFS'),
@@ -177,7 +177,9 @@ describe('a local repository', () => {
     const noticesFor = async (repo: string) => (await world.repositories.import({ repo })).notices;
 
     expect(await noticesFor(repo)).toEqual([expect.stringContaining('unsigned')]);
-    expect(await noticesFor(`file://${repo}`)).toEqual([expect.stringContaining('unsigned')]);
+    expect(await noticesFor(await world.urlOf(repo))).toEqual([
+      expect.stringContaining('unsigned'),
+    ]);
     git(repo, 'config', 'commit.gpgsign', 'false');
     expect(await noticesFor(repo)).toEqual([]);
   });
@@ -200,7 +202,7 @@ describe('a URL', () => {
     const path = world.repo();
     addHistory(path, 60);
     git(path, 'tag', '-am', 'Old', 'old', 'HEAD~55');
-    const repo = `file://${path}`;
+    const repo = await world.urlOf(path);
 
     for (const ref of [undefined, 'old', git(path, 'rev-parse', 'HEAD~3')]) {
       const base = git(path, 'rev-parse', `${ref ?? 'HEAD'}^{commit}`);
@@ -217,34 +219,31 @@ describe('a URL', () => {
   });
 
   it('may have no commits', async () => {
-    const { base } = await world.repositories.import({ repo: `file://${world.repo()}` });
+    const { base } = await world.repositories.import({ repo: await world.urlOf(world.repo()) });
     expect(await world.a.listFiles(base)).toEqual([]);
   });
 
   it('logs in with its credentials, never keeps or shows them, and never prompts', async () => {
     const path = world.repo({ a: '1' });
-    const server = await serveRepositories(world.root, 'ada:s3@cret');
-    const address = `${server.host}/${basename(path)}`;
+    const server = await serveGit({ login: 'ada:s3@cret' });
+    Object.assign(process.env, server.env);
+    const address = `${server.host}${path}`;
     const askPass = world.tripwire(world.path('ask'));
     write(world.path('home'), {
       '.gitconfig': `[credential]\nhelper=store\n[core]\naskPass=${askPass}`,
     });
     const load = (login: string) =>
-      world.repositories.import({ repo: `http://${login}${address}` });
+      world.repositories.import({ repo: `https://${login}${address}` });
 
-    try {
-      expect(await load('ada:s3%40cret@')).toMatchObject({
-        repo: `http://${address}`,
-        base: git(path, 'rev-parse', 'HEAD'),
-      });
-      await expect(load('ada:wr0ng@')).rejects.toMatchObject({
-        field: 'repo',
-        message: expect.not.stringContaining('wr0ng'),
-      });
-      await expect(load('')).rejects.toThrow('without asking');
-    } finally {
-      server.close();
-    }
+    expect(await load('ada:s3%40cret@')).toMatchObject({
+      repo: `https://${address}`,
+      base: git(path, 'rev-parse', 'HEAD'),
+    });
+    await expect(load('ada:wr0ng@')).rejects.toMatchObject({
+      field: 'repo',
+      message: expect.not.stringContaining('wr0ng'),
+    });
+    await expect(load('')).rejects.toThrow('needs credentials');
     expect(readdirSync(world.path('home'))).toEqual(['.gitconfig']);
     expect(world.tripped()).toBe('');
   });

@@ -1,5 +1,7 @@
+import type { RepositoryAccess } from '@echelon/domain';
 import type { ImportedRepository, ObjectStore } from '../types';
 import { Bases, HISTORY_COMMITS } from './bases';
+import type { Credentials } from './credentials';
 import { isolatedGit, operatorGit } from './environment';
 import { GitError, nullIfRefused, RepositoryError } from './errors';
 import type { LocalRepository } from './local-repository';
@@ -7,18 +9,23 @@ import { findLocalStart } from './local-start';
 import { noticesOf } from './notices';
 import { inProcessFolder } from './process-folder';
 import { listedCommit, RemoteRepository } from './remote-repository';
+import { Roots } from './roots';
 import { checkRef, parseSource, type Remote, type Source } from './source';
 import { importSubmodules, type Places, type SubmoduleReport } from './submodule-import';
-import { isOnThisMachine } from './submodule-source';
+import { parseAddress } from './submodule-source';
 
 /** Brings a user's repository into the store, and leaves it exactly as it was. */
 export class Repositories {
   private readonly dir: string;
   private readonly bases: Bases;
+  private readonly roots: Roots;
+  private readonly credentials: Credentials;
 
-  constructor(options: { dir: string; store: ObjectStore }) {
+  constructor(options: { dir: string; store: ObjectStore; access?: RepositoryAccess }) {
     this.dir = options.dir;
     this.bases = new Bases(options.store);
+    this.roots = new Roots(options.access?.allowedRoots ?? null);
+    this.credentials = options.access?.credentials ?? new Map();
   }
 
   async import({
@@ -32,6 +39,12 @@ export class Repositories {
     return source.kind === 'local'
       ? this.importLocal(source.path, ref)
       : this.importRemote(source, ref);
+  }
+
+  /** A first commit for a run that names no repository, where no folder could take its branch. */
+  async importNothing(runId: string): Promise<ImportedRepository> {
+    const base = await inProcessFolder(this.dir, (dir) => this.bases.addEmpty(runId, 'sha1', dir));
+    return { repo: 'a new repository', isLocal: false, ref: 'main', base, notices: [] };
   }
 
   /** A new repository, for a run that names none. Doing it twice is harmless. */
@@ -49,7 +62,7 @@ export class Repositories {
   }
 
   private async importLocal(path: string, ref: string): Promise<ImportedRepository> {
-    const { repository, commit, currentBranch } = await findLocalStart(path, ref);
+    const { repository, commit, currentBranch } = await findLocalStart(path, ref, this.roots);
     const repo = repository.top;
     const [hasEdits] = await Promise.all([
       repository.hasUncommittedEdits(),
@@ -73,7 +86,7 @@ export class Repositories {
 
   private async importRemote(remote: Remote, ref: string): Promise<ImportedRepository> {
     checkRef(ref);
-    const repository = new RemoteRepository(remote);
+    const repository = await RemoteRepository.at(remote, this.credentials);
     const refs = await repository.list();
     const { format } = refs;
 
@@ -93,7 +106,7 @@ export class Repositories {
       ...(await this.importRest(base, {
         clones: [],
         address: remote,
-        mayNameLocalPaths: isOnThisMachine(remote),
+        mayNameLocalPaths: false,
       })),
       ...{ repo: remote.url, isLocal: false, wantsSignatures: await wantsSignatures() },
     });
@@ -102,7 +115,8 @@ export class Repositories {
 
   private async importRest(base: string, places: Places): Promise<SubmoduleReport> {
     const top = { ...(await this.bases.get(base)), ...places };
-    const report = await importSubmodules(top, { bases: this.bases, dir: this.dir });
+    const { bases, dir, roots, credentials } = this;
+    const report = await importSubmodules(top, { bases, dir, roots, credentials });
     return { ...report, usesLfs: report.usesLfs || top.usesLfs };
   }
 }
@@ -111,7 +125,7 @@ export class Repositories {
 async function addressOf(repository: LocalRepository): Promise<Source | null> {
   const address = await repository.address();
   try {
-    return parseSource(address);
+    return parseAddress(address);
   } catch {
     return null;
   }

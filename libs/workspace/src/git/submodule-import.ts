@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Semaphore } from 'async-mutex';
 import { type BaseRecord, type Bases, HISTORY_COMMITS } from './bases';
+import type { Credentials } from './credentials';
 import { RepositoryError } from './errors';
 import { objectFormatOf } from './git-dir';
 import { type Gitlink, MAX_SUBMODULES, walkSubmodules } from './gitlinks';
@@ -8,12 +9,20 @@ import { LocalRepository } from './local-repository';
 import { displayPath } from './paths';
 import { inProcessFolder } from './process-folder';
 import { RemoteRepository } from './remote-repository';
+import type { Roots } from './roots';
 import type { Source } from './source';
-import { isOnThisMachine, submoduleSource, type Superproject } from './submodule-source';
+import { submoduleSource, type Superproject } from './submodule-source';
 
 /** Where to look for a repository's submodules. */
 export interface Places extends Superproject {
   clones: LocalRepository[];
+}
+
+interface Means {
+  bases: Bases;
+  dir: string;
+  roots: Roots;
+  credentials: Credentials;
 }
 
 type Imported = BaseRecord & Places;
@@ -28,10 +37,8 @@ export interface SubmoduleReport {
 const AT_ONCE = 4;
 
 /** Stores each submodule's commit as a base of its own, which any later run finds by its id. */
-export async function importSubmodules(
-  top: Imported,
-  { bases, dir }: { bases: Bases; dir: string },
-): Promise<SubmoduleReport> {
+export async function importSubmodules(top: Imported, means: Means): Promise<SubmoduleReport> {
+  const { bases } = means;
   const report: SubmoduleReport = { missing: new Map(), withEdits: [], usesLfs: false };
   const slots = new Semaphore(AT_ONCE);
 
@@ -45,13 +52,13 @@ export async function importSubmodules(
     if (!record) {
       if (source instanceof RepositoryError) throw source;
       if (gitlink.isOptional) throw new RepositoryError('repo', 'It is set to "update = none".');
-      record = await addFromSource(bases, gitlink, source, dir);
+      record = await addFromSource(means, gitlink, source);
     }
 
     report.usesLfs ||= record.usesLfs;
     if (await clones[0]?.hasUncommittedEdits()) report.withEdits.push(path);
     const address = source instanceof RepositoryError ? null : source;
-    const mayNameLocalPaths = address !== null && isOnThisMachine(address);
+    const mayNameLocalPaths = address?.kind === 'local';
     return { ...record, clones, address, mayNameLocalPaths };
   };
 
@@ -90,10 +97,9 @@ async function addFromClones(
 }
 
 async function addFromSource(
-  bases: Bases,
+  { bases, dir, roots, credentials }: Means,
   gitlink: Gitlink,
   source: Source,
-  dir: string,
 ): Promise<BaseRecord> {
   const { commit } = gitlink;
   const lacking = (where: string): RepositoryError =>
@@ -103,11 +109,13 @@ async function addFromSource(
     );
 
   if (source.kind === 'local') {
-    const record = await addFromClones(bases, gitlink, [await LocalRepository.find(source.path)]);
+    const record = await addFromClones(bases, gitlink, [
+      await LocalRepository.find(source.path, roots),
+    ]);
     if (!record) throw lacking(source.path);
     return record;
   }
-  const remote = new RemoteRepository(source);
+  const remote = await RemoteRepository.at(source, credentials);
   // A silent server is given up on far sooner here than in a fetch, which may rightly take long.
   await remote.list();
   return inProcessFolder(dir, async (scratch) => {

@@ -12,7 +12,7 @@ it.each([
   ['../lib.git', 'git@a.test:org/app.git', 'git@a.test:org/lib.git'],
   ['../lib.git', 'git@a.test:app.git', 'git@a.test:lib.git'],
   ['../lib', 'git@[::1]:/srv/app', 'git@[::1]:/srv/lib'],
-  ['../lib', 'http://a.test/app', 'http://a.test/lib'],
+  ['file:///code/my%20lib', '/code/app', '/code/my lib'],
   ['../lib', '/code/app', '/code/lib'],
   ['git@b.test:lib', 'https://a.test/app', 'git@b.test:lib'],
 ])('reads %s in %s as %s', (url, from, expected) => {
@@ -22,11 +22,11 @@ it.each([
 it.each([
   ['/code/private', /Only a local repository/],
   ['file:///code/private', /Only a local repository/],
-  ['http://a.test/lib', /neither https nor ssh/],
-  ['git://a.test/lib', /neither https nor ssh/],
+  ['http://a.test/lib', /nor an https or ssh URL/],
+  ['git://a.test/lib', /nor an https or ssh URL/],
   ['../../b.test/lib', /leads out of/],
-  ['ext::true', /nor a git URL/],
-  ['--upload-pack=true', /nor a git URL/],
+  ['ext::true', /nor an https or ssh URL/],
+  ['--upload-pack=true', /nor an https or ssh URL/],
 ])('refuses %s in a remote repository', (url, reason) => {
   expect(() => resolve(url, 'https://a.test/app')).toThrow(reason);
 });

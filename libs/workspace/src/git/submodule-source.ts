@@ -1,6 +1,7 @@
 // A submodule's URL was written by the repository's authors, not by the person who runs Echelon, so
 // it may reach less than `repo` may.
 import { isAbsolute } from 'node:path';
+import { unescape } from 'node:querystring';
 import { RepositoryError } from './errors';
 import { parseSource, type Source } from './source';
 
@@ -11,21 +12,21 @@ export interface Superproject {
 }
 
 export function submoduleSource(url: string, { address, mayNameLocalPaths }: Superproject): Source {
-  const source = parseSource(/^\.\.?\//.test(url) ? resolveRelative(url, address) : url);
-  if (source.kind === 'local' || isOnThisMachine(source)) {
+  const source = parseAddress(/^\.\.?\//.test(url) ? resolveRelative(url, address) : url);
+  if (source.kind === 'local') {
     if (mayNameLocalPaths) return source;
     throw new RepositoryError('repo', 'Only a local repository may name a local path.');
   }
-  const isWeb = /^(https?|git):\/\//.test(source.url);
-  if (isWeb && address?.kind === 'remote' && serverOf(address.url) === serverOf(source.url)) {
-    return { ...source, login: source.login ?? address.login };
-  }
-  if (!isWeb || source.url.startsWith('https://')) return source;
-  throw new RepositoryError('repo', `${source.url} is neither https nor ssh.`);
+  const isOnSameServer =
+    address?.kind === 'remote' && serverOf(address.url) === serverOf(source.url);
+  return isOnSameServer && address.login ? { login: address.login, ...source } : source;
 }
 
-export function isOnThisMachine(source: Source): boolean {
-  return source.kind === 'local' || source.url.startsWith('file://');
+/** An address in a repository's own settings, where a file URL is one more way to write a path. */
+export function parseAddress(address: string): Source {
+  return parseSource(
+    address.startsWith('file:///') ? unescape(address.slice('file://'.length)) : address,
+  );
 }
 
 function serverOf(url: string): string | undefined {

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
+import { serveGit } from '@echelon/testing';
 import { describe, expect, it } from '@jest/globals';
-import { serveRepositories } from '../../test/git/http-server';
 import { commit, contents, git, useWorld, write } from '../../test/git/world';
 
 const world = useWorld();
@@ -57,7 +57,7 @@ async function open(repo: string) {
 }
 
 describe('importing', () => {
-  it.each<[string, () => string]>([
+  it.each<[string, () => string | Promise<string>]>([
     ['the checkout', initialised],
     ['the module store', (app = initialised()) => (git(app, 'submodule', 'deinit', '--all'), app)],
     [
@@ -69,9 +69,9 @@ describe('importing', () => {
       "paths beside the repository's remote",
       () => (git(world.root, 'clone', family().app, 'far/away'), world.path('far/away')),
     ],
-    ['URLs beside its URL', () => `file://${family().app}`],
+    ['URLs beside its URL', () => world.urlOf(family().app)],
   ])('takes nested submodules at their recorded commits from %s', async (_, prepare) => {
-    const { files, notices } = await open(prepare());
+    const { files, notices } = await open(await prepare());
 
     expect(files).toEqual(FILES);
     expect(notices).toEqual([]);
@@ -92,31 +92,28 @@ describe('importing', () => {
 
   it('stores each once, for later runs on other bases', async () => {
     const { app, lib, deep } = family();
-    await open(`file://${app}`);
+    await open(await world.urlOf(app));
     for (const repo of [lib, deep]) fs.rmSync(repo, { recursive: true });
     commit(app, { 'app.txt': 'newer' });
 
-    expect((await open(`file://${app}`)).files).toEqual({ ...FILES, 'app.txt': 'newer' });
+    expect((await open(await world.urlOf(app))).files).toEqual({ ...FILES, 'app.txt': 'newer' });
     expect(world.store.puts).toBe(4);
     expect(fs.readdirSync(world.path('gateway'))).toEqual([]);
   });
 
   it('uses the login of a remote for its submodules, and reads no local path for it', async () => {
-    const server = await serveRepositories(world.root, 'ada:made-up');
-    const at = (repo: string) => `http://ada:made-up@${server.host}/${basename(repo)}`;
+    const server = await serveGit({ login: 'ada:made-up' });
+    Object.assign(process.env, server.env);
+    const at = (repo: string) => server.urlOf(repo, 'ada:made-up');
     const prying = world.repo();
     const hidden = world.repo({ secret: '' });
     link(prying, 'loot', hidden, hidden);
 
-    try {
-      expect((await open(at(family().app))).files).toEqual(FILES);
-      expect(await open(at(prying))).toMatchObject({
-        files: { loot: '(empty)' },
-        notices: [expect.stringMatching(/loot.*clone the repository.*Only a local repository/)],
-      });
-    } finally {
-      server.close();
-    }
+    expect((await open(at(family().app))).files).toEqual(FILES);
+    expect(await open(at(prying))).toMatchObject({
+      files: { loot: '(empty)' },
+      notices: [expect.stringMatching(/loot.*clone the repository.*Only a local repository/)],
+    });
   });
 
   it('says how to get one that is missing, and has it on the same base once that is done', async () => {

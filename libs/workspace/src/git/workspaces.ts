@@ -5,7 +5,7 @@ import type { ObjectStore } from '../types';
 import { auditSnapshots } from './audit';
 import { Bases } from './bases';
 import { Changes } from './changes';
-import { bundleOf, checkBranch, deliverCommit } from './delivery';
+import { bundleOf, checkBranch, deliverCommit, type Target } from './delivery';
 import { nullIfRefused } from './errors';
 import { FileTree } from './file-tree';
 import { grepCommit } from './grep';
@@ -123,10 +123,7 @@ export class Workspaces {
    * Creates a branch in a local repository, under the next free suffix if the name is taken. With
    * `onto`, it fast-forwards a branch that is still at that commit and that no worktree is using.
    */
-  deliver(
-    revision: Revision,
-    target: { repo: string; branch: string },
-  ): Promise<{ branch: string; commit: string }> {
+  deliver(revision: Revision, target: Target): Promise<{ branch: string; commit: string }> {
     return this.using(revision.base, async (cache) => {
       const commit = await commitIn(cache, revision);
       const onto = revision.onto && (await commitIn(cache, revision.onto.revision));

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Revision } from '@echelon/domain';
+import { serveGit } from '@echelon/testing';
 import { afterEach, beforeEach } from '@jest/globals';
 import { Repositories, Workspaces } from '../../src/git';
 import { removeFolder } from '../../src/git/folders';
@@ -27,6 +28,7 @@ class World {
   b!: Workspaces;
   private env!: NodeJS.ProcessEnv;
   private made = 0;
+  private server?: ReturnType<typeof serveGit>;
 
   start() {
     this.root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'echelon-git-')));
@@ -47,6 +49,13 @@ class World {
 
   path(...parts: string[]) {
     return join(this.root, ...parts);
+  }
+
+  /** The repository's address on an https server that asks for no login. */
+  async urlOf(repo: string) {
+    const server = await (this.server ??= serveGit());
+    Object.assign(process.env, server.env);
+    return server.urlOf(repo);
   }
 
   /** A repository on `trunk`, with one commit if files are given. */

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+const path = z.string().startsWith('/', 'Give an absolute path');
+
+const host = z.string().regex(/^([a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(:\d+)?$/);
+
+/** Every process reads the config, so it names the files that hold secrets and holds none itself. */
+const credentialFilesSchema = z
+  .strictObject({
+    username: z
+      .string()
+      .regex(/^\P{Cc}+$/u, 'Give a name on one line')
+      .default('git'),
+    passwordFile: path.optional(),
+    sshKeyFile: path.optional(),
+    knownHostsFile: path.optional(),
+  })
+  .refine(
+    ({ passwordFile, sshKeyFile }) => Boolean(passwordFile ?? sshKeyFile),
+    'Give passwordFile, for https, or sshKeyFile',
+  );
+export type CredentialFiles = z.infer<typeof credentialFilesSchema>;
+
+export const repositoriesSchema = z.strictObject({
+  allowedRoots: z.array(path).optional(),
+  credentials: z
+    .record(host, credentialFilesSchema, {
+      error: ({ code }) =>
+        code === 'invalid_key'
+          ? 'Give a host in lower case, such as git.example.com or git.example.com:8443'
+          : undefined,
+    })
+    .default({}),
+});
+
+export interface Login {
+  username: string;
+  password: string;
+}
+
+/** Which repositories a gateway may read, and what it logs in with. */
+export interface RepositoryAccess {
+  /** Null for any path. */
+  allowedRoots: string[] | null;
+  /** By host, with its port unless that is the usual one. */
+  credentials: Map<string, Partial<CredentialFiles> & { login?: Login }>;
+}
