@@ -33,7 +33,12 @@ export class WorkerModule implements OnApplicationShutdown {
       {
         provide: Workspaces,
         inject: [Packs],
-        useFactory: (store: Packs) => new Workspaces({ dir: join(dataDir, 'workspaces'), store }),
+        useFactory: (store: Packs) =>
+          new Workspaces({
+            dir: join(dataDir, 'workspaces'),
+            store,
+            maxIdleBytes: config.storage.idleBytes,
+          }),
       },
       {
         provide: Sandbox,

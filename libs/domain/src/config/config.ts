@@ -5,6 +5,7 @@ import { beatConfigSchema } from './beat';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
 import { repositoriesSchema } from './repositories';
 import { sandboxSchema } from './sandbox';
+import { storageSchema } from './storage';
 
 /** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
 const DEFAULT_RUNGS = {
@@ -71,6 +72,7 @@ const fileSchema = z.strictObject({
     })
     .optional(),
   scoring: scoringSchema.prefault({}),
+  storage: storageSchema.prefault({}),
   beat: beatConfigSchema.prefault({}),
   timeouts: z
     .strictObject({
@@ -112,12 +114,13 @@ export interface Config extends Omit<ConfigFile, 'tiers' | 'prices' | 'roles'> {
 
 /** Parses the operator's config file. An empty object gives the defaults. */
 export const configSchema = fileSchema.transform((file, context): Config => {
+  const { prices: givenPrices, roles: givenRoles, ...sections } = file;
   const refuse = (path: PropertyKey[], message: string): never => {
     context.addIssue({ code: 'custom', path, message });
     return z.NEVER;
   };
   const labels = file.tiers.map((tier) => tier.label);
-  const prices = new Map(Object.entries({ ...LIST_PRICES, ...file.prices }));
+  const prices = new Map(Object.entries({ ...LIST_PRICES, ...givenPrices }));
 
   const tiers = file.tiers.map((tier, index): Tier => {
     if (labels.indexOf(tier.label) < index) {
@@ -136,17 +139,16 @@ export const configSchema = fileSchema.transform((file, context): Config => {
   });
 
   const tierOf = (role: Role): string => {
-    const label = file.roles[role] ?? labels[Math.min(DEFAULT_RUNGS[role], labels.length - 1)];
+    const label = givenRoles[role] ?? labels[Math.min(DEFAULT_RUNGS[role], labels.length - 1)];
     return label !== undefined && labels.includes(label)
       ? label
       : refuse(['roles', role], `"${label}" is not a tier. Use one of ${labels.join(', ')}`);
   };
   const roles = Object.fromEntries(ROLES.map((role) => [role, tierOf(role)])) as Ladder['roles'];
 
-  const { ceilings, repositories, sandbox, webSearch, scoring, beat, timeouts } = file;
   const firstPrices = tiers.flatMap(({ label, models: [first] }) =>
     first ? [[label, first.price] as const] : [],
   );
   const ladder = { tiers: labels, roles, prices: Object.fromEntries(firstPrices) };
-  return { tiers, ladder, ceilings, repositories, sandbox, webSearch, scoring, beat, timeouts };
+  return { ...sections, tiers, ladder };
 });

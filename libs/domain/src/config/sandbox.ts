@@ -39,7 +39,6 @@ export const sandboxSchema = z
         ),
       )
       .default([]),
-    setupCacheMb: z.int().min(0).default(8192),
   })
   .transform(({ defaultHosts, allowedHosts, ...rest }) => ({
     ...rest,

@@ -38,8 +38,9 @@ export class Projects {
   ) {
     const { config } = settings;
     this.cache = new SetupCache(workspaces, {
-      maxBytes: config.sandbox.setupCacheMb * 1024 * 1024,
+      maxBytes: config.storage.setupBytes,
       timeoutMs: config.timeouts.checkSeconds * 1000,
+      settings: [config.sandbox.mirrors, settings.sandboxEnabled],
     });
   }
 

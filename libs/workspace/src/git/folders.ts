@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { execa } from 'execa';
 
 /**
  * Gives the owner back their access to everything in a folder. `chmod -R` would touch every file,
@@ -13,6 +14,14 @@ export async function unlockFolder(dir: string): Promise<void> {
   await promisify(execFile)('find', [dir, ...`${folders} -o ${files}`.split(' ')], {
     env: { PATH: process.env.PATH },
   });
+}
+
+/** The bytes that each folder takes on the disk. Files that vanish meanwhile are left out. */
+export async function sizesOf(dirs: string[]): Promise<Map<string, number>> {
+  if (dirs.length === 0) return new Map();
+  const { stdout } = await execa('du', ['-sk', ...dirs], { reject: false, stderr: 'ignore' });
+  const lines = [...stdout.matchAll(/^(\d+)\t(.*)$/gm)];
+  return new Map(lines.map(([, kilobytes, dir = '']) => [dir, Number(kilobytes) * 1024]));
 }
 
 /** Removes a folder even if parts of it are read-only, as Go's module cache is. */

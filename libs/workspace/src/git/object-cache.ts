@@ -6,6 +6,7 @@ import { FileTree } from './file-tree';
 import { removeFolder } from './folders';
 import type { Git } from './git';
 import { objectFormatOf, writeGitDir } from './git-dir';
+import type { Idle } from './idle-cap';
 import { Replay } from './replay';
 import { SubmoduleCache } from './submodules';
 
@@ -27,6 +28,8 @@ export interface Lease {
 interface Entry {
   loading: Promise<ObjectCache>;
   users: number;
+  /** Set while it has no users. */
+  idle?: Idle;
 }
 
 const MAX_IDLE_CACHES = 8;
@@ -41,13 +44,15 @@ export class ObjectCaches {
     private readonly dir: string,
     private readonly bases: Bases,
     private readonly changes: Changes,
+    private readonly onIdle: () => void,
   ) {}
 
   async lease(base: string): Promise<Lease> {
-    const entry = this.entries.get(base) ?? { loading: this.load(base), users: 0 };
+    const entry: Entry = this.entries.get(base) ?? { loading: this.load(base), users: 0 };
     this.entries.delete(base);
     this.entries.set(base, entry);
     entry.users++;
+    entry.idle = undefined;
 
     const cache = await entry.loading.catch((error: unknown) => {
       this.forget(base, entry);
@@ -57,21 +62,23 @@ export class ObjectCaches {
       entry.users--;
       // An overgrown cache takes no new users, and goes with the last of its present ones.
       if (cache.replay.writtenBytes > MAX_GROWTH_BYTES) this.forget(base, entry);
-      const isForgotten = this.entries.get(base) !== entry;
-      if (isForgotten && entry.users === 0) await removeFolder(cache.dir);
-      await this.trim();
+      if (entry.users > 0) return;
+      const drop = async (): Promise<void> => {
+        if (entry.idle !== idle) return;
+        this.forget(base, entry);
+        await removeFolder(cache.dir);
+      };
+      const idle = (entry.idle = { dir: cache.dir, since: Date.now(), drop });
+      if (this.entries.get(base) !== entry) return drop();
+      this.onIdle();
+      const surplus = this.idle().slice(0, -MAX_IDLE_CACHES);
+      await Promise.all(surplus.map((oldest) => oldest.drop()));
     };
     return { cache, release };
   }
 
-  private async trim(): Promise<void> {
-    const idle = [...this.entries].filter(([, { users }]) => users === 0);
-    await Promise.all(
-      idle.slice(0, -MAX_IDLE_CACHES).map(async ([base, entry]) => {
-        this.forget(base, entry);
-        await removeFolder((await entry.loading).dir);
-      }),
-    );
+  idle(): Idle[] {
+    return [...this.entries.values()].flatMap(({ idle }) => idle ?? []);
   }
 
   private forget(base: string, entry: Entry): void {

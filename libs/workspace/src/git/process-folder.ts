@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, mkdtemp, readdir, readlink, realpath, stat, utimes } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { errorCode } from './errors';
 import { removeFolder } from './folders';
@@ -21,15 +21,16 @@ export async function claimProcessFolder(dir: string): Promise<ProcessFolder> {
   await mkdir(dir, { recursive: true });
   // A sandbox's rules name real paths.
   const parent = await realpath(dir);
-  const host = await hostId();
-  const path = await mkdtemp(join(parent, `${host}-${process.pid}-${STARTED}-`));
+  // Paths of one length let a cached setup move from one process to another.
+  const pid = String(process.pid).padStart(7, '0');
+  const path = await mkdtemp(join(parent, `${await hostId()}-${pid}-${STARTED}-`));
 
   const touch = (): void => void utimes(path, new Date(), new Date()).catch(() => undefined);
   const timer = setInterval(touch, TOUCH_EVERY_MS).unref();
   // No work waits for this, and what it fails to clear is tried again by the next process.
   const cleared = Promise.allSettled(
     (await readdir(parent)).map(async (name) => {
-      if (await isAbandoned(parent, name, host)) await removeFolder(join(parent, name));
+      if (await isAbandoned(join(parent, name))) await removeFolder(join(parent, name));
     }),
   );
 
@@ -60,12 +61,13 @@ async function hostId(): Promise<string> {
   return createHash('sha256').update(`${hostname()} ${namespace}`).digest('hex').slice(0, 8);
 }
 
-async function isAbandoned(parent: string, name: string, host: string): Promise<boolean> {
-  const owner = NAME.exec(name)?.groups;
+/** Whether the process that claimed this folder is gone. */
+export async function isAbandoned(path: string): Promise<boolean> {
+  const owner = NAME.exec(basename(path))?.groups;
   if (!owner) return false;
-  if (owner.host !== host) {
-    return Date.now() - (await stat(join(parent, name))).mtimeMs > ABANDONED_AFTER_MS;
-  }
+  const stats = await stat(path).catch(() => null);
+  if (!stats) return true;
+  if (owner.host !== (await hostId())) return Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
   const pid = Number(owner.pid);
   return pid === process.pid ? owner.started !== STARTED : !isAlive(pid);
 }

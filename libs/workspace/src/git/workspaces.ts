@@ -9,6 +9,7 @@ import { bundleOf, checkBranch, deliverCommit, type Target } from './delivery';
 import { nullIfRefused } from './errors';
 import { FileTree } from './file-tree';
 import { grepCommit } from './grep';
+import { IdleCap } from './idle-cap';
 import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
 import { displayPath, type RawPath } from './paths';
 import { CheckoutPool } from './pool';
@@ -20,6 +21,14 @@ interface Disk {
   folder: ProcessFolder;
   caches: ObjectCaches;
   pool: CheckoutPool;
+  cap: IdleCap;
+}
+
+interface Options {
+  dir: string;
+  store: ObjectStore;
+  /** For the checkouts and caches that nothing is using. */
+  maxIdleBytes?: number;
 }
 
 const MAX_CACHED_CHARS = 8 * 1024 * 1024;
@@ -34,7 +43,7 @@ export class Workspaces {
   private disk?: Promise<Disk>;
   private isClosed = false;
 
-  constructor(private readonly options: { dir: string; store: ObjectStore }) {
+  constructor(private readonly options: Options) {
     this.changes = new Changes(options.store);
   }
 
@@ -146,7 +155,7 @@ export class Workspaces {
   async close(): Promise<void> {
     this.isClosed = true;
     const disk = await this.disk?.catch(() => undefined);
-    await disk?.pool.settle();
+    await Promise.all([disk?.cap.stop(), disk?.pool.settle()]);
     await disk?.folder.remove();
   }
 
@@ -173,17 +182,22 @@ export class Workspaces {
   private claimDisk(): Promise<Disk> {
     if (this.isClosed) throw new Error('The workspaces of this process are closed.');
     this.disk ??= claimProcessFolder(this.options.dir).then(
-      (folder) => ({
-        folder,
-        caches: new ObjectCaches(folder.path, new Bases(this.options.store), this.changes),
-        pool: new CheckoutPool(folder.path),
-      }),
+      (folder) => this.diskIn(folder),
       (error: unknown) => {
         this.disk = undefined;
         throw error;
       },
     );
     return this.disk;
+  }
+
+  private diskIn(folder: ProcessFolder): Disk {
+    const { store, maxIdleBytes = Infinity } = this.options;
+    const onIdle = (): void => cap.check();
+    const caches = new ObjectCaches(folder.path, new Bases(store), this.changes, onIdle);
+    const pool = new CheckoutPool(folder.path, onIdle);
+    const cap: IdleCap = new IdleCap(maxIdleBytes, () => [...caches.idle(), ...pool.idle()]);
+    return { folder, caches, pool, cap };
   }
 }
 

@@ -2,7 +2,16 @@
 // tell which files it read and which folders it listed. So `npm ci` depends on its manifests, and
 // on the sources too as soon as a `prepare` script reads them.
 import { constants, type Stats } from 'node:fs';
-import { copyFile, lstat, readdir, readFile, rm, utimes, writeFile } from 'node:fs/promises';
+import {
+  copyFile,
+  lstat,
+  readdir,
+  readFile,
+  realpath,
+  rm,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { MODES } from '../git/file-tree';
 import { foldersOf, pathOnDisk, type RawPath } from '../git/paths';
@@ -85,6 +94,26 @@ export async function watchInputs(
     if (read.has('.git')) return null;
     return { read, listed, words: await wordsOf(dir, small, command) };
   };
+}
+
+/** Like `watchInputs`, for untracked files. What it returns is true only if none was touched. */
+export async function watchUnread(dir: string, paths: string[]): Promise<() => Promise<boolean>> {
+  if (paths.length === 0) return () => Promise.resolve(true);
+  const files = paths.map((path) => join(dir, path));
+  const look = (): Promise<(Stats | null)[]> =>
+    Promise.all(files.map((file) => lstat(file).catch(() => null)));
+  // Where something else stood in a file's way, its path may lead out of the checkout.
+  const top = await realpath(dir);
+  const reals = await Promise.all(files.map((file) => realpath(file).catch(() => null)));
+  const areInPlace = paths.every((path, index) => reals[index] === join(top, path));
+  if (!areInPlace || !(await showsReads(join(dir, '..')))) return () => Promise.resolve(false);
+
+  const marks = await Promise.all(files.map(markUnread));
+  return async () =>
+    (await look()).every((now, index) => {
+      const { ino, ctimeMs } = marks[index] as Stats;
+      return now?.isFile() && now.atimeMs === 0 && now.ino === ino && now.ctimeMs === ctimeMs;
+    });
 }
 
 async function wordsOf(dir: string, paths: RawPath[], command: string): Promise<Inputs['words']> {

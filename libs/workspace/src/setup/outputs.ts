@@ -14,7 +14,7 @@ import {
 } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { removeFolder, unlockFolder } from '../git/folders';
+import { removeFolder, sizesOf, unlockFolder } from '../git/folders';
 import { foldersOf, pathOnDisk, type RawPath } from '../git/paths';
 import { foldersIn, type Listing } from './listing';
 
@@ -67,12 +67,12 @@ export async function takeOutputs(
   await mkdir(join(dir, 'files'));
   await take('');
 
-  const [files, links, [size = '']] = await Promise.all([
+  const [files, links, sizes] = await Promise.all([
     records(dir, 'find', ['.', '-type', 'f', '-exec', 'sh', '-c', GREP, madeIn, '{}', '+']),
     records(dir, 'find', ['.', '-type', 'l', '-lname', `*${madeIn}*`, '-print0']),
-    records(dir, 'du', ['-sk']),
+    sizesOf([dir]),
   ]);
-  return { dir, madeIn, bound: [...files, ...links], bytes: parseInt(size) * 1024 };
+  return { dir, madeIn, bound: [...files, ...links], bytes: sizes.get(dir) ?? 0 };
 }
 
 /** Finding nothing is no failure. */

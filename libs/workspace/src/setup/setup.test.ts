@@ -128,7 +128,7 @@ describeWith(['sandbox'], 'the setup cache', () => {
       expect(await rig.outputAt(start, { setup }, `wc -c < ${name}`)).toBe('100000');
     }
 
-    const kept = contents(join(await world.a.folder(), 'setups'));
+    const kept = contents(world.path('a/setups'));
     const names = Object.keys(kept).filter((path) => path.includes('/files/'));
     expect(names.map((path) => path.at(-1)).sort()).toEqual(['d', 'e']);
   });
