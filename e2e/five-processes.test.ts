@@ -35,9 +35,16 @@ describeWith(['redis'], 'five processes, with queues on Redis', () => {
         ],
       },
     });
-    await stack.when(id, (run) => nodeIn(run, 'root/b')?.detail === 'executing', 'b to be queued');
+    await stack.when(
+      id,
+      (run) => nodeIn(run, 'root/b')?.detail?.startsWith('No executor is attested'),
+      'b to be queued',
+    );
     const redis = new Redis(stack.env.REDIS_URL);
-    await until(() => redis.llen('echelon:executor.opus:wait'), 'its job to wait in its queue');
+    await until(
+      () => redis.zcard('echelon:executor.opus:prioritized'),
+      'its job to wait in its queue',
+    );
     await redis.flushall();
     redis.disconnect();
     expect(stack.calls('exec', 'root/b')).toEqual([]);

@@ -6,9 +6,10 @@ const config = {
   tiers: [
     { label: 'Big', models: ['claude-opus-5-6', 'house-model'], effort: 'high' },
     { label: 'small', models: ['claude-haiku-5-5'] },
+    { label: 'aside', models: ['claude-haiku-4-5'] },
   ],
   prices: { 'house-model': { input: 1, output: 2, cacheWrite: 1, cacheRead: 0.5 } },
-  roles: { review: 'small' },
+  roles: { review: 'small', execute: 'small' },
   timeouts: { streamIdleSeconds: 2, checkSeconds: 3 },
 };
 // One slot for each queue, so that a step that never ends would hold up every later test.
@@ -57,32 +58,6 @@ describe('an outage', () => {
       ['root/a', expect.stringMatching(/overloaded/i)],
     ]);
     expect(run.spentUsd).toBeCloseTo(stack.mock.billedUsd(), 8);
-  });
-
-  it('shows on the node that waits, which holds no slot', async () => {
-    const { id } = await stack.submit({
-      root: { children: leaves(2) },
-      faults: [{ step: 'exec', node: 'root/l0', status: 429, retryAfterSeconds: 600 }],
-    });
-
-    const run = await stack.when(
-      id,
-      (now) =>
-        nodeIn(now, 'root/l1')?.status === 'done' && nodeIn(now, 'root/l0').status === 'waiting',
-      'l1',
-    );
-
-    expect(run.status).toBe('running');
-    expect(nodeIn(run, 'root/l0').detail).toMatch(/rate.limit/i);
-  });
-
-  it('of previews holds nothing up', async () => {
-    const run = await stack.run({
-      ...oneLeaf,
-      faults: [{ step: 'preview', status: 429, retryAfterSeconds: 600 }],
-    });
-
-    expect(run.status).toBe('succeeded');
   });
 });
 
@@ -151,5 +126,37 @@ describe('deadlines', () => {
 
     expect(filesOn(run)).toEqual({ 'wait.sh': 'true\n' });
     expect(told(stack.calls('exec').at(-1))).toContain('stopped after 3 seconds');
+  });
+});
+
+// Last, since each leaves its model blocked for every later run.
+describe('a long retry-after', () => {
+  it('for previews holds nothing up', async () => {
+    const run = await stack.run({
+      ...oneLeaf,
+      faults: [{ step: 'preview', status: 429, retryAfterSeconds: 600 }],
+    });
+
+    expect(run.status).toBe('succeeded');
+  });
+
+  it('shows on each node that waits for the model, and none holds a slot', async () => {
+    const { id } = await stack.submit({
+      root: { children: leaves(2) },
+      faults: [{ step: 'exec', status: 429, retryAfterSeconds: 600 }],
+    });
+
+    const waiting = (run) => run.nodes.filter(({ detail }) => /rate.limit/i.test(detail ?? ''));
+    const run = await stack.when(id, (now) => waiting(now).length === 2, 'both leaves to wait');
+
+    expect(run.status).toBe('running');
+    expect(waiting(run).map(({ status }) => status)).toEqual(['waiting', 'waiting']);
+    expect(stack.calls('exec')).toHaveLength(1);
+    const { queues, limitedModels } = await stack.client.fleet.get();
+    expect(queues.filter(({ busy }) => busy > 0)).toEqual([]);
+    expect(limitedModels).toContainEqual({
+      ...{ model: 'claude-haiku-5-5', permits: 1, inFlight: 0 },
+      blockedUntil: expect.any(String),
+    });
   });
 });

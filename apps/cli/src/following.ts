@@ -81,7 +81,17 @@ export async function showProgress(
 
   const progress = openProgress(process.stderr, start);
   let isLost = false;
-  const feed = new Feed(client, start.id, (update) => progress.show(update), {
+  // A node's line has no room for the fix.
+  const noted = new Set<string>();
+  const show = (update: RunUpdate): void => {
+    progress.show(update);
+    for (const { cause, reason } of update.view.waits) {
+      if (cause !== 'no-worker' || noted.has(reason)) continue;
+      noted.add(reason);
+      progress.note(oneLine(reason));
+    }
+  };
+  const feed = new Feed(client, start.id, show, {
     signal,
     patienceMs: PATIENCE_S * 1000,
     onConnection: (isConnected) => {

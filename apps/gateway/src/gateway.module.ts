@@ -11,6 +11,7 @@ import { Audience } from './dashboard/audience';
 import { SignInCodes } from './dashboard/sign-in-codes';
 import { SignInCodesController, SignInController } from './dashboard/sign-in.controller';
 import { DeliverHandler } from './deliver.handler';
+import { StrandedSteps } from './fleet/stranded-steps';
 import { ArtifactsController } from './http/artifacts.controller';
 import { CommandsController } from './http/commands.controller';
 import { HealthController } from './http/health.controller';
@@ -57,6 +58,7 @@ import { Token } from './token';
     RunIdPipe,
     RunViews,
     Slideshow,
+    StrandedSteps,
     Submissions,
     Sweep,
   ],

@@ -1,5 +1,5 @@
 import { type RunView, viewRun } from '@echelon/domain';
-import { Ledger, Steps } from '@echelon/store';
+import { Ledger, Steps, Waits } from '@echelon/store';
 import { Injectable } from '@nestjs/common';
 import { RunCache } from './coordinator/run-cache';
 
@@ -9,6 +9,7 @@ export class RunViews {
     private readonly cache: RunCache,
     private readonly ledger: Ledger,
     private readonly steps: Steps,
+    private readonly waits: Waits,
   ) {}
 
   async of(runId: string): Promise<RunView> {
@@ -18,6 +19,7 @@ export class RunViews {
       ({ kind }) => kind === 'plan' || kind === 'replan',
     );
     const drafts = isPlanning ? await this.steps.drafts(runId) : [];
-    return viewRun(run, { ...(await this.ledger.totals(runId)), drafts }, Date.now());
+    const waits = run.steps.size > 0 ? await this.waits.of(runId) : [];
+    return viewRun(run, { ...(await this.ledger.totals(runId)), drafts, waits }, Date.now());
   }
 }

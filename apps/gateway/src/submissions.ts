@@ -4,6 +4,7 @@ import {
   checkPriority,
   createRun,
   invalid,
+  obstaclesTo,
   openingBudget,
   type Refusal,
   type RunInput,
@@ -87,18 +88,11 @@ export class Submissions {
     };
   }
 
-  // A service with no worker at all may be about to start, so its steps can wait in their queue.
   private async unfitness(): Promise<Refusal | null> {
-    const live = await this.workers.live();
-    const fit = new Set(
-      live.filter(({ problems }) => problems.length === 0).map(({ service }) => service),
-    );
-    const problems = new Set(
-      live.flatMap(({ service, problems }) => (fit.has(service) ? [] : problems)),
-    );
-    return problems.size === 0
+    const obstacles = obstaclesTo(this.settings.config.ladder, await this.workers.attestations());
+    return obstacles.length === 0
       ? null
-      : { refused: 'wrong-state', message: [...problems].join('\n') };
+      : { refused: 'wrong-state', message: obstacles.join('\n') };
   }
 
   private async import(runId: string, repo?: string, ref?: string): Promise<ImportedRepository> {

@@ -71,6 +71,8 @@ export interface Journal {
    * what is left, if that is `floorNanos` or more. A refusal ends the job with `refused`.
    */
   reserve(request: ReservationRequest, signal: AbortSignal): Promise<Reservation | null>;
+  /** The call was answered with a 429, which other jobs should hear of. It never throws. */
+  rateLimited(reservation: Reservation, retryAfterMs: number | null): Promise<void>;
   /** Settles, and stores `entry`, in one transaction. Null charges the whole reservation. */
   settle(reservation: Reservation, charge: Charge | null, entry?: unknown): Promise<void>;
 }

@@ -6,6 +6,8 @@ export interface LedgerRow extends ReservationRequest {
   reservedNanos: number;
   /** Undefined while the reservation is open. */
   charge?: Charge | null;
+  /** Set if the call met a 429. */
+  retryAfterMs?: number | null;
 }
 
 export class MemoryJournal implements Journal {
@@ -35,6 +37,10 @@ export class MemoryJournal implements Journal {
 
     this.write('reserve', () => this.rows.push({ ...request, reservedNanos: nanos }));
     return { id: String(this.rows.length - 1), nanos };
+  }
+
+  async rateLimited({ id }: Reservation, retryAfterMs: number | null): Promise<void> {
+    this.rows[Number(id)].retryAfterMs = retryAfterMs;
   }
 
   async settle({ id }: Reservation, charge: Charge | null, entry?: unknown): Promise<void> {

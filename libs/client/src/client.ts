@@ -16,6 +16,7 @@ import {
   type TranscriptPage,
 } from '@echelon/domain';
 import { UnreachableError } from './errors';
+import { FleetClient } from './fleet';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
 import { SelfAuditClient } from './self-audit';
 import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
@@ -31,12 +32,14 @@ export interface RunPage {
 /** The gateway's API. Each method throws ProblemError or UnreachableError. It runs in a browser too. */
 export class Client {
   readonly url: string;
+  readonly fleet: FleetClient;
   readonly selfAudit: SelfAuditClient;
   private readonly api: Transport;
 
   constructor(url: string, token: string) {
     this.api = new Transport(url, token);
     this.url = this.api.url;
+    this.fleet = new FleetClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
   }
 

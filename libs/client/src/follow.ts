@@ -59,6 +59,7 @@ export async function follow(
   let run: Run | null = null;
   let live: Live = {
     drafts: present.drafts,
+    waits: present.waits,
     spentNanos: toNanos(present.spentUsd),
     unconfirmedNanos: toNanos(present.unconfirmedUsd),
   };
@@ -105,6 +106,7 @@ export async function follow(
     };
     socket.on('spend', update);
     socket.on('drafts', (drafts) => update({ drafts }));
+    socket.on('waits', (waits) => update({ waits }));
     socket.on('turns', () => options.onTurns?.());
     socket.on('problem', (problem) => reject(new ProblemError(problem)));
     signal?.addEventListener('abort', () => reject(signal.reason as Error), {

@@ -9,6 +9,7 @@ export { hostAndPort, type Mirrors } from './config/sandbox';
 export { limitNanos, openingBudget, wakeAt, WARNING_SHARE } from './decide/budget';
 export * from './decide/decide';
 export { describeFinding } from './decide/reviews';
+export * from './fleet';
 export { type Answered, checkForms, checkQuestions } from './goal/refinement';
 export * from './money';
 export * from './plan/check-plan';

@@ -1,5 +1,6 @@
 // The Socket.IO messages, and the documents of the HTTP API that are not about a run.
 import { z } from 'zod';
+import type { Wait } from './fleet/waits';
 import type { PlanDraft } from './plan/draft';
 import type { RunEvent } from './run/events';
 import type { Spend } from './view/run-view';
@@ -16,6 +17,8 @@ export interface ServerMessages {
   spend: (spend: Spend, runId: string) => void;
   /** All of them, each time that one changes. */
   drafts: (drafts: PlanDraft[], runId: string) => void;
+  /** All of them, on subscribing and each time that they change. */
+  waits: (waits: Wait[], runId: string) => void;
   /** Some transcript of the run may have grown. A few times a second at most. */
   turns: (runId: string) => void;
   problem: (problem: Problem) => void;

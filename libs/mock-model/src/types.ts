@@ -16,6 +16,10 @@ export interface MockModelOptions {
   /** Added to the list prices. A model with no price costs nothing. */
   prices?: Record<string, Price>;
   keepBodies?: boolean;
+  /** Each gets a 401 on every route. Like `missingModels`, it is read anew for each request. */
+  rejectedKeys?: string[];
+  /** Each is left out of the list of models, and is a 404 by name and for messages. */
+  missingModels?: string[];
 }
 
 export interface MockModel {

@@ -1,5 +1,6 @@
 // Documents are `json`, not `jsonb` or `text`: it keeps key order, NUL and lone surrogates.
 import type {
+  Defect,
   Launch,
   Outcome,
   PlanDraft,
@@ -9,9 +10,11 @@ import type {
   Service,
   Task,
   Usage,
+  Warmth,
 } from '@echelon/domain';
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { CallRow } from './call-row';
+import { ModelLimitRow } from './model-limit-row';
 import { PriorityRow } from './priority-row';
 
 const ofRun = (name: string): PropertyDecorator =>
@@ -59,6 +62,13 @@ export class StepRow {
   /** Raised by each claim. Every write by a holder names it. */
   @Column('int', { default: 0 }) epoch!: number;
   @Column('timestamptz', { name: 'lease_until', nullable: true }) leaseUntil!: Date | null;
+  /** Its latest holder. */
+  @Column('text', { name: 'worker_id', nullable: true }) workerId!: string | null;
+  @Column('text', { name: 'taken_because', nullable: true }) takenBecause!: string | null;
+  /** A warmer worker, which may take it from its holder. */
+  @Column('text', { name: 'offered_to', nullable: true }) offeredTo!: string | null;
+  /** Set while its holder waits for a model that is rate limited. */
+  @Column('text', { name: 'waits_because', nullable: true }) waitsBecause!: string | null;
   @Column('text', { name: 'job_id' }) jobId!: string;
   /** The sweep leaves it alone until then. */
   @Column('timestamptz', { name: 'sweep_at' }) sweepAt!: Date;
@@ -159,7 +169,12 @@ export class WorkerRow {
   @PrimaryColumn('text') id!: string;
   @Column('text') service!: Service;
   @Column('json') tiers!: string[];
-  @Column('json') problems!: string[];
+  /** The tiers, and `plain`, that its defects leave it. A claim is held to these. */
+  @Column('text', { array: true }) attested!: string[];
+  @Column('int') slots!: number;
+  @Column('json') defects!: Defect[];
+  @Column('json') toolchains!: string[];
+  @Column('json') warmth!: Warmth;
   @Column('timestamptz', { name: 'expires_at' }) expiresAt!: Date;
 }
 
@@ -177,6 +192,7 @@ export const ENTITIES = [
   ArtifactRow,
   PackRow,
   PackPieceRow,
+  ModelLimitRow,
   PriorityRow,
   WorkerRow,
 ];

@@ -6,6 +6,7 @@ import {
   type Admission,
   admit,
   type Nanos,
+  type Permit,
   promptTokens,
   type Spend,
   type Usage,
@@ -13,6 +14,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 import { CeilingRow } from './entities';
+import { askPermit } from './model-limits';
 import { CHANNELS } from './notifications';
 import { HELD, type Lease, LeaseLostError } from './steps';
 
@@ -22,11 +24,19 @@ export interface CallRequest {
   floorNanos: Nanos;
 }
 
-/** `id` names the reservation, if one was granted. */
-export type Reserved = (Admission & { id: string }) | { type: 'paused' };
+/** `id` names the reservation, if one was granted. `isLimited` says that its model has a limit. */
+export type Reserved =
+  | (Admission & { id: string; isLimited: boolean })
+  | Exclude<Permit, { type: 'go' }>
+  | { type: 'paused' };
 
 export interface Totals extends Spend {
   reservedNanos: Nanos;
+}
+
+interface Taken {
+  isTaken: boolean;
+  isLimited: boolean;
 }
 
 const TOTALS = `spent_nanos AS "spentNanos", reserved_nanos AS "reservedNanos",
@@ -39,34 +49,38 @@ export class Ledger {
   async reserve(lease: Lease, request: CallRequest): Promise<Reserved> {
     const { model, worstNanos, floorNanos } = request;
     const id = randomUUID();
-    const take = async (sql: Sql, nanos: Nanos, dayIsLocked: boolean): Promise<boolean> => {
-      const rows = await sql(
-        `WITH budget AS (
+    const take = async (sql: Sql, nanos: Nanos, isLocked: boolean): Promise<Taken> => {
+      const [taken] = await sql<Taken>(
+        `WITH limited AS (SELECT FROM model_limits WHERE model = $4), budget AS (
            UPDATE budgets SET reserved_nanos = reserved_nanos + $5 FROM steps
            WHERE ${HELD} AND budgets.run_id = steps.run_id AND NOT paused
              AND (limit_nanos IS NULL OR spent_nanos + reserved_nanos + $5 <= limit_nanos)
-             AND ($6 OR NOT EXISTS (SELECT FROM ceilings))
+             AND ($6 OR NOT (EXISTS (SELECT FROM ceilings) OR EXISTS (TABLE limited)))
            RETURNING budgets.run_id
+         ), reserved AS (
+           INSERT INTO ledger (id, run_id, step_id, epoch, model, nanos)
+           SELECT $3, run_id, $1, $2, $4, $5 FROM budget
          )
-         INSERT INTO ledger (id, run_id, step_id, epoch, model, nanos)
-         SELECT $3, run_id, $1, $2, $4, $5 FROM budget RETURNING id`,
-        [lease.stepId, lease.epoch, id, model, nanos, dayIsLocked],
+         SELECT EXISTS (TABLE budget) AS "isTaken", EXISTS (TABLE limited) AS "isLimited"`,
+        [lease.stepId, lease.epoch, id, model, nanos, isLocked],
       );
-      return rows.length > 0;
+      return taken as Taken;
     };
 
     // Nearly always there is room, and this one statement is all that it takes.
-    if (await take(this.database.sql, worstNanos, false)) {
-      return { type: 'grant', id, nanos: worstNanos, loweredBy: null };
-    }
+    const { isTaken, isLimited } = await take(this.database.sql, worstNanos, false);
+    if (isTaken) return { type: 'grant', id, nanos: worstNanos, loweredBy: null, isLimited };
     return this.database.transaction(async (sql) => {
       const accounts = await this.lockAccounts(sql, lease.runId);
       if (!accounts) return { type: 'paused' };
       const admission = admit(accounts, worstNanos, floorNanos);
-      if (admission.type === 'grant' && !(await take(sql, admission.nanos, true))) {
-        throw new LeaseLostError(lease.stepId);
+      if (admission.type === 'grant') {
+        const permit = isLimited ? await askPermit(sql, model) : null;
+        if (permit && permit.type !== 'go') return permit;
+        if (!(await take(sql, admission.nanos, true)).isTaken)
+          throw new LeaseLostError(lease.stepId);
       }
-      return { ...admission, id };
+      return { ...admission, id, isLimited };
     });
   }
 

@@ -4,13 +4,20 @@ import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nest
 import pg from 'pg';
 import { Database } from './database';
 
-/** `abort` carries a step's id, and the others a run's. */
+/** Each carries a run's id, unless it says otherwise. */
 export const CHANNELS = {
   events: 'echelon_events',
   spend: 'echelon_spend',
   drafts: 'echelon_drafts',
   turns: 'echelon_turns',
+  waits: 'echelon_waits',
+  /** A step's id, as does `taken`. */
   abort: 'echelon_abort',
+  taken: 'echelon_taken',
+  /** A worker and a tier. */
+  offers: 'echelon_offers',
+  /** A model. */
+  permits: 'echelon_permits',
 } as const;
 
 const RECONNECT_MS = 1000;
@@ -29,6 +36,19 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
     const name = `${CHANNELS[channel]} ${id}`;
     this.emitter.on(name, listener);
     return () => this.emitter.off(name, listener);
+  }
+
+  /** Resolves at the next one, or after `limitMs` without any. */
+  next(channel: keyof typeof CHANNELS, id: string, limitMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        stopListening();
+        resolve();
+      };
+      const timer = setTimeout(wake, limitMs);
+      const stopListening = this.on(channel, id, wake);
+    });
   }
 
   async onModuleInit(): Promise<void> {

@@ -1,15 +1,17 @@
 // A step has one holder at a time. Claiming raises its epoch, and every write by a holder names
 // that epoch, so one that was frozen, cut off or aborted is shut out.
-import type { Outcome, PlanDraft, StepReport, Task } from '@echelon/domain';
+import { type Outcome, PLAIN, type PlanDraft, type StepReport, type Task } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 import { LogRow } from './entities';
 import { CHANNELS } from './notifications';
 import { type Job, SWEEP_GRACE, UNHELD, type UnheldStep } from './step-changes';
+import { MAY_TAKE } from './workers';
 
 export const LEASE_MS = 10_000;
 
 const NEW_LEASE = `now() + interval '${LEASE_MS} milliseconds'`;
+const ATTESTED = `EXISTS (SELECT FROM workers WHERE workers.id = $1 AND ${MAY_TAKE})`;
 const AS_UNHELD = 'job_id AS id, id AS "stepId", run_id AS "runId", service, tier';
 
 /** True for the step `$1` while the holder of epoch `$2` may write. */
@@ -25,7 +27,11 @@ export interface Claim {
   lease: Lease;
   task: Task;
   runIsPaused: boolean;
+  /** Some other worker is attested for its queue. */
+  hasPeers: boolean;
 }
+
+type ClaimRow = Omit<Claim, 'lease'> & { id: string; epoch: number };
 
 export class LeaseLostError extends Error {
   constructor(stepId: string) {
@@ -37,16 +43,49 @@ export class LeaseLostError extends Error {
 export class Steps {
   constructor(private readonly database: Database) {}
 
-  /** Null if the step is closed or someone holds it. */
-  async claim(stepId: string): Promise<Claim | null> {
-    const [row] = await this.database.sql<{ epoch: number; task: Task; paused: boolean }>(
-      `UPDATE steps SET epoch = epoch + 1, lease_until = ${NEW_LEASE} WHERE id = $1 AND ${UNHELD}
-       RETURNING epoch, task, (SELECT paused FROM budgets WHERE run_id = steps.run_id)`,
-      [stepId],
+  /**
+   * Null if the step is closed or someone holds it. A worker without a current attestation for the
+   * step's queue is refused.
+   */
+  async claim(stepId: string, workerId: string): Promise<Claim | 'unattested' | null> {
+    const [row] = await this.database.sql<{ attested: boolean } & (ClaimRow | { task: null })>(
+      `WITH claimed AS (${claimOf(`id = $2 AND ${UNHELD}`)})
+       SELECT claimed.*, ${ATTESTED} AS attested FROM steps LEFT JOIN claimed ON true
+       WHERE steps.id = $2`,
+      [workerId, stepId],
     );
-    if (!row) return null;
-    const { epoch, task, paused } = row;
-    return { lease: { runId: task.runId, stepId, epoch }, task, runIsPaused: paused };
+    if (row?.attested === false) return 'unattested';
+    return row?.task ? claimFrom(row) : null;
+  }
+
+  /** Lets another worker take the step from its holder, and tells it so. */
+  async offer({ stepId, epoch }: Lease, workerId: string, tier: string | null): Promise<void> {
+    await this.database.sql(
+      `UPDATE steps SET offered_to = $3 WHERE ${HELD} RETURNING pg_notify('${CHANNELS.offers}', $4)`,
+      [stepId, epoch, workerId, offersTo(workerId, tier)],
+    );
+  }
+
+  /** Claims one step that is on offer to this worker, which shuts its holder out. */
+  async acceptOffer(workerId: string, tier: string | null): Promise<Claim | null> {
+    const offered = `id = (
+      SELECT id FROM steps WHERE state = 'open' AND offered_to = $1 AND tier IS NOT DISTINCT FROM $2
+      LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+    )`;
+    const [row] = await this.database.sql<ClaimRow>(
+      `${claimOf(offered)}, pg_notify('${CHANNELS.taken}', id)`,
+      [workerId, tier],
+    );
+    return row ? claimFrom(row) : null;
+  }
+
+  /** False if the step is no longer this holder's. */
+  async withdrawOffer({ stepId, epoch }: Lease): Promise<boolean> {
+    const rows = await this.database.sql(
+      `UPDATE steps SET offered_to = NULL WHERE ${HELD} RETURNING id`,
+      [stepId, epoch],
+    );
+    return rows.length > 0;
   }
 
   /** Extends these leases, and gives the ones that are lost. */
@@ -70,10 +109,11 @@ export class Steps {
   }
 
   /** False if the lease was lost, and the outcome with it. */
-  async report({ stepId, epoch }: Lease, outcome: Outcome): Promise<boolean> {
+  async report({ stepId, epoch }: Lease, outcome: Outcome, takenBecause: string): Promise<boolean> {
     const rows = await this.database.sql(
-      `UPDATE steps SET state = 'reported', outcome = $3, lease_until = NULL WHERE ${HELD} RETURNING id`,
-      [stepId, epoch, JSON.stringify(outcome)],
+      `UPDATE steps SET state = 'reported', outcome = $3, taken_because = $4, lease_until = NULL
+       WHERE ${HELD} RETURNING id`,
+      [stepId, epoch, JSON.stringify(outcome), takenBecause],
     );
     return rows.length > 0;
   }
@@ -81,7 +121,9 @@ export class Steps {
   /** The outcomes that wait to be applied. */
   reports(sql: Sql, runId: string): Promise<StepReport[]> {
     return sql(
-      `SELECT id AS "stepId", outcome, calls.* FROM steps, LATERAL (
+      `SELECT id AS "stepId", outcome, calls.*, CASE WHEN worker_id IS NOT NULL
+         THEN json_build_object('id', worker_id, 'reason', taken_because) END AS worker
+       FROM steps, LATERAL (
          SELECT coalesce(sum(nanos), 0)::bigint AS "costNanos", coalesce(sum(tokens), 0)::bigint AS tokens
          FROM ledger WHERE step_id = steps.id
        ) AS calls WHERE run_id = $1 AND state = 'reported' ORDER BY id`,
@@ -140,4 +182,22 @@ export class Steps {
     const row = await this.database.source.manager.findOneBy(LogRow, { stepId });
     return row?.bytes.toString() ?? null;
   }
+}
+
+/** What a worker listens for, to hear of the steps of one tier that are offered to it. */
+export function offersTo(workerId: string, tier: string | null): string {
+  return `${workerId} ${tier ?? PLAIN}`;
+}
+
+/** Gives the worker `$1` the step that meets `condition`, if it is attested for it. */
+function claimOf(condition: string): string {
+  return `UPDATE steps SET epoch = epoch + 1, lease_until = ${NEW_LEASE}, worker_id = $1,
+      offered_to = NULL, waits_because = NULL
+    WHERE ${condition} AND ${ATTESTED}
+    RETURNING id, epoch, task, (SELECT paused FROM budgets WHERE run_id = steps.run_id) AS "runIsPaused",
+      EXISTS (SELECT FROM workers WHERE workers.id <> $1 AND ${MAY_TAKE}) AS "hasPeers"`;
+}
+
+function claimFrom({ id: stepId, epoch, task, runIsPaused, hasPeers }: ClaimRow): Claim {
+  return { lease: { runId: task.runId, stepId, epoch }, task, runIsPaused, hasPeers };
 }

@@ -3,12 +3,14 @@ import { Artifacts } from './artifacts';
 import { Calls } from './calls';
 import { Database } from './database';
 import { Ledger } from './ledger';
+import { ModelLimits } from './model-limits';
 import { Notifications } from './notifications';
 import { Packs } from './packs';
 import { Priorities } from './priorities';
 import { Runs } from './runs';
 import { Steps } from './steps';
 import { Transcripts } from './transcripts';
+import { Waits } from './waits';
 import { Workers } from './workers';
 
 @Module({})
@@ -21,12 +23,14 @@ export class StoreModule {
         Artifacts,
         Calls,
         Ledger,
+        ModelLimits,
         Notifications,
         Packs,
         Priorities,
         Runs,
         Steps,
         Transcripts,
+        Waits,
         Workers,
       ],
     ];

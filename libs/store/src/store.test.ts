@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { configSchema, createRun, NO_PROJECT, runInputSchema } from '@echelon/domain';
+import { COLD, configSchema, createRun, NO_PROJECT, runInputSchema } from '@echelon/domain';
 import { startPostgres, until } from '@echelon/testing';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import {
@@ -11,6 +11,7 @@ import {
   Runs,
   Steps,
   Transcripts,
+  Workers,
 } from '.';
 
 const USAGE = { inputTokens: 1, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: 1 };
@@ -47,7 +48,12 @@ async function openStep(limitNanos = 1000) {
   const [job] = await new Runs(database).create(decided, { idempotencyKey: null, requestHash: '' });
   return job.stepId;
 }
-const leaseOn = async (limitNanos) => (await steps.claim(await openStep(limitNanos))).lease;
+async function claim(stepId) {
+  const worker = { id: 'w', service: 'planner', tiers: ['fable'], slots: 1 };
+  await new Workers(database).attest({ ...worker, defects: [], toolchains: [] }, COLD);
+  return steps.claim(stepId, worker.id);
+}
+const leaseOn = async (limitNanos) => (await claim(await openStep(limitNanos))).lease;
 const expire = ({ stepId }) =>
   database.sql("UPDATE steps SET lease_until = now() - interval '1 second' WHERE id = $1", [
     stepId,
@@ -67,7 +73,7 @@ describe('a step', () => {
   it('goes to one of those that claim it together', async () => {
     const stepId = await openStep();
 
-    const claims = await Promise.all([1, 2, 3, 4].map(() => steps.claim(stepId)));
+    const claims = await Promise.all([1, 2, 3, 4].map(() => claim(stepId)));
 
     expect(claims.filter(Boolean)).toHaveLength(1);
   });
@@ -82,12 +88,12 @@ describe('a step', () => {
     });
     const stale = await leaseOn();
     await expire(stale);
-    const { lease } = await steps.claim(stale.stepId);
+    const { lease } = await claim(stale.stepId);
 
     expect(await steps.renew([stale, lease])).toEqual([stale]);
     expect(await transcripts.append(stale, entry('stale'))).toBe(false);
     await expect(ledger.reserve(stale, call(1))).rejects.toThrow(LeaseLostError);
-    expect(await steps.report(stale, { type: 'stopped' })).toBe(false);
+    expect(await steps.report(stale, { type: 'stopped' }, '')).toBe(false);
 
     await transcripts.append(lease, entry('\0\ud800'));
     expect(JSON.stringify(await transcripts.load(lease.runId, 'c'))).toBe(

@@ -1,3 +1,4 @@
+export * from './checks';
 export * from './fitness';
 export * from './log';
 export { RepositoryNotes } from './prompt/repository-notes';

@@ -10,7 +10,9 @@ import { QueueBackend } from './queues/backend';
 import { LeavingWorker } from './queues/leaving-worker';
 import { OUTCOMES } from './queues/names';
 import { Queues } from './queues/queues';
+import { Affinity } from './step/affinity';
 import { Toolbox } from './step/context';
+import { IntakeParts } from './step/intake';
 import { JournalStores } from './step/journal';
 import { Projects } from './step/projects';
 import { Resources } from './step/resources';
@@ -51,7 +53,9 @@ export class WorkerModule implements OnApplicationShutdown {
           }),
       },
       ...[
+        Affinity,
         Fitness,
+        IntakeParts,
         JournalStores,
         Projects,
         Queues,

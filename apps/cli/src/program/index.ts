@@ -1,6 +1,7 @@
 // The commands and their flags. Each one's code is loaded only when it runs, to keep --help quick.
 import { Command } from 'commander';
 import { version } from '../installation';
+import { addFleet } from './fleet';
 import { addRunning } from './running';
 import { addServing } from './serving';
 import { addSteering } from './steering';
@@ -31,5 +32,6 @@ export function program(): Command {
   addRunning(echelon.commandsGroup('Start a run:'));
   addSteering(echelon.commandsGroup('Follow and steer runs:'));
   addServing(echelon.commandsGroup('Servers:'));
+  addFleet(echelon);
   return echelon.helpCommand(false);
 }

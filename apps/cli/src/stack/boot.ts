@@ -56,7 +56,7 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
     const module = StackModule.on(settings, token, database, backend);
     const { app, url } = await startApp(settings, module, closers);
     const isWatched = (): boolean => url !== null && app.get(Audience).isPresent(Date.now());
-    return { url, warnings: await app.get(Fitness).problems(), isWatched, close };
+    return { url, warnings: app.get(Fitness).problems(), isWatched, close };
   } catch (error) {
     await close();
     throw error;

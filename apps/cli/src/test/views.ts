@@ -52,6 +52,7 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     waivers: [],
     caveats: [],
     drafts: [],
+    waits: [],
     notices: [],
     unconfirmedUsd: 0,
     activeMinutes: 1.5,

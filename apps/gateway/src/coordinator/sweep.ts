@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { toNanos } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { type Job, Ledger, Runs, Steps } from '@echelon/store';
+import { type Job, Ledger, Runs, Steps, Waits } from '@echelon/store';
 import { log, Queues, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { QueueOrder } from '../board/queue-order';
@@ -18,6 +18,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly runs: Runs,
     private readonly steps: Steps,
+    private readonly waits: Waits,
     private readonly ledger: Ledger,
     private readonly queues: Queues,
     private readonly order: QueueOrder,
@@ -65,8 +66,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
 
   // No worker takes from the queue of a tier that has left the config.
   private async haltForTier({ stepId, tier }: Job): Promise<void> {
-    const claim = await this.steps.claim(stepId);
     const reason = `The run needs the tier "${tier}", which the config no longer has. Add it back.`;
-    if (claim) await this.steps.report(claim.lease, { type: 'halted', reason });
+    await this.waits.halt(stepId, reason);
   }
 }

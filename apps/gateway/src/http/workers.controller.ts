@@ -1,31 +1,21 @@
-import { SERVICES } from '@echelon/domain';
-import { Workers } from '@echelon/store';
+import { type FleetView, fleetViewSchema, viewFleet } from '@echelon/domain';
+import { Settings } from '@echelon/settings';
+import { ModelLimits, Workers } from '@echelon/store';
 import { Get } from '@nestjs/common';
-import { z } from 'zod';
 import { Answers, V1 } from './api.decorators';
-
-const workersSchema = z.object({
-  workers: z.array(
-    z.object({
-      id: z.string(),
-      service: z.enum(SERVICES),
-      tiers: z.array(z.string()),
-      attested: z.boolean().describe('It has a key and a working sandbox.'),
-      problems: z.array(z.string()),
-    }),
-  ),
-});
 
 @V1('operations', 'workers')
 export class WorkersController {
-  constructor(private readonly workers: Workers) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly workers: Workers,
+    private readonly limits: ModelLimits,
+  ) {}
 
   @Get()
-  @Answers('List the live workers', workersSchema)
-  async list(): Promise<z.infer<typeof workersSchema>> {
-    const live = await this.workers.live();
-    return {
-      workers: live.map((worker) => ({ ...worker, attested: worker.problems.length === 0 })),
-    };
+  @Answers('List the workers, the state of each queue, and the limited models', fleetViewSchema)
+  async list(): Promise<FleetView> {
+    const [fleet, limits] = await Promise.all([this.workers.fleet(), this.limits.list()]);
+    return viewFleet(fleet, this.settings.config.ladder.tiers, limits);
   }
 }

@@ -1,5 +1,5 @@
 import { subscriptionSchema } from '@echelon/domain';
-import { Ledger, Notifications, Runs, Steps } from '@echelon/store';
+import { Ledger, Notifications, Runs, Steps, Waits } from '@echelon/store';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
 import { Audience } from '../dashboard/audience';
@@ -18,6 +18,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     private readonly runIds: RunIdPipe,
     private readonly runs: Runs,
     private readonly steps: Steps,
+    private readonly waits: Waits,
     private readonly ledger: Ledger,
     private readonly notifications: Notifications,
   ) {}
@@ -54,10 +55,10 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
 
     // Subscribing again moves the cursor, and never doubles the feed.
     feeds.get(runId)?.close();
-    const { runs, steps, ledger, notifications } = this;
+    const { runs, steps, waits, ledger, notifications } = this;
     feeds.set(
       runId,
-      new Feed(socket, runId, parsed.data.after, { runs, steps, ledger, notifications }),
+      new Feed(socket, runId, parsed.data.after, { runs, steps, waits, ledger, notifications }),
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { ClientMessages, ServerMessages } from '@echelon/domain';
-import type { Ledger, Notifications, Runs, Steps } from '@echelon/store';
+import type { Ledger, Notifications, Runs, Steps, Waits } from '@echelon/store';
 import { log } from '@echelon/worker';
 import type { Socket } from 'socket.io';
 
@@ -16,6 +16,8 @@ const TURNS_MS = 250;
 export class Feed {
   private readonly stops: (() => void)[];
   private sentSpend = '';
+  private sentWaits = '';
+  private mayHaveNewWaits = true;
   private hasNewDrafts = true;
   private turnsTimer: NodeJS.Timeout | undefined;
   private reading = false;
@@ -29,15 +31,22 @@ export class Feed {
     private readonly store: {
       runs: Runs;
       steps: Steps;
+      waits: Waits;
       ledger: Ledger;
       notifications: Notifications;
     },
   ) {
     const wake = (): void => void this.wake();
-    const poll = setInterval(wake, POLL_MS);
+    // Nothing announces that an attestation has expired, so the poll looks too.
+    const wakeForWaits = (): void => {
+      this.mayHaveNewWaits = true;
+      wake();
+    };
+    const poll = setInterval(wakeForWaits, POLL_MS);
     this.stops = [
       store.notifications.on('events', runId, wake),
       store.notifications.on('spend', runId, wake),
+      store.notifications.on('waits', runId, wakeForWaits),
       store.notifications.on('drafts', runId, () => {
         this.hasNewDrafts = true;
         wake();
@@ -96,9 +105,21 @@ export class Feed {
     this.cursor += events.length;
     if (events.length === EVENTS_IN_A_MESSAGE) this.woken = true;
 
+    if (this.mayHaveNewWaits || events.some(({ type }) => type === 'step.opened')) {
+      await this.sendWaits();
+    }
+
     if (!this.hasNewDrafts) return;
     this.hasNewDrafts = false;
     const drafts = await this.store.steps.drafts(runId);
     if (drafts.length > 0 && !this.closed) socket.emit('drafts', drafts, runId);
+  }
+
+  private async sendWaits(): Promise<void> {
+    this.mayHaveNewWaits = false;
+    const waits = await this.store.waits.of(this.runId);
+    const text = JSON.stringify(waits);
+    if (text !== this.sentWaits && !this.closed) this.socket.emit('waits', waits, this.runId);
+    this.sentWaits = text;
   }
 }

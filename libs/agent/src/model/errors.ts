@@ -29,9 +29,7 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
   const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
   const wording = error.apiMessage ?? '';
 
-  if (status === 401) {
-    return halted(`The API rejected the key: ${said}. Set ANTHROPIC_API_KEY to a valid key.`);
-  }
+  if (status === 401) return halted(keyRejected(error, apiKey));
   if (
     status === 402 ||
     error.errorCode?.endsWith('spend_limit_reached') ||
@@ -43,7 +41,7 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
     );
   }
   if (status === 429) {
-    const reason = `${model} is rate limited: ${said}. Fewer steps at once make this rarer.`;
+    const reason = `${model} is rate limited: ${said}. All workers now call it less often.`;
     return { type: 'unavailable', reason, retryAfterMs: retryAfterMs(error.headers) };
   }
   if (status >= 500 || status === 408 || status === 409) return { type: 'down', reason: said };
@@ -66,6 +64,10 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
   return providerFailed(
     `The API rejected a request to ${model}: ${said}. Please report this as a bug in Echelon.`,
   );
+}
+
+export function keyRejected(error: unknown, apiKey: string): string {
+  return `The API rejected the key: ${quote(error, apiKey)}. Set ANTHROPIC_API_KEY to a valid key.`;
 }
 
 export function outcomeOfUnsendable(error: unknown, apiKey: string): Outcome {

@@ -57,6 +57,9 @@ export async function meteredCall(call: Call): Promise<Outcome> {
   }
 
   const { outcome, usage } = await send(call.options, request, job);
+  // Before it is settled, which would let another call take its place.
+  if (outcome.type === 'unavailable')
+    await job.journal.rateLimited(reservation, outcome.retryAfterMs);
   await conversation.settle(
     reservation,
     usage && { nanos: costOf(model.price, usage), usage },

@@ -68,10 +68,10 @@ export function usageOf({ usage }: Message): Usage {
 }
 
 /** Sets every option that the SDK would otherwise take from the environment or a profile. */
-class IsolatedClient extends Anthropic {
+export class IsolatedClient extends Anthropic {
   declare private readonly _options: ClientOptions;
 
-  constructor(options: AgentOptions, wire: Wire) {
+  constructor(options: Pick<AgentOptions, 'apiKey' | 'baseUrl' | 'streamIdleMs'>, wire?: Wire) {
     const idleMs = Math.ceil(options.streamIdleMs);
     super({
       apiKey: options.apiKey,
@@ -84,7 +84,7 @@ class IsolatedClient extends Anthropic {
       streamIdleTimeout: idleMs,
       logLevel: 'off',
       openTelemetry: false,
-      fetch: wire.fetch,
+      fetch: wire?.fetch,
     });
     // No option turns ANTHROPIC_CUSTOM_HEADERS off, hence this internal of the pinned SDK.
     this._options.defaultHeaders = undefined;

@@ -6,6 +6,7 @@ import { LIST_PRICES, type Price, priceSchema } from './prices';
 import { repositoriesSchema } from './repositories';
 import { sandboxSchema } from './sandbox';
 import { storageSchema } from './storage';
+import { workersSchema } from './workers';
 
 /** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
 const DEFAULT_RUNGS = {
@@ -74,6 +75,7 @@ const fileSchema = z.strictObject({
   scoring: scoringSchema.prefault({}),
   storage: storageSchema.prefault({}),
   beat: beatConfigSchema.prefault({}),
+  workers: workersSchema.prefault({}),
   timeouts: z
     .strictObject({
       commandSeconds: seconds.default(600),

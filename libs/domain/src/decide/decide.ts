@@ -1,3 +1,4 @@
+import type { Taker } from '../fleet/affinity';
 import type { Nanos } from '../money';
 import type { RunEvent } from '../run/events';
 import { evolve } from '../run/evolve';
@@ -17,6 +18,8 @@ export interface StepReport {
   outcome: Outcome;
   costNanos: Nanos;
   tokens: number;
+  /** Null if it ended without a worker. */
+  worker?: Taker | null;
 }
 
 /** With no reports, it is only the passing of time. */

@@ -28,7 +28,7 @@ import { failAttempt } from './stuck';
 
 export function takeOutcome(
   decision: Decision,
-  { stepId, outcome, costNanos, tokens }: StepReport,
+  { stepId, outcome, costNanos, tokens, worker }: StepReport,
 ): void {
   const step = decision.run.steps.get(stepId);
   // It was aborted, or this is a repeat. What it spent is in the ledger either way.
@@ -49,6 +49,7 @@ export function takeOutcome(
     costNanos,
     tokens,
     ms,
+    ...(worker && { worker }),
   });
   conclude(decision, step, outcome);
 }

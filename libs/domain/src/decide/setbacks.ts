@@ -1,4 +1,5 @@
 // Trouble that is not the work's fault, and so costs no attempt.
+import { MAX_RETRY_AFTER_MS } from '../fleet/model-limit';
 import { plainForm } from '../goal/refinement';
 import { type Delay, isOptional, type Outcome, type Setback, type Step } from '../step/step';
 import type { Decision } from './decision';
@@ -7,7 +8,6 @@ import { stick } from './stuck';
 /** Delays in a row before giving up. Twenty of them come to about a quarter of an hour. */
 const PATIENCE = { unavailable: 20, errored: 3, crowded: Infinity };
 const MAX_BACKOFF_MS = 60_000;
-const MAX_RETRY_AFTER_MS = 3_600_000;
 const CROWDED = {
   reason: "Other calls have reserved what is left of the run's budget.",
   retryAfterMs: 2000,

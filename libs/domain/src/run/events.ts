@@ -1,5 +1,6 @@
 import type { Finding, Form, Goal, Question } from '../answers';
 import type { BoardChange } from '../board/measures';
+import type { Taker } from '../fleet/affinity';
 import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
 import type { Replan } from '../plan/schema';
@@ -113,6 +114,8 @@ export interface StepEnded {
   tokens: number;
   /** From its opening. */
   ms: number;
+  /** Who ended it, and why that one had it. An aborted step names none. */
+  worker?: Taker;
 }
 
 /** Numbered from 1 in each run, without gaps. `at` is an ISO time. A person's doing has `actor`. */

@@ -1,6 +1,7 @@
 // A node as one line of the tree.
 import { z } from 'zod';
 import { heldBehind } from '../board/measures';
+import type { Wait } from '../fleet/waits';
 import { toUsd } from '../money';
 import { rollUp } from '../plan/forecast';
 import { estimateSchema } from '../plan/schema';
@@ -37,7 +38,8 @@ export const nodeViewSchema = lineSchema.extend({
 });
 export type NodeView = z.infer<typeof nodeViewSchema>;
 
-export function viewNodes(run: Run, now: number): NodeView[] {
+export function viewNodes(run: Run, now: number, waits: Wait[]): NodeView[] {
+  const waitOf = new Map(waits.map((wait) => [run.steps.get(wait.stepId)?.nodeId, wait]));
   const stepOf = new Map([...run.steps.values()].map((step) => [step.nodeId, step]));
   const items = [...run.attention.values()].filter((item) => !isAbout(item, 'board'));
   const itemOf = new Map(items.map((item) => [item.nodeId, item]));
@@ -49,7 +51,7 @@ export function viewNodes(run: Run, now: number): NodeView[] {
     const seams = children.find((child) => isSeams(child.id)) ?? null;
     const [status, detail] =
       atRest(run, node) ??
-      busy(stepOf.get(id), itemOf.get(id), now) ??
+      busy(stepOf.get(id), itemOf.get(id), waitOf.get(id), now) ??
       laying(seams) ??
       idle(run, node, children);
     const view: NodeView = {
@@ -117,9 +119,15 @@ function atRest(run: Run, { phase, reason }: Node): Standing | null {
   return phase === 'stuck' ? ['stuck', reason] : null;
 }
 
-function busy(step: Step | undefined, item: Attention | undefined, now: number): Standing | null {
+function busy(
+  step: Step | undefined,
+  item: Attention | undefined,
+  wait: Wait | undefined,
+  now: number,
+): Standing | null {
   const awaited = item && AWAITED[item.kind];
   if (awaited) return ['waiting', awaited];
+  if (wait) return ['waiting', wait.reason];
   if (step?.delay && step.delay.until > now) return ['waiting', step.delay.reason];
   return step ? [STATUS[step.kind] ?? 'running', DOING[step.kind]] : null;
 }

@@ -1,6 +1,7 @@
 // A run as clients see it. The schemas are the API's description, and the source of these types.
 import { z } from 'zod';
 import { heldBehind, isHeldUp } from '../board/measures';
+import { type Wait, waitSchema } from '../fleet/waits';
 import { type Nanos, toUsd } from '../money';
 import { draftSchema, type PlanDraft } from '../plan/draft';
 import { forecastOf } from '../plan/forecast';
@@ -17,7 +18,10 @@ export const runSummarySchema = z.object({
   id: z.string(),
   title: z.string(),
   status: z.enum(['running', 'waiting', 'paused', 'succeeded', 'failed', 'cancelled']),
-  reason: z.string().nullable().describe('Why it is paused or held, or why it failed.'),
+  reason: z
+    .string()
+    .nullable()
+    .describe('Why it is paused, held or short of a worker, or why it failed.'),
   priority: z.string().nullable(),
   pauseCause: z
     .enum(['usd', 'minutes', 'day', 'provider', 'person'])
@@ -61,6 +65,7 @@ export const runViewSchema = runSummarySchema.extend({
   diffstat: diffstatSchema.nullable(),
   nodes: z.array(nodeViewSchema).describe('Each node before its children.'),
   drafts: z.array(draftSchema).describe('The children of plans that are still being written.'),
+  waits: z.array(waitSchema).describe('Steps with no attested worker, or whose model is limited.'),
 });
 export type RunView = z.infer<typeof runViewSchema>;
 
@@ -78,6 +83,7 @@ export interface Spend {
 /** What changes too often to be events. */
 export interface Live extends Spend {
   drafts?: PlanDraft[];
+  waits?: Wait[];
 }
 
 export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
@@ -105,8 +111,11 @@ export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
 
 export function viewRun(run: Run, live: Live, now: number): RunView {
   const { activeMs, waitedMs } = clocksAt(run, now);
+  const summary = summariseRun(run, live.spentNanos);
+  const waits = (live.waits ?? []).filter(({ stepId }) => run.steps.has(stepId));
   return {
-    ...summariseRun(run, live.spentNanos),
+    ...summary,
+    reason: summary.reason ?? waits.find(({ cause }) => cause === 'no-worker')?.reason ?? null,
     seq: run.seq,
     prompt: run.prompt,
     criteria: run.goal?.criteria ?? [],
@@ -130,7 +139,8 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     waivers: waiversOf(run),
     caveats: caveatsOf(run),
     diffstat: run.delivery?.diffstat ?? null,
-    nodes: viewNodes(run, now),
+    nodes: viewNodes(run, now, waits),
+    waits,
     drafts: (live.drafts ?? []).filter(({ stepId }) => run.steps.has(stepId)),
   };
 }

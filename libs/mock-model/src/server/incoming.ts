@@ -6,12 +6,19 @@ import type { Caller } from '../types';
 
 const MAX_BODY_BYTES = 32_000_000;
 
-export function checkHeaders({ headers }: IncomingMessage): void {
-  if (!headers['x-api-key'] && !/^Bearer \S/i.test(headers.authorization ?? '')) {
+export function checkHeaders({ headers }: IncomingMessage, rejectedKeys: string[] = []): void {
+  const key =
+    headers['x-api-key']?.toString() || /^Bearer (\S+)/i.exec(headers.authorization ?? '')?.[1];
+  if (!key) {
     throw new ApiError(401, { message: 'An API key is required. The mock model accepts any.' });
   }
+  if (rejectedKeys.includes(key)) throw new ApiError(401, { message: 'invalid API key' });
   if (!headers['anthropic-version']) reject('anthropic-version: header is required');
   if (headers['anthropic-beta']) reject('anthropic-beta: the mock model has no beta features');
+}
+
+export function checkModel(model: string, missingModels: string[] = []): void {
+  if (missingModels.includes(model)) throw new ApiError(404, { message: `model: ${model}` });
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {

@@ -11,7 +11,7 @@ import { closingEvents, contentEvents, type Envelope, toMessage } from '../api/w
 import { isRecord } from '../hash';
 import type { Reply } from '../reply';
 import type { MockCall, MockModelOptions, MockRequest } from '../types';
-import { callerOf, checkHeaders, readJson } from './incoming';
+import { callerOf, checkHeaders, checkModel, readJson } from './incoming';
 import type { Ledger } from './ledger';
 import type { Outgoing } from './outgoing';
 import type { Question, Responder } from './responder';
@@ -25,7 +25,7 @@ export class MessagesEndpoint {
   constructor(
     private readonly responders: Responder[],
     private readonly ledger: Ledger,
-    private readonly options: Pick<MockModelOptions, 'contextWindow' | 'keepBodies'>,
+    private readonly options: MockModelOptions,
   ) {}
 
   async handle(incoming: IncomingMessage, outgoing: Outgoing): Promise<void> {
@@ -36,9 +36,10 @@ export class MessagesEndpoint {
       const body = json as MockRequest['body'];
       if (isRecord(json) && typeof json.model === 'string') call.model = json.model;
       if (this.options.keepBodies) call.body = body;
-      checkHeaders(incoming);
+      checkHeaders(incoming, this.options.rejectedKeys);
 
       const params = parseCreateParams(json);
+      checkModel(params.model, this.options.missingModels);
       const request = { ...caller, model: params.model, body, signal: outgoing.signal };
       const keepAlive = (): void => (params.stream ? outgoing.keepAlive() : undefined);
       await this.answer({ request, params, keepAlive }, call, outgoing);

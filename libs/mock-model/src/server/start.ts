@@ -8,7 +8,7 @@ import { readPrompt } from '../api/prompt';
 import { holdIn } from '../hold/hold';
 import { followScenario } from '../scenario/script';
 import type { MockModel, MockModelOptions } from '../types';
-import { checkHeaders, readJson } from './incoming';
+import { checkHeaders, checkModel, readJson } from './incoming';
 import { Ledger } from './ledger';
 import { MessagesEndpoint } from './messages';
 import { Outgoing } from './outgoing';
@@ -27,7 +27,7 @@ export async function startMockModel(options: MockModelOptions = {}): Promise<Mo
     const work =
       route === 'POST /v1/messages'
         ? messages.handle(incoming, outgoing)
-        : lookUp(route, incoming, ledger, options.contextWindow).then(
+        : lookUp(route, incoming, ledger, options).then(
             (body) => outgoing.json(body),
             (error: unknown) => outgoing.fail(error),
           );
@@ -63,21 +63,26 @@ async function lookUp(
   route: string,
   incoming: IncomingMessage,
   ledger: Ledger,
-  contextWindow: number | undefined,
+  { contextWindow, rejectedKeys, missingModels }: MockModelOptions,
 ): Promise<object> {
   if (route === 'GET /mock/calls') return { billedUsd: ledger.billedUsd(), calls: ledger.calls };
-  checkHeaders(incoming);
+  checkHeaders(incoming, rejectedKeys);
 
   if (route === 'POST /v1/messages/count_tokens') {
     const params = parsePromptParams(await readJson(incoming));
     return { input_tokens: readPrompt(params, rulesFor(params.model)).tokens };
   }
   if (route === 'GET /v1/models') {
-    const data = [...ledger.prices.keys()].map((id) => describeModel(id, contextWindow));
+    const data = [...ledger.prices.keys()]
+      .filter((id) => !missingModels?.includes(id))
+      .map((id) => describeModel(id, contextWindow));
     return { data, has_more: false, first_id: data[0]?.id, last_id: data.at(-1)?.id };
   }
   const [, model] = /^GET \/v1\/models\/([^/]+)$/.exec(route) ?? [];
-  if (model) return describeModel(decodeURIComponent(model), contextWindow);
+  if (model) {
+    checkModel(decodeURIComponent(model), missingModels);
+    return describeModel(decodeURIComponent(model), contextWindow);
+  }
 
   throw new ApiError(404, { message: `The mock model has no route ${route}` });
 }

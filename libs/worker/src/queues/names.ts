@@ -1,4 +1,4 @@
-import { queueName, type Service } from '@echelon/domain';
+import { queueKeysOf, queueName, type Service } from '@echelon/domain';
 import type { Settings } from '@echelon/settings';
 
 export { queueName };
@@ -6,8 +6,5 @@ export const OUTCOMES = 'outcomes';
 
 /** The step queues that a service takes from, in a process that serves these tiers. */
 export function queuesOf(service: Service, { tiers }: Settings): string[] {
-  const plain = service === 'gateway' || service === 'gatekeeper' ? [null] : [];
-  return [...(service === 'gateway' ? [] : tiers), ...plain].map((tier) =>
-    queueName(service, tier),
-  );
+  return queueKeysOf(service, tiers).map(({ tier }) => queueName(service, tier));
 }

@@ -4,7 +4,6 @@ import { Settings } from '@echelon/settings';
 import type { Lease } from '@echelon/store';
 import type { ProjectWorkspace } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
-import { Fitness } from '../fitness';
 import { log } from '../log';
 import { equipped, projectOf, type RoleWorkspace } from './equipment';
 import { JournalStores, StepJournal } from './journal';
@@ -22,7 +21,6 @@ export class Toolbox {
     readonly settings: Settings,
     readonly projects: Projects,
     readonly resources: Resources,
-    readonly fitness: Fitness,
     readonly stores: JournalStores,
   ) {
     const { streamIdleSeconds, callSeconds } = settings.config.timeouts;
@@ -105,15 +103,13 @@ export class StepContext<Kind extends StepKind = StepKind> {
 
   /** Runs an agent at the step's tier, metered, from wherever its conversation was left. */
   async ask<Answer>(role: Role<Answer>, scout?: Scout): Promise<Asked<Answer>> {
-    const { agent, fitness, settings } = this.toolbox;
+    const { agent, settings } = this.toolbox;
     const { task } = this;
     const { conversation, tier: label } = scout ?? task;
     const journal = new StepJournal(this.lease, conversation, this.toolbox.stores);
     this.journals.push(journal);
     const { workspace, tools = [], deadlineMs, maxTokens = DEFAULT_MAX_TOKENS, ...prompt } = role;
 
-    const [problem] = await fitness.problems();
-    if (problem) return { type: 'halted', reason: problem };
     const tier = settings.config.tiers.find((each) => each.label === label);
     if (!tier) throw new Error(`This worker's config has no tier "${label}".`);
 

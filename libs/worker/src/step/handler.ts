@@ -1,12 +1,9 @@
-import type { Outcome, Service, StepKind } from '@echelon/domain';
+import { type Outcome, queueKeysOf, queueName, type Service, type StepKind } from '@echelon/domain';
 import type { Settings } from '@echelon/settings';
 import { Processor } from '@nestjs/bullmq';
 import type { Provider, Type } from '@nestjs/common';
-import type { Job } from 'bullmq';
-import { Consumer } from '../queues/consumer';
-import { queuesOf } from '../queues/names';
 import type { StepContext } from './context';
-import { StepRunner } from './runner';
+import { Intake, IntakeParts } from './intake';
 
 /** Does one kind of step. It may be run again from the start, on any worker, at any point. */
 export interface StepHandler<Kind extends StepKind = StepKind> {
@@ -20,25 +17,16 @@ export function stepProviders(
   handlers: Type<StepHandler>[],
   settings: Settings,
 ): Provider[] {
-  const processors = queuesOf(service, settings).map((queue): Provider => {
-    @Processor(queue, { concurrency: settings.concurrency })
-    class StepProcessor extends Consumer {
-      constructor(
-        private readonly runner: StepRunner,
-        private readonly instances: StepHandler[],
-      ) {
-        super();
-      }
-
-      process(job: Job<{ stepId: string }>): Promise<void> {
-        return this.runner.run(job.data.stepId, this.instances);
-      }
-    }
+  const processors = queueKeysOf(service, settings.tiers).map((queue): Provider => {
+    const name = queueName(service, queue.tier);
+    // The intake starts it, once this process is attested for the queue.
+    @Processor(name, { concurrency: settings.concurrency, autorun: false })
+    class StepProcessor extends Intake {}
     return {
-      provide: `processor of ${queue}`,
-      inject: [StepRunner, ...handlers],
-      useFactory: (runner: StepRunner, ...instances: StepHandler[]) =>
-        new StepProcessor(runner, instances),
+      provide: `processor of ${name}`,
+      inject: [IntakeParts, ...handlers],
+      useFactory: (parts: IntakeParts, ...instances: StepHandler[]) =>
+        new StepProcessor(queue, instances, parts),
     };
   });
   return [...handlers, ...processors];

@@ -11,11 +11,15 @@ import {
   type Lease,
   LeaseLostError,
   Ledger,
+  ModelLimits,
   Notifications,
   type Sql,
   Transcripts,
+  Waits,
 } from '@echelon/store';
 import { Injectable } from '@nestjs/common';
+import { log } from '../log';
+import { ModelLine } from './model-line';
 
 const BUDGET_POLL_MS = 1000;
 /** After this long in line for money, a step gives its worker to some other run. */
@@ -28,6 +32,8 @@ export class JournalStores {
     readonly ledger: Ledger,
     readonly transcripts: Transcripts,
     readonly notifications: Notifications,
+    readonly limits: ModelLimits,
+    readonly waits: Waits,
   ) {}
 }
 
@@ -41,6 +47,8 @@ export class StepJournal implements Journal {
   settled = Promise.resolve();
   private markSettled?: () => void;
   private position = 0;
+  /** Whether the call in flight is under a limit, which its reply would ease. */
+  private isLimited = false;
 
   constructor(
     private readonly lease: Lease,
@@ -59,27 +67,43 @@ export class StepJournal implements Journal {
   }
 
   async reserve(request: ReservationRequest, signal: AbortSignal): Promise<Reservation | null> {
-    const until = Date.now() + BUDGET_PATIENCE_MS;
+    const { ledger, notifications } = this.stores;
+    const line = new ModelLine(this.lease, request.model, this.stores);
+    let budgetUntil: number | undefined;
     for (;;) {
       signal.throwIfAborted();
-      const reserved = await this.stores.ledger.reserve(this.lease, request);
+      const reserved = await ledger.reserve(this.lease, request);
+      if (reserved.type === 'blocked' || reserved.type === 'full') {
+        const setback = await line.wait(reserved, this.progressed);
+        if (!setback) continue;
+        this.refusal = setback;
+        return null;
+      }
+      if (reserved.type === 'grant') {
+        this.settled = new Promise((resolve) => (this.markSettled = resolve));
+      }
+      await line.leave();
       switch (reserved.type) {
         case 'grant':
           this.blame(reserved.loweredBy);
-          this.settled = new Promise((resolve) => (this.markSettled = resolve));
+          this.isLimited = reserved.isLimited;
           return reserved;
         case 'wait':
-          if (Date.now() > until) {
+          if (Date.now() > (budgetUntil ??= Date.now() + BUDGET_PATIENCE_MS)) {
             this.refusal = { type: 'crowded' };
             return null;
           }
-          await this.nextSpend();
+          await notifications.next('spend', this.lease.runId, BUDGET_POLL_MS);
           break;
         default:
           this.blame(reserved.type === 'refuse' ? reserved.account : null);
           return null;
       }
     }
+  }
+
+  rateLimited({ id }: Reservation, retryAfterMs: number | null): Promise<void> {
+    return this.stores.limits.refused(id, retryAfterMs).catch(warnOfLimit);
   }
 
   async settle({ id }: Reservation, charge: Charge | null, entry?: unknown): Promise<void> {
@@ -93,6 +117,7 @@ export class StepJournal implements Journal {
       });
       if (!stored) throw new LeaseLostError(this.lease.stepId);
       this.progressed = true;
+      if (this.isLimited) await this.stores.limits.replied(id).catch(warnOfLimit);
     } finally {
       this.markSettled?.();
     }
@@ -112,16 +137,9 @@ export class StepJournal implements Journal {
       ? { type: 'over-budget', cause: account.cause, limitNanos: account.limitNanos }
       : { type: 'stopped' };
   }
+}
 
-  private nextSpend(): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        stopListening();
-        resolve();
-      };
-      const timer = setTimeout(wake, BUDGET_POLL_MS);
-      const stopListening = this.stores.notifications.on('spend', this.lease.runId, wake);
-    });
-  }
+/** The next call will tell the fleet as much, so no step fails for it. */
+function warnOfLimit(err: unknown): void {
+  log.warn({ err }, "Could not update a model's limit.");
 }

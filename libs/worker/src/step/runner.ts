@@ -10,6 +10,7 @@ import {
 } from '@echelon/store';
 import { ChangeConflictError, SetupFailedError } from '@echelon/workspace';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Fitness } from '../fitness';
 import { log } from '../log';
 import { Queues } from '../queues/queues';
 import { repeat } from '../repeat';
@@ -31,20 +32,22 @@ export class StepRunner implements OnApplicationShutdown {
     private readonly queues: Queues,
     private readonly notifications: Notifications,
     private readonly toolbox: Toolbox,
+    private readonly fitness: Fitness,
   ) {}
 
-  // A job can arrive twice. The claim settles who does the work.
-  async run(stepId: string, handlers: StepHandler[]): Promise<void> {
-    const claim = this.draining ? null : await this.steps.claim(stepId);
-    if (!claim) return;
+  get isDraining(): boolean {
+    return this.draining;
+  }
 
+  async run(claim: Claim, handlers: StepHandler[], takenBecause: string): Promise<void> {
     const { lease } = claim;
     const step = new StepContext(claim.task, lease, this.toolbox);
-    const stopListening = this.notifications.on('abort', stepId, () => step.abort());
+    const stopListening = this.notifications.on('abort', lease.stepId, () => step.abort());
     this.held.set(lease, step);
     try {
       const outcome = await this.outcomeOf(claim, step, handlers);
-      if (await this.steps.report(lease, outcome)) this.queues.announce(lease.runId);
+      if (outcome.type === 'halted') this.fitness.doubt();
+      if (await this.steps.report(lease, outcome, takenBecause)) this.queues.announce(lease.runId);
     } finally {
       this.held.delete(lease);
       stopListening();

@@ -1,3 +1,4 @@
+export { isolatedGit } from './environment';
 export { ChangeConflictError, RepositoryError } from './errors';
 export { findLocalStart } from './local-start';
 export { Repositories } from './repositories';

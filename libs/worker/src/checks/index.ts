@@ -1,0 +1,3 @@
+export * from './machine';
+export * from './models';
+export * from './schema';
