@@ -1,15 +1,14 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { freePort, tempDir } from '@echelon/testing';
 import { afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { execa } from 'execa';
+import { BIN } from './support/bin';
 import * as scripted from './support/previews';
 import { git } from './support/repository';
 import { useStack } from './support/stack';
 
 const { api, staticApp, terminal } = scripted;
-const BIN = fileURLToPath(new URL('../dist/echelon.js', import.meta.url));
 const QUICK = { previews: false };
 
 const stack = useStack();

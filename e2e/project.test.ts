@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { describeWith, startNpmRegistry, until } from '@echelon/testing';
 import { showsReads } from '@echelon/workspace';
 import { afterAll, describe, expect, it } from '@jest/globals';
+import { BIN } from './support/bin';
 import { filesOn, makeRepository, writeFiles } from './support/repository';
 import { leaf, leaves, nodeIn, told, useStack } from './support/stack';
 
@@ -217,9 +217,8 @@ describe('the project file', () => {
 
   it('is written by `echelon init`, which never overwrites', async () => {
     const { path } = makeRepository({ 'go.mod': '', 'sub/a': '' });
-    const bin = fileURLToPath(new URL('../dist/echelon.js', import.meta.url));
     const init = () =>
-      promisify(execFile)(process.execPath, [bin, 'init'], { cwd: join(path, 'sub') });
+      promisify(execFile)(process.execPath, [BIN, 'init'], { cwd: join(path, 'sub') });
     const text = () => readFileSync(join(path, '.echelon.yml'), 'utf8');
 
     await init();

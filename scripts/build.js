@@ -1,5 +1,5 @@
 import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { buildDashboard, DASHBOARD } from './build-dashboard.js';
@@ -45,6 +45,11 @@ for (const { path, contents } of [...dashboard, ...outputFiles]) {
   await writeFile(draft, contents, { mode: path === ENTRY ? 0o755 : 0o644 });
   await rename(draft, path);
 }
+// A package holds neither those older parts nor the source maps.
+const shipped = [...dashboard, ...outputFiles].filter(({ path }) => !path.endsWith('.map'));
+const rules = ['*', '!*/', ...shipped.map(({ path }) => `!/${relative('dist', path)}`)];
+await writeFile('dist/.npmignore', `${rules.join('\n')}\n`);
+
 for (const folder of ['dist', assets]) {
   for (const name of await readdir(folder)) {
     const path = join(folder, name);

@@ -2,14 +2,17 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
+// An npm that is running this script passes its own flags on.
+const HERE = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false'];
+
 export function prepare() {
   checkNode();
   if (!isInstalled()) {
     console.error('Installing dependencies…');
-    npm(['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+    npm(['ci', ...HERE, '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
   }
   console.error('Building…');
-  npm(['run', '--silent', 'build']);
+  npm(['run', ...HERE, '--silent', 'build']);
 }
 
 /** Exits if the command fails. Its output goes to stderr unless `stdio` says otherwise. */

@@ -1,14 +1,13 @@
 // A person at a shell, with the built command and a mock model.
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { parseScenario, startMockModel } from '@echelon/mock-model';
 import { freePort, hasProgram, tempDir, until } from '@echelon/testing';
 import { afterAll, afterEach } from '@jest/globals';
 import { execa } from 'execa';
+import { BIN } from './bin';
 import { makeRepository } from './repository';
 
-const BIN = fileURLToPath(new URL('../../dist/echelon.js', import.meta.url));
 const modelPort = await freePort();
 export const modelUrl = `http://127.0.0.1:${modelPort}`;
 

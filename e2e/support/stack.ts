@@ -2,15 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Client } from '@echelon/client';
 import { SERVICES } from '@echelon/domain';
 import { parseScenario, startMockModel } from '@echelon/mock-model';
 import { freePort, hasProgram, startPostgres, startRedis, tempDir, until } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll } from '@jest/globals';
+import { BIN } from './bin';
 import { makeRepository } from './repository';
 
-const BIN = fileURLToPath(new URL('../../dist/echelon.js', import.meta.url));
 export const TOKEN = 'made-up-token';
 
 /** The built product as real processes, with the mock model behind it. */
