@@ -16,3 +16,7 @@ export function messageOf(error: unknown): string {
 export function unique(values: readonly string[]): string[] {
   return [...new Set(values)];
 }
+
+export function formatPercent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

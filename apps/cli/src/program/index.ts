@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { version } from '../installation';
 import { addFleet } from './fleet';
 import { addRunning } from './running';
+import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
 import { addSteering } from './steering';
 
@@ -31,6 +32,7 @@ export function program(): Command {
 
   addRunning(echelon.commandsGroup('Start a run:'));
   addSteering(echelon.commandsGroup('Follow and steer runs:'));
+  addSelfAudit(echelon.commandsGroup('Check what was decided for you:'));
   addServing(echelon.commandsGroup('Servers:'));
   addFleet(echelon);
   return echelon.helpCommand(false);

@@ -1,5 +1,12 @@
 // What an attention item says, for a prompt and for the printed next steps alike.
-import { type Attention, clip, type Escalation, type Goal, lastEntryOf } from '@echelon/domain';
+import {
+  type Attention,
+  clip,
+  type Escalation,
+  type Goal,
+  isAbout,
+  lastEntryOf,
+} from '@echelon/domain';
 import { block, bullets, type Page, paragraphs, section } from './page';
 import { oneLine } from './text';
 
@@ -19,6 +26,9 @@ export function goalText({ title, brief, criteria, assumptions }: Goal, page: Pa
 
 export function questionTitle(item: Item<'question' | 'escalation'>): string {
   const label = oneLine(item.form.label);
+  if (isAbout(item, 'question')) {
+    return `${item.nodeId} asks: ${label} (You are asked because: ${oneLine(item.about.unmet.join(' '))})`;
+  }
   return item.kind === 'question' ? `Question ${item.number} of ${item.of}: ${label}` : label;
 }
 

@@ -8,6 +8,7 @@ const ENDERS = { person: 'a person', planner: 'its planner', lead: 'its lead', c
 /** One version of a node in full, and then the list of all its versions. */
 export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page): string {
   const { id, version, kind, tier, title, plan, preview, feedback, estimate, actual } = node;
+  const { staffing, questions } = node;
   const marked = (heading: string, field: string): string =>
     node.editedByPerson.includes(field) ? `${heading}, in a person's words` : heading;
   const facts = [id, `version ${version}`, kind, tier, count(node.attempts, 'attempt')];
@@ -22,10 +23,22 @@ export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page)
     section(page, 'Depends on', node.dependsOn.join(', ')),
     section(page, 'Plan', plan?.summary),
     bullets(page, 'Children', plan?.children ?? []),
+    section(
+      page,
+      `Executed by ${staffing?.by === 'station' ? 'a station' : 'sub-agents'}`,
+      staffing?.reason,
+    ),
     bullets(page, 'Risks', plan?.risks.map(riskText) ?? []),
     preview ? section(page, `${marked('Preview', 'preview')} [${preview.tag}]`, preview.text) : '',
     bullets(page, 'Gates', gateList(node.gates)),
     bullets(page, 'Passed', passed),
+    bullets(
+      page,
+      'Questions',
+      questions.map(
+        ({ question, answer, by }) => `${question.text}\nAnswered by ${ENDERS[by]}: ${answer}`,
+      ),
+    ),
     workReport(node, page),
     feedback ? section(page, `Last failure (${oneLine(feedback.cause)})`, feedback.text) : '',
     section(page, 'Estimate', estimate && amounts(estimate)),

@@ -1,4 +1,4 @@
-import { type Diffstat, formatUsd, type RunView, type Scores } from '@echelon/domain';
+import { type Diffstat, formatUsd, isStanding, type RunView, type Scores } from '@echelon/domain';
 import { count, duration, oneLine, type Paint, plain, type Style } from './text';
 
 const MAX_LISTED = 20;
@@ -26,6 +26,9 @@ export function report(view: RunView, paint: Paint): string[] {
   const word = status.charAt(0).toUpperCase() + status.slice(1);
   const list = (heading: string, items: string[]): string =>
     items.length > 0 ? [heading, ...items.map((item) => `  - ${oneLine(item)}`)].join('\n') : '';
+  const decided = view.calls
+    .filter(isStanding)
+    .map(({ id, question, said }) => `${id}: ${question} ${said}`);
   const leftOut = skipped.map((node) => `${node.id} (${node.title}): ${node.reason}`);
 
   return [
@@ -37,7 +40,12 @@ export function report(view: RunView, paint: Paint): string[] {
       ...scoreLine(view),
     ].join('\n'),
     view.diffstat ? diffstat(view.diffstat, paint) : '',
+    list(
+      "Stations' own branches:",
+      view.branches.map(({ branch }) => branch),
+    ),
     list('Assumed:', assumptions),
+    list('Decided for you, which `echelon overturn` undoes:', some(decided, decided.length)),
     list(paint('yellow', 'Before you trust it:'), [...view.caveats, ...view.notices]),
     list(paint('yellow', 'Skipped, so not part of the result:'), some(leftOut, skipped.length)),
   ].filter(Boolean);

@@ -1,4 +1,4 @@
-import type { AnyAnswer, Answer, Attention } from '@echelon/domain';
+import { type Answer, type AnyAnswer, type Attention, isAbout } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { useRun } from '../run/live-run';
 import { useClient } from '../shell/session';
@@ -17,8 +17,8 @@ export const NEEDS: Record<Attention['kind'], string> = {
 };
 
 /** Such an item is answered above the view. The others are answered beside their node's work. */
-export function isRunWide({ kind }: Attention): boolean {
-  return kind !== 'approval' && kind !== 'stuck';
+export function isRunWide(item: Attention): boolean {
+  return item.kind !== 'approval' && item.kind !== 'stuck' && !isAbout(item, 'question');
 }
 
 interface Answering {

@@ -30,6 +30,9 @@ export function Question({
           <StepLog stepId={item.about.stepId} command={item.about.command} />
         </Fold>
       )}
+      {isAbout(item, 'question') && (
+        <p className="muted">Why you are asked: {item.about.unmet.join(' ')}</p>
+      )}
       {options.length > 0 ? (
         <div className="choices" role="radiogroup" aria-label={label}>
           {options.map((option) => (

@@ -1,9 +1,10 @@
 import { type Estimate, formatUsd, type NodeVersion, ROOT } from '@echelon/domain';
 import type { ReactNode } from 'react';
+import { RunCalls } from '../calls/run-calls';
 import { useRun } from '../run/live-run';
 import { NodeLink } from '../tree/marks';
 import { compact, duration } from '../ui/format';
-import { ListSection, Section, Some } from '../ui/parts';
+import { Copyable, ListSection, Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Editable } from './editable';
 
@@ -36,6 +37,7 @@ export function Overview({ node }: { node: NodeVersion }): ReactNode {
         </>
       )}
       <Editable title="Plan" node={node} field="plan" text={plan?.summary} />
+      <Staffed node={node} />
       {plan && plan.risks.length > 0 && (
         <Section title="Risks">
           {plan.risks.map(({ description, probe, finding }, risk) => (
@@ -74,8 +76,30 @@ export function Overview({ node }: { node: NodeVersion }): ReactNode {
           <Prose text={`${report.summary}\n\n${report.notes}`} />
         </Section>
       )}
+      <ListSection
+        title="Your answers to its questions"
+        items={node.questions
+          .filter(({ by }) => by === 'person')
+          .map(({ question, answer }) => `${question.text}\n\n${answer}`)}
+      />
+      <RunCalls title="Calls" isWanted={({ nodeId }) => nodeId === node.id} />
       <Facts node={node} />
     </div>
+  );
+}
+
+function Staffed({ node: { id, staffing } }: { node: NodeVersion }): ReactNode {
+  const own = useRun().view.branches.find(({ nodeId }) => nodeId === id);
+  if (!staffing) return null;
+  return (
+    <Section
+      title={
+        staffing.by === 'station' ? 'One station takes its leaves' : 'Sub-agents take its leaves'
+      }
+    >
+      <p>{staffing.reason}</p>
+      {own && <Copyable text={own.branch} label="Copy its branch's name" />}
+    </Section>
   );
 }
 

@@ -35,7 +35,8 @@ export function Transcript({ node }: { node: NodeVersion }): ReactNode {
     <Loaded query={query}>
       {(all) => {
         const own = all.filter(
-          ({ name, version }) => name.startsWith(`${node.id}:`) && version === node.version,
+          ({ name, step, version }) =>
+            step === 'station' || (name.startsWith(`${node.id}:`) && version === node.version),
         );
         const shown = own.find(({ name }) => name === chosen) ?? own.at(-1);
         if (!shown && isWorking) return <Working />;

@@ -1,9 +1,10 @@
-import type { Diffstat, Scores } from '@echelon/domain';
+import { type Diffstat, isStanding, type Scores } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { Download, GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { AttentionCard } from '../attention/card';
+import { RunCalls } from '../calls/run-calls';
 import { CostByTier } from '../run/cost-bar';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
@@ -57,6 +58,11 @@ export function Result(): ReactNode {
           {view.notices.map((notice) => (
             <Notice key={notice}>{notice}</Notice>
           ))}
+          <ListSection
+            title="Stations' own branches"
+            items={view.branches.map(({ branch }) => `\`${branch}\``)}
+          />
+          <RunCalls title="Decided for you" isWanted={isStanding} showsNode />
           {run.delivery && slideshow && <Frame link={slideshow} />}
         </div>
         <div className="sections">

@@ -2,6 +2,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { Compass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Route, Switch } from 'wouter';
+import { SelfAuditPage } from '../calls/self-audit';
 import { RunPage } from '../run/run-page';
 import { NewRun } from '../runs/new-run';
 import { RunList } from '../runs/run-list';
@@ -32,6 +33,7 @@ function Routes(): ReactNode {
         <Route path="/" component={RunList} />
         <Route path="/runs" component={RunList} />
         <Route path="/new" component={NewRun} />
+        <Route path="/self-audit" component={SelfAuditPage} />
         <Route path="/runs/:id/:view?">{({ id }) => <RunPage key={id} id={id} />}</Route>
         <Page title="Not found">
           <Empty icon={Compass} title="There is no such page">

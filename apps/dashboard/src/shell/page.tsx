@@ -1,11 +1,13 @@
 import { Bell, Check, Settings2 } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import { Menu, MenuItem } from '../ui/menu';
 import { useNotificationOffer } from './notifications';
 import { signOut } from './session';
 import { applyTheme, chosenTheme, THEMES } from './theme';
+
+const SECTIONS = { '/self-audit': 'Self-audit' };
 
 interface Props {
   title: string;
@@ -19,6 +21,7 @@ interface Props {
 
 export function Page({ title, crumb, count = 0, isOffline, children }: Props): ReactNode {
   const offer = useNotificationOffer();
+  const [location] = useLocation();
   return (
     <div className="page">
       <title>{`${count > 0 ? `(${count}) ` : ''}${title} · Echelon`}</title>
@@ -30,6 +33,13 @@ export function Page({ title, crumb, count = 0, isOffline, children }: Props): R
           </Link>
           <Link href="/">Runs</Link>
           {crumb && <span className="clip">{crumb}</span>}
+        </nav>
+        <nav aria-label="Sections" className="sections-nav">
+          {Object.entries(SECTIONS).map(([href, name]) => (
+            <Link key={href} href={href} aria-current={href === location ? 'page' : undefined}>
+              {name}
+            </Link>
+          ))}
         </nav>
         {offer && (
           <button

@@ -52,10 +52,15 @@ export function Gates({ gates }: Pick<NodeView, 'gates'>): ReactNode {
   );
 }
 
-/** Only what differs from a first try. */
-export function Tries({ node: { version, attempts } }: { node: NodeView }): ReactNode {
+/** Only what differs from a sub-agent's first try. */
+export function Tries({ node: { version, attempts, isTicket } }: { node: NodeView }): ReactNode {
   return (
     <>
+      {isTicket && (
+        <span className="tag" title="A ticket of its lead's station">
+          station
+        </span>
+      )}
       {version > 1 && (
         <span className="tag" title={`Version ${version}`}>
           v{version}

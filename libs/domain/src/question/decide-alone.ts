@@ -1,6 +1,6 @@
 // Whether code may answer for the person. The model's assessment can only ever make it less likely:
 // all that code can see for itself, it checks.
-import { listSome } from '../text';
+import { formatPercent, listSome } from '../text';
 import type { Assessment } from './schema';
 
 /** What people have laid down, across all runs. */
@@ -27,7 +27,6 @@ export function unmetConditions(
 ): string[] {
   const { criterion, priority, isReversible, concernsOnlyAsker, confidence } = assessment;
   const hardGate = protectedPaths.length > 0 ? 'changing protected paths' : assessment.hardGate;
-  const percent = (share: number): string => `${Math.round(share * 100)}%`;
   return [
     hardGate && `Only a person decides on ${hardGate}.`,
     criterion === null && priority === null && 'No priority or acceptance criterion settles it.',
@@ -42,7 +41,7 @@ export function unmetConditions(
       ? `It asks for paths that belong to ${listSome(owners, 3)}.`
       : !concernsOnlyAsker && 'It concerns other tasks too.',
     confidence < needed &&
-      `Confidence is ${percent(confidence)}, and ${percent(needed)} is needed.`,
+      `Confidence is ${formatPercent(confidence)}, and ${formatPercent(needed)} is needed.`,
   ].filter((reason) => typeof reason === 'string');
 }
 

@@ -11,7 +11,7 @@ export function changeByQuestion(node: Node, event: NodeChange): Partial<Node> |
       return {
         question: { ...question, escalated: null },
         questionsAsked: node.questionsAsked + 1,
-        work: { report: { status: 'blocked', summary: question.text, notes: '' }, change },
+        work: { report: null, change },
       };
     }
     case 'question.escalated': {

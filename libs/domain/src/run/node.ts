@@ -170,7 +170,8 @@ export interface Doubt {
 }
 
 export interface Work {
-  report: Report;
+  /** Null while its executor has only stopped to ask. */
+  report: Report | null;
   /** Null if it changed nothing. */
   change: ChangeId | null;
 }

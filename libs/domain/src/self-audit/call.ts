@@ -31,6 +31,11 @@ export function gradeOf({ byPerson, hindsight }: Call): Grade | null {
   return (byPerson ?? hindsight)?.grade ?? null;
 }
 
+/** An automatic answer that work still rests on, and so can be overturned. */
+export function isStanding({ kind, hindsight }: Call): boolean {
+  return kind === 'answer' && hindsight?.grade !== 'contradicted';
+}
+
 export const gradeRequestSchema = z.strictObject({
   grade: gradeSchema,
   note: verbatim(2000).optional(),
