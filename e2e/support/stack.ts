@@ -54,10 +54,11 @@ export class Stack {
     writeFileSync(this.env.ECHELON_CONFIG, JSON.stringify(config));
   }
 
-  /** Starts the process `name`, which is a service or "all". */
-  async serve(name = 'all', flags = name === 'all' ? this.flags : ['--only', name]) {
+  /** Starts the process `name`, which is a service or "all". A `launcher` execs its arguments. */
+  async serve(name = 'all', flags = name === 'all' ? this.flags : ['--only', name], launcher = []) {
     const args = ['serve', '--port', `${this.port}`, '--data-dir', join(this.dir, name), ...flags];
-    const child = spawn(process.execPath, [BIN, ...args], { env: this.env, cwd: this.dir });
+    const [program, ...first] = [...launcher, process.execPath, BIN];
+    const child = spawn(program, [...first, ...args], { env: this.env, cwd: this.dir });
     this.processes.set(name, child);
     let said = '';
     for (const stream of [child.stdout, child.stderr]) {

@@ -32,6 +32,7 @@ export * from './run/attention';
 export type { RunEvent } from './run/events';
 export { evolve } from './run/evolve';
 export * from './run/input';
+export { type Lapse, LAPSE_MS } from './run/lapses';
 export * from './run/node';
 export * from './run/state';
 export * from './run/tree';

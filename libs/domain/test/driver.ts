@@ -111,6 +111,7 @@ export function success(task) {
 export class Driver {
   now = Date.UTC(2027, 0, 1);
   spentNanos = 0;
+  lapses = [];
   events = [];
   tasks = new Map();
 
@@ -156,6 +157,7 @@ export class Driver {
     const decided = decide(this.run, input, {
       now: this.now,
       spentNanos: this.spentNanos,
+      lapses: this.lapses,
       standards: { priorityIds: [], confidence: 0.8 },
     });
     if ('refused' in decided) return decided;

@@ -124,6 +124,7 @@ export class Simulation {
       return this.pick([
         { type: 'stopped' },
         { type: 'crowded' },
+        { type: 'hindered', reason: 'The disk is full.' },
         { type: 'errored', reason: 'The disk is full.' },
         { type: 'failed', reason: 'No valid answer.' },
         { type: 'halted', reason: 'The key is wrong.' },

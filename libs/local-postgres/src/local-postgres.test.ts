@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
 import { serverAccount } from './account';
@@ -98,6 +99,18 @@ describe('the private PostgreSQL', () => {
     await started.pop()?.stop();
 
     expect(await query((await start()).url, 'SELECT n FROM late')).toBe(7);
+  });
+
+  it('starts a server that has died again, at the same address and still its own', async () => {
+    const { url } = await start();
+    const first = await serverPid();
+
+    process.kill(first, 'SIGQUIT');
+
+    const owners = "SELECT count(*)::int FROM pg_locks WHERE locktype = 'advisory'";
+    while ((await serverPid().catch(() => first)) === first) await sleep(50);
+    while (!(await query(url, owners).catch(() => 0))) await sleep(50);
+    expect(await query(url, 'SELECT word FROM kept')).toBe('żółw');
   });
 
   it.each([

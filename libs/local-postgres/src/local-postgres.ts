@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { openCluster, SUPERUSER } from './cluster';
 import { ensureServer, stopServer } from './server';
@@ -13,11 +14,13 @@ export interface LocalPostgres {
 const OWNER_LOCK = 0x656368656c6f6en;
 /** Time for the server to notice that an owner was killed just now. */
 const OWNER_WAIT_MS = 2000;
+const RELAUNCH_MS = 2000;
 const LOCK_NOT_AVAILABLE = '55P03';
 
 /**
  * Starts the private server whose files are in `dir`, creating them the first time. A server whose
- * owner was killed is adopted. One whose owner lives is refused, as either could stop it.
+ * owner was killed is adopted. One whose owner lives is refused, as either could stop it. One
+ * that dies, as on a full disk, is started again at the same address as soon as that works.
  */
 export async function startLocalPostgres(dir: string): Promise<LocalPostgres> {
   const root = resolve(dir);
@@ -29,15 +32,30 @@ export async function startLocalPostgres(dir: string): Promise<LocalPostgres> {
     );
   });
   const cluster = await openCluster(root);
-  const { pid, port } = await ensureServer(cluster);
-  const url = `postgres://${SUPERUSER}:${cluster.password}@127.0.0.1:${port}/postgres`;
-  const owner = await becomeOwner(url, root);
-
+  let server = await ensureServer(cluster);
+  const url = `postgres://${SUPERUSER}:${cluster.password}@127.0.0.1:${server.port}/postgres`;
+  let owner: pg.Client;
+  let relaunching: Promise<void> | undefined;
   let stopped: Promise<void> | undefined;
-  return {
-    url,
-    stop: () => (stopped ??= stopServer(cluster, pid).finally(() => owner.end())),
+
+  const own = async (): Promise<void> => {
+    owner = (await becomeOwner(url, root)).once('end', relaunchSoon);
   };
+  const relaunch = async (): Promise<void> => {
+    server = await ensureServer(cluster, server.port);
+    await own();
+  };
+  const relaunchSoon = (): void =>
+    void sleep(RELAUNCH_MS, undefined, { ref: false }).then(() => {
+      if (!stopped) relaunching = relaunch().catch(relaunchSoon);
+    });
+  const stop = async (): Promise<void> => {
+    await relaunching;
+    await stopServer(cluster, server.pid).finally(() => owner.end());
+  };
+
+  await own();
+  return { url, stop: () => (stopped ??= stop()) };
 }
 
 /** Ownership is a session's lock, so it ends with the owning process, however that ends. */

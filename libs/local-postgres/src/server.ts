@@ -33,7 +33,7 @@ const SETTINGS = [
 ];
 
 /** The cluster's server once it accepts connections, launched unless it is running already. */
-export async function ensureServer(cluster: Cluster): Promise<Server> {
+export async function ensureServer(cluster: Cluster, port?: number): Promise<Server> {
   const deadline = Date.now() + START_LIMIT_MS;
   let launched: ChildProcess | undefined;
   while (Date.now() < deadline) {
@@ -44,7 +44,7 @@ export async function ensureServer(cluster: Cluster): Promise<Server> {
       launched = undefined;
       await sleep(10 * POLL_MS);
     } else if (!server && !launched) {
-      launched = await launch(cluster);
+      launched = await launch(cluster, port ?? (await getPort({ host: '127.0.0.1' })));
     }
     await sleep(POLL_MS);
   }
@@ -70,11 +70,10 @@ export async function stopServer(cluster: Cluster, pid: number): Promise<void> {
   throw new Error(`The private PostgreSQL did not stop. End it with \`kill -9 ${pid}\`.`);
 }
 
-async function launch(cluster: Cluster): Promise<ChildProcess> {
+async function launch(cluster: Cluster, port: number): Promise<ChildProcess> {
   // PostgreSQL would trust a stale file whose process id has been reused. Without the file, its
   // shared memory still keeps two servers off the same data.
   await rm(pidFile(cluster), { force: true });
-  const port = await getPort({ host: '127.0.0.1' });
   const settings = [...SETTINGS, `port=${port}`, `cluster_name=${cluster.name}`];
   const log = await open(cluster.logFile, 'w', 0o600);
   try {

@@ -6,6 +6,9 @@ import { migrate, MIGRATIONS } from './schema';
 /** Runs one statement and gives its rows. */
 export type Sql = <Row = unknown>(text: string, parameters?: unknown[]) => Promise<Row[]>;
 
+/** A frozen process would otherwise keep its locks, and with them the run, for as long as it is frozen. */
+const IDLE_LIMIT_MS = 8000;
+
 /** Plain reads go through `source`. Writes whose safety rests on their exact SQL go through `sql`. */
 export class Database {
   private constructor(
@@ -25,6 +28,7 @@ export class Database {
       installExtensions: false,
       poolSize: 10,
       connectTimeoutMS: 30_000,
+      extra: { keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
     }).initialize();
     try {
       await migrate(source);
@@ -44,8 +48,20 @@ export class Database {
     }
   };
 
-  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.source.transaction((manager) => work(sqlOn(manager.queryRunner as QueryRunner)));
+  /** The server ends it if `idleLimitMs` pass between two statements. Zero is no limit. */
+  async transaction<T>(work: (sql: Sql) => Promise<T>, idleLimitMs = IDLE_LIMIT_MS): Promise<T> {
+    const runner = this.source.createQueryRunner();
+    try {
+      await runner.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${idleLimitMs}`);
+      const result = await work(sqlOn(runner));
+      await runner.query('COMMIT');
+      return result;
+    } catch (error) {
+      await runner.query('ROLLBACK').catch(() => undefined);
+      throw error;
+    } finally {
+      await runner.release();
+    }
   }
 
   close(): Promise<void> {

@@ -16,6 +16,7 @@ import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { CallRow } from './call-row';
 import { ModelLimitRow } from './model-limit-row';
 import { PriorityRow } from './priority-row';
+import { LapseRow, PulseRow } from './pulse-rows';
 
 const ofRun = (name: string): PropertyDecorator =>
   ForeignKey('runs', { name, onDelete: 'CASCADE' });
@@ -185,6 +186,8 @@ export const ENTITIES = [
   CallRow,
   BudgetRow,
   CeilingRow,
+  PulseRow,
+  LapseRow,
   LedgerRow,
   TranscriptRow,
   LogRow,

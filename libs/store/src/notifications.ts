@@ -66,17 +66,18 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
     client.on('notification', ({ channel, payload }) => this.emitter.emit(`${channel} ${payload}`));
     client.on('error', () => void client.end());
     client.once('end', () => void this.reconnect());
-    await client.connect();
-    await client.query(
-      Object.values(CHANNELS)
-        .map((channel) => `LISTEN ${channel};`)
-        .join(''),
-    );
+    const listens = Object.values(CHANNELS).map((channel) => `LISTEN ${channel};`);
+    try {
+      await client.connect();
+      await client.query(listens.join(''));
+    } catch {
+      // Its end brings the next try.
+      await client.end();
+    }
   }
 
   private async reconnect(): Promise<void> {
     await sleep(RECONNECT_MS, undefined, { ref: false });
-    // A failed attempt ends its client, which brings us back here.
-    if (!this.closed) await this.listen().catch(() => this.client?.end());
+    if (!this.closed) await this.listen();
   }
 }

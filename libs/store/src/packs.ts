@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 
 const PIECE_BYTES = 4 * 1024 * 1024;
+/** Git can think for minutes before its first byte, and has a time limit of its own. */
+const NO_IDLE_LIMIT = 0;
 
 /** Git objects on their way between machines, in bounded pieces. They never change once stored. */
 @Injectable()
@@ -29,7 +31,7 @@ export class Packs {
         if (isNew)
           await sql('INSERT INTO pack_pieces VALUES ($1, $2, $3)', [key, position++, piece]);
       }
-    });
+    }, NO_IDLE_LIMIT);
   }
 
   async *read(keys: string[]): AsyncIterable<{ key: string; bytes: Buffer }> {

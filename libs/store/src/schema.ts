@@ -2,6 +2,7 @@ import { type DataSource, MigrationExecutor } from 'typeorm';
 import type { Sql } from './database';
 import { Initial1799020800000 } from './migrations/1799020800000-initial';
 import { Calls1799107200000 } from './migrations/1799107200000-calls';
+import { Pulse1799107200100 } from './migrations/1799107200100-pulse';
 import { Fleet1799107200200 } from './migrations/1799107200200-fleet';
 import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
 
@@ -9,6 +10,7 @@ import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
 export const MIGRATIONS = [
   Initial1799020800000,
   Calls1799107200000,
+  Pulse1799107200100,
   Fleet1799107200200,
   Priorities1799107200400,
 ];

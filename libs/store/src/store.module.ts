@@ -7,6 +7,7 @@ import { ModelLimits } from './model-limits';
 import { Notifications } from './notifications';
 import { Packs } from './packs';
 import { Priorities } from './priorities';
+import { Pulse } from './pulse';
 import { Runs } from './runs';
 import { Steps } from './steps';
 import { Transcripts } from './transcripts';
@@ -27,6 +28,7 @@ export class StoreModule {
         Notifications,
         Packs,
         Priorities,
+        Pulse,
         Runs,
         Steps,
         Transcripts,

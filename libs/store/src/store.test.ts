@@ -8,6 +8,7 @@ import {
   Ledger,
   Notifications,
   Packs,
+  Pulse,
   Runs,
   Steps,
   Transcripts,
@@ -201,4 +202,31 @@ it('listens again after its connection is cut', async () => {
   ).finally(() => notifications.onApplicationShutdown());
 
   expect(woken).toBe(true);
+});
+
+it('spares the lease of a holder that was cut off by a lapse, but not one lost before it', async () => {
+  const [lost, cutOff] = [await leaseOn(), await leaseOn()];
+  await expire(cutOff);
+  await database.sql("UPDATE steps SET lease_until = now() - interval '2 hours' WHERE id = $1", [
+    lost.stepId,
+  ]);
+  await database.sql("UPDATE pulse SET at = now() - interval '1 hour'");
+
+  await new Pulse(database).beat();
+
+  expect(await steps.claim(cutOff.stepId)).toBeNull();
+  expect(await steps.claim(lost.stepId)).not.toBeNull();
+});
+
+it('stores an entry once if the answer to its commit was lost, and never another in its place', async () => {
+  const [lease, transcripts] = [await leaseOn(), new Transcripts(database)];
+  const append = (entry) =>
+    transcripts.append(lease, { conversation: 'c', position: 0, entry, turns: 1 });
+
+  expect([await append('a\0'), await append('a\0'), await append('b')]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(await transcripts.load(lease.runId, 'c')).toEqual(['a\0']);
 });

@@ -25,13 +25,15 @@ export class Transcripts {
     return rows.map(({ entry }) => entry);
   }
 
-  /** False if the lease was lost, and nothing was stored. */
+  /** False if the lease was lost, and nothing was stored. The same entry again changes nothing. */
   async append(lease: Lease, added: TranscriptEntry, sql = this.database.sql): Promise<boolean> {
     const { conversation, position, entry, turns } = added;
     // The lock makes a new claim wait, so the next holder is sure to load this entry.
     const rows = await sql(
       `INSERT INTO transcripts (run_id, conversation, position, entry, turns)
        SELECT run_id, $3, $4, $5, $6 FROM steps WHERE ${HELD} FOR SHARE
+       ON CONFLICT (run_id, conversation, position) DO UPDATE SET turns = excluded.turns
+         WHERE transcripts.entry::text = excluded.entry::text
        RETURNING pg_notify('${CHANNELS.turns}', run_id::text)`,
       [lease.stepId, lease.epoch, conversation, position, JSON.stringify(entry), turns],
     );

@@ -3,7 +3,7 @@ import { describe, it } from '@jest/globals';
 import which from 'which';
 import { hasDocker } from './docker';
 
-export type Program = 'chromium' | 'postgres' | 'python' | 'redis' | 'sandbox';
+export type Program = 'chromium' | 'linux' | 'postgres' | 'python' | 'redis' | 'sandbox';
 
 const onPath = (name: string): boolean => which.sync(name, { nothrow: true }) !== null;
 const succeeds = (program: string, ...args: string[]): boolean =>
@@ -14,6 +14,7 @@ const PROGRAMS: Record<Program, { works: () => boolean; missing: string }> = {
     works: () => onPath('chromium'),
     missing: 'Chromium is missing: run `sudo apt-get install chromium`',
   },
+  linux: { works: () => process.platform === 'linux', missing: 'It needs Linux' },
   postgres: {
     works: () =>
       succeeds('sh', '-c', '"$(pg_config --bindir)/postgres" --version && psql --version'),

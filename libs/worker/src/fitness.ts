@@ -15,7 +15,7 @@ import {
   type Warmth,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { Database, Workers } from '@echelon/store';
+import { Database, outlastOutage, Workers } from '@echelon/store';
 import { Sandbox } from '@echelon/workspace';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import {
@@ -101,7 +101,7 @@ export class Fitness implements OnModuleInit, OnModuleDestroy {
       this.checkDearer().then(() => false),
       sleep(START_MS, this.asksApi, { ref: false }),
     ]);
-    const first = this.renew();
+    const first = outlastOutage(() => this.renew());
     // The sandbox's test is never cut short: its verdict belongs in the start-up's warnings.
     await Promise.all([this.checkSandbox(), Promise.race([first, isSlow])]);
     if (await isSlow) first.catch((err: unknown) => log.warn({ err }, 'Could not attest.'));
@@ -113,7 +113,8 @@ export class Fitness implements OnModuleInit, OnModuleDestroy {
     this.leaving.abort();
     this.take(null);
     await Promise.allSettled([this.stop?.(), this.renewal]);
-    await this.workers.withdraw(this.ids());
+    // Without the database they expire, and a failure here would cut the drain short.
+    await this.workers.withdraw(this.ids()).catch(() => undefined);
   }
 
   private get hasWorkers(): boolean {

@@ -1,3 +1,4 @@
+export * from './awake-timer';
 export * from './git';
 export * from './sandbox';
 export * from './setup';

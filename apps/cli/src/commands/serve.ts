@@ -40,7 +40,7 @@ async function host(
   // Loaded last, since it is slow: a refusal should not wait for it.
   const { boot } = await import('../stack/boot');
   signal.throwIfAborted();
-  const stack = await boot(settings, token);
+  const stack = await boot(settings, token, signal);
 
   try {
     const { url } = stack;

@@ -16,6 +16,7 @@ import type {
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DASHBOARD } from '../installation';
+import { onceReachable } from './patience';
 import { StackModule } from './stack.module';
 
 export interface Stack {
@@ -35,7 +36,7 @@ const CLOSE_MS = 5000;
 const NEST: NestApplicationOptions = { logger: ['error', 'fatal'], abortOnError: false };
 
 /** Starts this process's services. If one part fails, those before it are stopped again. */
-export async function boot(settings: Settings, token: string): Promise<Stack> {
+export async function boot(settings: Settings, token: string, signal: AbortSignal): Promise<Stack> {
   const closers: Closer[] = [];
   const close = async (): Promise<void> => {
     const last = closers.pop();
@@ -46,11 +47,13 @@ export async function boot(settings: Settings, token: string): Promise<Stack> {
     // Tried first, so that a process that cannot serve starts no database and claims no step.
     if (settings.services.includes('gateway')) (await listen(createServer(), settings)).close();
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
-    const database = await openDatabase(settings, closers);
+    const database = await onceReachable(settings, signal, () => openDatabase(settings, closers));
     // The outcomes queue is the one more.
     const consumers =
       settings.services.flatMap((service) => queuesOf(service, settings)).length + 1;
-    const backend = await QueueBackend.open(settings.redisUrl, database.url, consumers);
+    const backend = await onceReachable(settings, signal, () =>
+      QueueBackend.open(settings.redisUrl, database.url, consumers),
+    );
     closers.push(bounded('the queues', CLOSE_MS, backend.close));
 
     const module = StackModule.on(settings, token, database, backend);
@@ -80,7 +83,7 @@ async function openDatabase(settings: Settings, closers: Closer[]): Promise<Data
     if (error instanceof NewerSchemaError) throw new SetupError(error.message);
     const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     const fix = settings.databaseUrl === null ? '' : ' Start it, or fix or unset DATABASE_URL.';
-    throw new SetupError(`Cannot use the database: ${cause}.${fix}`);
+    throw new SetupError(`Cannot use the database: ${cause}.${fix}`, { cause: error });
   });
   closers.push(bounded('the database', CLOSE_MS, () => database.close()));
   return database;

@@ -46,6 +46,8 @@ function alertOf(event: RunEvent): string | null {
       return `${event.nodeId} is dropped from the plan: ${short(event.ending.reason)}`;
     case 'node.reopened':
       return `${event.nodeId} is reopened: work ${event.cause === 'below' ? 'below it' : 'that it builds on'} has changed`;
+    case 'run.slept':
+      return `Echelon was down or asleep for ${duration(event.ms / 60_000)}, which is not counted.`;
     case 'run.reopened':
       return 'The run is reopened by an edit.';
     default:

@@ -7,6 +7,7 @@ import {
   decide,
   type Decided,
   type Input,
+  LAPSE_MS,
   type Refusal,
   type Run,
   type Standards,
@@ -18,6 +19,7 @@ import {
   Database,
   type Job,
   Ledger,
+  Pulse,
   Priorities,
   type RunRequestKey,
   Runs,
@@ -41,6 +43,7 @@ export class Coordinator {
     private readonly runs: Runs,
     private readonly steps: Steps,
     private readonly ledger: Ledger,
+    private readonly pulse: Pulse,
     private readonly cache: RunCache,
     private readonly queues: Queues,
     private readonly settings: Settings,
@@ -97,9 +100,12 @@ export class Coordinator {
       const totals = await this.ledger.totals(runId, sql, freezeSpend);
       const input = await inputFrom(sql, totals);
       const standards = await this.standardsFor(input, sql);
+      const now = Date.now();
+      const lapses = now - before.at < LAPSE_MS ? [] : await this.pulse.lapsesSince(sql, before.at);
 
       const decided = decide(before, input, {
-        now: Date.now(),
+        now,
+        lapses,
         spentNanos: totals.spentNanos,
         standards,
       });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { toNanos } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { type Job, Ledger, Runs, Steps, Waits } from '@echelon/store';
+import { type Job, Ledger, outlastOutage, Pulse, Runs, Steps, Waits } from '@echelon/store';
 import { log, Queues, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { QueueOrder } from '../board/queue-order';
@@ -20,6 +20,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     private readonly steps: Steps,
     private readonly waits: Waits,
     private readonly ledger: Ledger,
+    private readonly pulse: Pulse,
     private readonly queues: Queues,
     private readonly order: QueueOrder,
     private readonly coordinator: Coordinator,
@@ -28,9 +29,10 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     const { dayUsd } = this.settings.config.ceilings;
-    await this.ledger.setDayCeiling(dayUsd === null ? null : toNanos(dayUsd));
-    // Apart, so that an unreachable queue does not hold up the other two.
+    await outlastOutage(() => this.ledger.setDayCeiling(dayUsd === null ? null : toNanos(dayUsd)));
+    // Apart, so that an unreachable queue does not hold up the others.
     this.stops = [
+      repeat('beat the pulse', SWEEP_MS, () => this.pulse.beat()),
       repeat('settle abandoned calls', SWEEP_MS, () => this.ledger.settleAbandoned()),
       repeat('apply outcomes', SWEEP_MS, () => this.applyOutcomes()),
       repeat('resend jobs', SWEEP_MS, () => this.resendJobs()),
@@ -50,6 +52,8 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   }
 
   private async resendJobs(): Promise<void> {
+    // After a lapse every lease looks lost, until the first beat has spared them.
+    await this.pulse.beat();
     for (const job of await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP))) {
       if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {
         await this.haltForTier(job);

@@ -1,6 +1,7 @@
 // Every error leaves the API as an RFC 9457 problem document.
 import { STATUS_CODES } from 'node:http';
 import { messageOf, type Problem, type Refusal } from '@echelon/domain';
+import { isOutage } from '@echelon/store';
 import { log } from '@echelon/worker';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { Response } from 'express';
@@ -83,6 +84,10 @@ export function problemFor(error: unknown): Problem {
     // A parse error quotes the body, which may hold a password.
     const cause = messageOf(error).replace(/, (\.{3})?".*/s, ' in JSON');
     return new ProblemError(status, `${cause}. ${fix}.`).problem;
+  }
+  if (isOutage(error)) {
+    const fix = 'Check that it is running and that its disk has room, and try again.';
+    return new ProblemError(503, `The database is unavailable. ${fix}`).problem;
   }
   log.error({ err: error }, 'A request failed.');
   return new ProblemError(

@@ -74,3 +74,37 @@ it('counts running time, but not time that waits for a person', () => {
   ]);
   expect(driver.view).toMatchObject({ activeMinutes: 10, waitedMinutes: 100 });
 });
+
+it.each([
+  { rule: 'a sleep', lapses: [[1, 101]], slept: 100 },
+  {
+    rule: 'two sleeps',
+    lapses: [
+      [0, 60],
+      [61, 101],
+    ],
+    slept: 100,
+  },
+  { rule: 'only the part since the last event', lapses: [[-50, 100]], slept: 100 },
+  { rule: 'no time that has yet to come', lapses: [[3, 500]], slept: 99 },
+])('leaves $rule out of the minutes', ({ lapses, slept }) => {
+  const driver = twoLeaves({ budgetMinutes: 10 });
+  const at = (minute) => driver.now + minute * MINUTE;
+  driver.lapses = lapses.map(([from, until]) => ({ from: at(from), until: at(until) }));
+
+  expect(driver.tick(102 * MINUTE)).toEqual(['run.slept']);
+
+  expect(driver.view).toMatchObject({ activeMinutes: 102 - slept, waitedMinutes: 0 });
+  expect(wakeAt(driver.run)).toBe(driver.now + (8 - 102 + slept) * MINUTE);
+  expect(driver.tick(0)).toEqual([]);
+});
+
+it('gives no minutes back for a sleep while the run was paused', () => {
+  const driver = twoLeaves({ budgetMinutes: 10 });
+  driver.now += 3 * MINUTE;
+  driver.send({ type: 'pause' });
+  driver.lapses = [{ from: driver.now, until: (driver.now += 100 * MINUTE) }];
+
+  expect(driver.send({ type: 'resume' })).toEqual(['run.resumed']);
+  expect(driver.view.activeMinutes).toBe(3);
+});

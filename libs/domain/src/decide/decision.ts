@@ -3,6 +3,7 @@ import type { Standards } from '../question/decide-alone';
 import type { Change, RunEvent } from '../run/events';
 import { apply, type Draft, draftOf } from '../run/evolve';
 import { type Attention, isAbout } from '../run/attention';
+import { type Lapse, sleptMs } from '../run/lapses';
 import type { Node } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
 import type { Step } from '../step/step';
@@ -13,6 +14,8 @@ export interface Facts {
   now: number;
   /** The run's total, from the ledger. */
   spentNanos: Nanos;
+  /** Those since the run's last event. */
+  lapses?: Lapse[];
   /** The name of the token behind a person's command. */
   actor?: string;
   /** Needed only with an assessment. Without them, code decides nothing alone. */
@@ -36,6 +39,9 @@ export class Decision {
     // Gateways' clocks differ a little, and a run's time never goes back.
     this.now = Math.max(facts.now, run.at);
     this.spentNanos = facts.spentNanos;
+    // First, so that no rule sees a clock that ran through a sleep.
+    const ms = sleptMs(run, facts.lapses ?? [], this.now);
+    if (ms > 0) this.emit({ type: 'run.slept', ms });
     this.actor = facts.actor;
     this.standards = facts.standards ?? { priorityIds: [], confidence: Infinity };
   }

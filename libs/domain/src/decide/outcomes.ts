@@ -155,6 +155,7 @@ function takeSetback(decision: Decision, step: Step, setback: Setback): void {
     case 'over-budget':
       return takeOverBudget(decision, setback);
     case 'halted':
+    case 'hindered':
     case 'unavailable':
       return halt(decision, setback);
     case 'errored':

@@ -6,7 +6,7 @@ import type { Decision } from './decision';
 import { stick } from './stuck';
 
 /** Delays in a row before giving up. Twenty of them come to about a quarter of an hour. */
-const PATIENCE = { unavailable: 20, errored: 3, crowded: Infinity };
+const PATIENCE = { unavailable: 20, hindered: 20, errored: 3, crowded: Infinity };
 const MAX_BACKOFF_MS = 60_000;
 const CROWDED = {
   reason: "Other calls have reserved what is left of the run's budget.",
@@ -17,8 +17,8 @@ const CROWDED = {
 /** How long to put a step off after this outcome, or null if the outcome ends the step. */
 export function delayFor(step: Step, outcome: Outcome, now: number): Delay | null {
   if (isOptional(step.kind)) return null;
+  if (!isPassing(outcome)) return null;
   const { type: cause } = outcome;
-  if (cause !== 'unavailable' && cause !== 'errored' && cause !== 'crowded') return null;
   const { reason, progressed, retryAfterMs } =
     cause === 'crowded' ? CROWDED : { progressed: false, retryAfterMs: null, ...outcome };
 
@@ -31,13 +31,18 @@ export function delayFor(step: Step, outcome: Outcome, now: number): Delay | nul
   return count > PATIENCE[cause] ? null : { cause, reason, count, until: now + Math.ceil(waitMs) };
 }
 
+function isPassing(outcome: Outcome): outcome is Setback & { type: keyof typeof PATIENCE } {
+  return outcome.type in PATIENCE;
+}
+
 /** Pauses the run once, however many steps meet the same trouble. */
 export function halt(
   decision: Decision,
-  { type, reason }: Setback & { type: 'halted' | 'unavailable' },
+  { type, reason }: Setback & { type: 'halted' | 'hindered' | 'unavailable' },
 ): void {
   if (decision.run.pause) return;
-  const trouble = type === 'halted' ? reason : `The provider has long been unavailable. ${reason}`;
+  const trouble =
+    type === 'unavailable' ? `The provider has long been unavailable. ${reason}` : reason;
   const message = `${trouble} All work is kept: resume the run once that is put right.`;
   decision.emit({ type: 'run.paused', cause: 'provider', message });
 }

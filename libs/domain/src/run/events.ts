@@ -33,6 +33,8 @@ export type RunChange =
   | { type: 'run.created'; run: RunSpec; budget: Budget }
   | ({ type: 'run.paused' } & Pause)
   | { type: 'run.resumed' }
+  /** No gateway was awake for this long since the event before. It is not counted as running. */
+  | { type: 'run.slept'; ms: number }
   | ({ type: 'run.delivered' } & Delivered)
   | { type: 'run.scored'; tierFit: TierFit | null }
   | ({ type: 'run.succeeded'; skipped: string[] } & Delivery)

@@ -74,6 +74,8 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
       return { pause: { cause: event.cause, message: event.message } };
     case 'run.resumed':
       return { pause: null };
+    case 'run.slept':
+      return { activeMs: run.activeMs - event.ms };
     case 'run.delivered': {
       const { branch, commit, diffstat, revision } = event;
       return { delivery: { branch, commit, diffstat, revision }, edits: [] };

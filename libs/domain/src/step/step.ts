@@ -52,7 +52,7 @@ export interface Step {
 }
 
 export interface Delay {
-  cause: 'unavailable' | 'errored' | 'crowded' | 'gathering';
+  cause: 'unavailable' | 'hindered' | 'errored' | 'crowded' | 'gathering';
   reason: string;
   until: number;
   count: number;
@@ -118,6 +118,8 @@ export type Setback =
   | { type: 'crowded' }
   | { type: 'unavailable'; reason: string; retryAfterMs: number | null; progressed: boolean }
   | { type: 'halted'; reason: string }
+  /** A full disk, the database or a sleep got in its way. Time or the operator will mend that. */
+  | { type: 'hindered'; reason: string }
   /** A fault of the machine, which may pass. */
   | { type: 'errored'; reason: string }
   | { type: 'failed'; reason: string };

@@ -2,10 +2,16 @@
 import { messageOf } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import type { BullRootModuleOptions } from '@nestjs/bullmq';
-import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from 'bullmq';
+import {
+  DEFAULT_SCHEMA,
+  PostgresConnection,
+  PostgresQueueBackend,
+  type QueueBaseOptions,
+  runMigrations,
+} from 'bullmq';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { log } from '../log';
+import { warnOfQueue } from './trouble';
 
 const QUERY_CONNECTIONS = 6;
 
@@ -37,6 +43,7 @@ export class QueueBackend {
       redis.disconnect();
       throw new SetupError(
         `Cannot reach Redis: ${messageOf(cause ?? error)}. Start it, or fix or unset REDIS_URL.`,
+        { cause },
       );
     }
     const close = (): Promise<void> => Promise.resolve(redis.disconnect());
@@ -52,12 +59,33 @@ export class QueueBackend {
       max: consumers + QUERY_CONNECTIONS,
     });
     // Every queue adds a listener of its own.
-    pool.setMaxListeners(0).on('error', (err) => {
-      if (!pool.ending) log.warn({ err }, 'Lost a queue connection.');
-    });
-    const client = await pool.connect();
-    await runMigrations(client).finally(() => client.release());
-    const options = { connection: pool, backendFactory: createPostgresBackend };
-    return new QueueBackend(options, () => pool.end());
+    pool.setMaxListeners(0).on('error', (err) => warnOfQueue(err));
+    // One that breaks while it is checked out would otherwise end the process.
+    pool.on('connect', (client) => client.on('error', () => undefined));
+    const close = (): Promise<void> => {
+      // Its connections are still closing when the private database stops, which is no news.
+      pool.removeAllListeners('error').on('error', () => undefined);
+      return pool.end();
+    };
+    try {
+      const client = await pool.connect();
+      await runMigrations(client).finally(() => client.release());
+    } catch (error) {
+      await close();
+      throw error;
+    }
+    const backendFactory = (
+      name: string,
+      options: QueueBaseOptions<pg.Pool>,
+    ): PostgresQueueBackend =>
+      new PostgresQueueBackend(new MigratedConnection(pool), name, options, true);
+    return new QueueBackend({ connection: pool, backendFactory }, close);
+  }
+}
+
+/** BullMQ checks the schema once for each queue, and a queue whose check met an outage never works. */
+class MigratedConnection extends PostgresConnection {
+  override waitUntilReady(): Promise<void> {
+    return Promise.resolve();
   }
 }

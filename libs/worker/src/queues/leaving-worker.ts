@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
 import { log } from '../log';
 import { within } from '../within';
 import { QUEUE_ANSWER_MS } from './backend';
+
+const RETRY_MS = 500;
 
 /**
  * Closes even if its queue is down, which BullMQ's own worker would wait out. Its jobs still end
@@ -9,6 +12,19 @@ import { QUEUE_ANSWER_MS } from './backend';
  */
 export class LeavingWorker extends Worker {
   private readonly inHand = new Set<Promise<unknown>>();
+
+  // After a refused connection BullMQ would rest for 15 s, and after any other fault not at all.
+  constructor(...args: ConstructorParameters<typeof Worker<unknown, unknown>>) {
+    super(...args);
+    this.opts.runRetryDelay = RETRY_MS;
+  }
+
+  protected override moveToActive(token: string, name?: string): Promise<Job> {
+    return super.moveToActive(token, name).catch(async (error: unknown) => {
+      await sleep(RETRY_MS);
+      throw error;
+    });
+  }
 
   override async close(force?: boolean): Promise<void> {
     const finished = Promise.allSettled(this.inHand);

@@ -2,10 +2,10 @@ import type { Job } from '@echelon/store';
 import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type JobsOptions, Queue } from 'bullmq';
-import { log } from '../log';
 import { within } from '../within';
 import { QUEUE_ANSWER_MS, QueueBackend } from './backend';
 import { OUTCOMES, queueName } from './names';
+import { warnOfQueue } from './trouble';
 
 const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
 
@@ -30,7 +30,7 @@ export class Queues implements OnApplicationShutdown {
       const { id: jobId, stepId, dueAt, priority } = job;
       const queue = queueName(job.service, job.tier);
       if (job.isMoved) {
-        this.move(job).catch((err: unknown) => log.warn({ err, queue }, 'Could not move a job.'));
+        this.move(job).catch((err: unknown) => warnOfQueue(err, queue));
       } else {
         this.send(queue, { stepId }, { jobId, delay: delayUntil(dueAt), priority });
       }
@@ -71,7 +71,7 @@ export class Queues implements OnApplicationShutdown {
   private send(name: string, data: object, options: JobsOptions): void {
     this.queue(name)
       .add(name, data, { ...FORGET, ...options })
-      .catch((err: unknown) => log.warn({ err, queue: name }, 'Could not send a job.'));
+      .catch((err: unknown) => warnOfQueue(err, name));
   }
 
   private queue(name: string): Queue {
@@ -85,7 +85,7 @@ export class Queues implements OnApplicationShutdown {
   }
 
   private keep(queue: Queue): Queue {
-    queue.on('error', (err) => log.warn({ err, queue: queue.name }, 'A queue is unavailable.'));
+    queue.on('error', (err) => warnOfQueue(err, queue.name));
     this.queues.set(queue.name, queue);
     return queue;
   }

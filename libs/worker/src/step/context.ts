@@ -2,7 +2,7 @@ import { Agent, type AgentJob, type Tool } from '@echelon/agent';
 import type { ChangeId, Revision, Setback, Step, StepKind, Task } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import type { Lease } from '@echelon/store';
-import type { ProjectWorkspace } from '@echelon/workspace';
+import { AwakeTimer, type ProjectWorkspace } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { log } from '../log';
 import { equipped, projectOf, type RoleWorkspace } from './equipment';
@@ -114,7 +114,9 @@ export class StepContext<Kind extends StepKind = StepKind> {
     if (!tier) throw new Error(`This worker's config has no tier "${label}".`);
 
     const timeoutMs = settings.config.timeouts.commandSeconds * 1000;
-    const deadline = deadlineMs === undefined ? null : AbortSignal.timeout(deadlineMs);
+    const deadline = new AbortController();
+    const timer =
+      deadlineMs === undefined ? null : new AwakeTimer(deadlineMs, () => deadline.abort());
     const equipment =
       workspace && equipped(prompt, workspace, { project: projectOf(task as Task), timeoutMs });
     try {
@@ -132,13 +134,15 @@ export class StepContext<Kind extends StepKind = StepKind> {
           ...(scout && { 'x-echelon-role': 'scout' }),
         },
         journal,
-        signal: deadline ? AbortSignal.any([this.signal, deadline]) : this.signal,
+        signal: AbortSignal.any([this.signal, deadline.signal]),
       });
       if (result.type === 'refused') return journal.refusal;
       return result.type === 'unavailable' ? { ...result, progressed: journal.progressed } : result;
     } catch (error) {
-      if (deadline?.aborted) return { type: 'failed', reason: 'It ran out of time.' };
+      if (deadline.signal.aborted) return { type: 'failed', reason: 'It ran out of time.' };
       throw error;
+    } finally {
+      timer?.clear();
     }
   }
 

@@ -13,6 +13,7 @@ import {
   Ledger,
   ModelLimits,
   Notifications,
+  outlastOutage,
   type Sql,
   Transcripts,
   Waits,
@@ -63,7 +64,8 @@ export class StepJournal implements Journal {
   }
 
   async append(entry: unknown): Promise<void> {
-    if (!(await this.store(entry))) throw new LeaseLostError(this.lease.stepId);
+    const store = this.storer(entry);
+    if (!(await outlastOutage(store))) throw new LeaseLostError(this.lease.stepId);
   }
 
   async reserve(request: ReservationRequest, signal: AbortSignal): Promise<Reservation | null> {
@@ -109,12 +111,15 @@ export class StepJournal implements Journal {
   async settle({ id }: Reservation, charge: Charge | null, entry?: unknown): Promise<void> {
     const { database, ledger } = this.stores;
     try {
-      if (entry === undefined) return await ledger.settle(id, charge);
+      if (entry === undefined) return await outlastOutage(() => ledger.settle(id, charge));
+      const store = this.storer(entry);
       // The charge stands even if the lease is lost: the provider has billed it.
-      const stored = await database.transaction(async (sql) => {
-        await ledger.settle(id, charge, sql);
-        return this.store(entry, sql);
-      });
+      const stored = await outlastOutage(() =>
+        database.transaction(async (sql) => {
+          await ledger.settle(id, charge, sql);
+          return store(sql);
+        }),
+      );
       if (!stored) throw new LeaseLostError(this.lease.stepId);
       this.progressed = true;
       if (this.isLimited) await this.stores.limits.replied(id).catch(warnOfLimit);
@@ -123,13 +128,11 @@ export class StepJournal implements Journal {
     }
   }
 
-  private store(entry: unknown, sql?: Sql): Promise<boolean> {
+  /** Takes the entry's position once, so that storing it can be tried again. */
+  private storer(entry: unknown): (sql?: Sql) => Promise<boolean> {
     const { conversation } = this;
-    return this.stores.transcripts.append(
-      this.lease,
-      { conversation, position: this.position++, entry, turns: countTurns(entry) },
-      sql,
-    );
+    const added = { conversation, position: this.position++, entry, turns: countTurns(entry) };
+    return (sql) => this.stores.transcripts.append(this.lease, added, sql);
   }
 
   private blame(account: Account | null): void {

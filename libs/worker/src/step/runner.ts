@@ -6,6 +6,7 @@ import {
   LEASE_MS,
   LeaseLostError,
   Notifications,
+  outlastOutage,
   Steps,
 } from '@echelon/store';
 import { ChangeConflictError, SetupFailedError } from '@echelon/workspace';
@@ -16,6 +17,7 @@ import { Queues } from '../queues/queues';
 import { repeat } from '../repeat';
 import { StepContext, Toolbox } from './context';
 import type { StepHandler } from './handler';
+import { hindranceBehind } from './hindrance';
 import { SecretKeyError } from './projects';
 
 const DRAIN_MS = 20_000;
@@ -46,8 +48,9 @@ export class StepRunner implements OnApplicationShutdown {
     this.held.set(lease, step);
     try {
       const outcome = await this.outcomeOf(claim, step, handlers);
-      if (outcome.type === 'halted') this.fitness.doubt();
-      if (await this.steps.report(lease, outcome, takenBecause)) this.queues.announce(lease.runId);
+      if (outcome.type === 'halted' || outcome.type === 'hindered') this.fitness.doubt();
+      const isReported = await outlastOutage(() => this.steps.report(lease, outcome, takenBecause));
+      if (isReported) this.queues.announce(lease.runId);
     } finally {
       this.held.delete(lease);
       stopListening();
@@ -81,6 +84,8 @@ export class StepRunner implements OnApplicationShutdown {
       return await handler.handle(step);
     } catch (err) {
       if (step.signal.aborted || err instanceof LeaseLostError) return { type: 'stopped' };
+      const hindrance = await hindranceBehind(err, this.toolbox.settings.dataDir);
+      if (hindrance) return { type: 'hindered', reason: hindrance };
       if (err instanceof SecretKeyError) return { type: 'halted', reason: err.message };
       if (err instanceof SetupFailedError) return { type: 'errored', reason: err.message };
       if (err instanceof ChangeConflictError) {

@@ -2,6 +2,7 @@
 // about three times as long on the event loop for each.
 import { spawn } from 'node:child_process';
 import { pipeline } from 'node:stream/promises';
+import { AwakeTimer } from '../awake-timer';
 import { killGroup } from '../kill-group';
 import { GitError } from './errors';
 
@@ -90,9 +91,8 @@ export class Git {
         resolve(code);
       });
     });
-    const timer = setTimeout(
-      () => stop(new GitError(`${command}`, `no answer within ${timeoutMs / 1000} s`)),
-      timeoutMs,
+    const timer = new AwakeTimer(timeoutMs, () =>
+      stop(new GitError(`${command}`, `no answer within ${timeoutMs / 1000} s`)),
     );
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-MAX_REASON_CHARS);
@@ -109,7 +109,7 @@ export class Git {
       if (failure) throw failure;
       if (code !== 0) throw new GitError(`${command}`, stderr.trim() || `exit code ${code}`);
     } finally {
-      clearTimeout(timer);
+      timer.clear();
       stop();
       await ended;
     }

@@ -1,1 +1,2 @@
 export { Sandbox, type RunOptions, type SandboxOptions } from './sandbox';
+export * from './hindrance';

@@ -10,6 +10,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { Mutex } from 'async-mutex';
+import { AwakeTimer } from '../awake-timer';
 import { killGroup } from '../kill-group';
 import { PROXY_VARIABLES } from './environment';
 import type { FilesystemPolicy } from './policy';
@@ -123,13 +124,13 @@ export class Runtime {
 function ask(host: ChildProcess, request: object): Promise<Reply> {
   return new Promise((resolve) => {
     const finish = (reply: Reply): void => {
-      clearTimeout(timer);
+      timer.clear();
       host.off('message', finish).off('disconnect', lost);
       resolve(reply);
     };
     const lost = (): void => finish({ error: 'its host process ended' });
     // Killed, so that a late reply cannot be taken for the next request's.
-    const timer = setTimeout(() => killGroup(host.pid), REPLY_LIMIT_MS);
+    const timer = new AwakeTimer(REPLY_LIMIT_MS, () => killGroup(host.pid));
     host.on('message', finish).on('disconnect', lost);
     host.send(request, (error) => error && lost());
   });

@@ -1,7 +1,9 @@
+import { tmpdir } from 'node:os';
 import type { Mirrors } from '@echelon/domain';
 import type { CommandResult } from '../types';
 import { diagnose, missingPrograms } from './diagnosis';
 import { commandEnvironment } from './environment';
+import { fullDiskAmong, HindranceError } from './hindrance';
 import { filesystemPolicy, type Access } from './policy';
 import { prelude } from './prelude';
 import { probeConfinement } from './probe';
@@ -54,7 +56,11 @@ export class Sandbox {
     options.signal.throwIfAborted();
     const problem = await this.problem();
     if (problem !== null) throw new Error(problem);
-    return this.execute(command, options);
+    const result = await this.execute(command, options);
+    // Whatever its exit code: a write that was cut short can go unnoticed.
+    const full = await fullDiskAmong([options.dir, tmpdir()], result.output);
+    if (full) throw new HindranceError(full);
+    return result;
   }
 
   /** Ends the commands that are still running, and refuses new ones. */

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Mask } from '@echelon/domain';
+import { AwakeTimer } from '../awake-timer';
 import { killGroup } from '../kill-group';
 import type { CommandResult } from '../types';
+import { HindranceError } from './hindrance';
 import { CappedOutput, maskedOutput } from './output';
 
 export interface Limits {
@@ -16,8 +18,6 @@ export interface Limits {
 
 /** How long output may trail the shell's exit. Only a leftover child makes it take that long. */
 const DRAIN_MS = 500;
-/** A timer that is set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Leads the command's process group. Descriptor 3 reaches its end only when this process has died,
@@ -54,27 +54,27 @@ export async function supervise(
   });
   const kill = (): void => killGroup(child.pid);
   let expired = false;
-  const timer = setTimeout(
-    () => {
-      expired = true;
-      kill();
-    },
-    Math.min(options.timeoutMs, LONGEST_TIMER_MS),
-  );
+  const timer = new AwakeTimer(options.timeoutMs, () => {
+    expired = true;
+    kill();
+  });
   signal.addEventListener('abort', kill);
 
   try {
     await once(child, 'exit');
     const durationMs = Math.round(performance.now() - startedAt);
-    clearTimeout(timer);
+    timer.clear();
+    // The command's own time limits and connections may not have lived through a sleep.
+    const isVoid = timer.hasSlept && child.exitCode !== 0;
     await within(DRAIN_MS, drained);
     // If the event loop was held up, output may be waiting behind that timer.
     await nextTurn();
     signal.throwIfAborted();
+    if (isVoid) throw new HindranceError('The machine slept while a command ran. It is run again.');
     const { exitCode } = child;
     return { exitCode, timedOut: expired && exitCode === null, output: output.text(), durationMs };
   } finally {
-    clearTimeout(timer);
+    timer.clear();
     signal.removeEventListener('abort', kill);
     kill();
     for (const stream of child.stdio) stream?.destroy();
