@@ -1,0 +1,107 @@
+// Three lanes, each of which does a fault, lets its victim come back, and rests. They take no
+// notice of each other, so faults overlap.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import { Dice } from './dice.js';
+import { product } from './product.js';
+
+const { OUTCOMES, QueueBackend, queueName } = product;
+const PAST_THE_LEASE_MS = [12_000, 15_000];
+const OUTAGE_MS = [0, 2500];
+
+const revive = (signal) => async (fleet, dice, fault) => {
+  const worker = dice.pick(fleet.workers);
+  fault.victim = worker.life;
+  const code = await worker.end(signal);
+  if (signal === 'SIGTERM' && code !== 0) fleet.crashes.push(`${fault.victim} exited ${code}.`);
+  await worker.start();
+};
+
+const restart = (name, options) => async (fleet, dice, fault) => {
+  fault.isOutage = true;
+  await fleet[name].stop(options);
+  await sleep(dice.between(...OUTAGE_MS));
+  await fleet[name].start();
+};
+
+async function killGateways(gateways) {
+  await Promise.all(gateways.map((gateway) => gateway.end('SIGKILL').then(() => gateway.start())));
+}
+
+const FAULTS = {
+  'kill a worker': revive('SIGKILL'),
+  'drain a worker': revive('SIGTERM'),
+  async 'freeze a worker'(fleet, dice, fault) {
+    const worker = dice.pick(fleet.workers);
+    fault.victim = worker.life;
+    worker.signal('SIGSTOP');
+    await sleep(dice.between(...PAST_THE_LEASE_MS));
+    worker.signal('SIGCONT');
+  },
+  'kill a gateway': (fleet, dice) => killGateways([dice.pick(fleet.gateways)]),
+  'kill both gateways'(fleet, _, fault) {
+    fault.isOutage = true;
+    return killGateways(fleet.gateways);
+  },
+  'restart PostgreSQL': restart('postgres'),
+  'crash PostgreSQL': restart('postgres', { crash: true }),
+  'restart Redis': restart('redis'),
+  'flush Redis': (fleet) => fleet.redis.send('flushall'),
+  async 'duplicate jobs'({ postgres, redis }) {
+    const steps = await postgres.rows("SELECT * FROM steps WHERE state <> 'closed'");
+    const jobs = steps.flatMap(({ id, run_id, service, tier }) => [
+      { name: queueName(service, tier), data: { stepId: id } },
+      { name: OUTCOMES, data: { runId: run_id } },
+    ]);
+    const backend = await QueueBackend.open(redis?.url ?? null, postgres.url, 0);
+    const { backendFactory, ...options } = backend.options;
+    for (const [name, copies] of groupedByName([...jobs, ...jobs])) {
+      const queue = new Queue(name, options, backendFactory);
+      const forget = { removeOnComplete: true, removeOnFail: true };
+      await queue.addBulk(
+        copies.map((job) => ({ ...job, opts: { ...forget, jobId: randomUUID() } })),
+      );
+      await queue.close();
+    }
+    await backend.close();
+  },
+};
+
+function groupedByName(jobs) {
+  const names = new Set(jobs.map(({ name }) => name));
+  return [...names].map((name) => [name, jobs.filter((job) => job.name === name)]);
+}
+
+function lanesOf({ redis }) {
+  const onRedis = redis ? ['restart Redis', 'flush Redis'] : [];
+  return [
+    {
+      restMs: [1000, 6000],
+      kinds: ['kill a worker', 'kill a worker', 'freeze a worker', 'drain a worker'],
+    },
+    { restMs: [2000, 16_000], kinds: ['kill a gateway', 'kill a gateway', 'kill both gateways'] },
+    {
+      restMs: [2000, 12_000],
+      kinds: ['restart PostgreSQL', 'crash PostgreSQL', 'duplicate jobs', ...onRedis],
+    },
+  ];
+}
+
+/** Adds each fault to `faults` as it begins. Ends once `signal` has aborted and all is up again. */
+export async function disturb(fleet, { seed, pace }, faults, signal) {
+  const lanes = lanesOf(fleet).map(async ({ restMs, kinds }, lane) => {
+    const dice = new Dice(seed, 'lane', lane);
+    for (const kind of dice.deal(kinds)) {
+      await sleep(dice.between(...restMs) / pace, null, { signal }).catch(() => null);
+      if (signal.aborted) return;
+      const fault = { kind, at: Date.now() };
+      faults.push(fault);
+      await FAULTS[kind](fleet, dice, fault).catch((error) =>
+        fleet.crashes.push(`After "${kind}": ${error.message}`),
+      );
+      fault.endedAt = Date.now();
+    }
+  });
+  await Promise.all(lanes);
+}
