@@ -214,8 +214,8 @@ it('spares the lease of a holder that was cut off by a lapse, but not one lost b
 
   await new Pulse(database).beat();
 
-  expect(await steps.claim(cutOff.stepId)).toBeNull();
-  expect(await steps.claim(lost.stepId)).not.toBeNull();
+  expect(await claim(cutOff.stepId)).toBeNull();
+  expect(await claim(lost.stepId)).toHaveProperty('lease');
 });
 
 it('stores an entry once if the answer to its commit was lost, and never another in its place', async () => {
