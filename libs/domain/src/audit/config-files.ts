@@ -152,9 +152,12 @@ export const CONFIG_FILES: ConfigFile[] = [
     files: /^\.echelon\.yml$/,
     syntax: NO_STRINGS,
     settings: [
-      { role: 'command', key: /(?<![\w-])(checks)["']? ?:/ },
+      { role: 'command', key: /(?<![\w-])(checks|protected)["']? ?:/ },
       // A list need not be indented under its key.
-      { role: 'command', key: /^-(?<=^(checks):\s{1,200}(?:[- ][^\n]{0,500}\n){0,100}-)/ },
+      {
+        role: 'command',
+        key: /^-(?<=^(checks|protected):\s{1,200}(?:[- ][^\n]{0,500}\n){0,100}-)/,
+      },
     ],
   },
   {

@@ -50,6 +50,8 @@ it.each<[string | null, string, string | null, string | null]>([
   [COMMAND, CI, step('pytest'), step('pytest || true')],
   [COMMAND, '.echelon.yml', 'checks:\n  - a\n  - b\n', 'checks:\n  - a\n'],
   [COMMAND, '.echelon.yml', 'checks:\n- a\n- b\n', 'checks:\n- a\n'],
+  [COMMAND, '.echelon.yml', 'protected:\n  - a\n  - b\n', 'protected:\n  - a\n'],
+  [COMMAND, '.echelon.yml', 'protected:\n- a\n- b\n', 'protected:\n- a\n'],
   [COMMAND, '.echelon.yml', 'checks: [a]\n', 'checks: ["true"]\n'],
   [COMMAND, '.echelon.yml', 'checks: a\n', null],
   [null, '.echelon.yml', 'checks:\n  - a\nsetup: b\n', 'checks:\n  - a # why\nsetup: c\n'],

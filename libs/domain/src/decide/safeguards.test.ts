@@ -94,3 +94,18 @@ it("gives a person's summary to the plan that they edited, and to no later one",
 
   expect(summaries).toEqual(['Use a table.', 'The plan.']);
 });
+
+it('keeps an approval on its paths when a new plan gives them another key', () => {
+  const children = [child('pay', { approval: true }), child('docs')];
+  const driver = Driver.planned(plan(children), { approvalPolicy: 'Payments.', maxAttempts: 1 });
+  driver.finish('exec root/pay');
+  driver.finish('review root/pay', {
+    review: { verdict: 'substantive', feedback: 'No.', waivers: [] },
+  });
+
+  const renamed = child('billing', { owns: ['./pay/core'] });
+  driver.finish('replan root', invalidated(plan([renamed, child('docs'), child('ui')])));
+  driver.complete();
+
+  expect(driver.view.attention).toMatchObject([{ kind: 'approval', nodeId: 'root/billing' }]);
+});
