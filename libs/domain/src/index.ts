@@ -14,7 +14,7 @@ export { type Answered, checkForms, checkQuestions } from './goal/refinement';
 export * from './money';
 export * from './plan/check-plan';
 export * from './plan/draft';
-export { type Boundary, boundaryOf, mayChange } from './plan/ownership';
+export { type Boundary, fenceOf, mayChange } from './plan/ownership';
 export * from './plan/schema';
 export { isSeams, publicId } from './plan/seams';
 export type { BaselineFailure, Commands } from './project/baseline';

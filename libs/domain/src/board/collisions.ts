@@ -3,7 +3,7 @@
 //
 // A hold stands only while the run ahead has an open step. So a held run always waits for work that
 // is under way, and no ring of holds can close, whatever was re-ranked in between.
-import { boundaryOf, EVERYTHING, pathAndFolders } from '../plan/ownership';
+import { EVERYTHING, overlapWith } from '../plan/ownership';
 import { listSome, unique } from '../text';
 import { type Act, type Assessment, FINDING, OPTION } from './acts';
 import type { Board, BoardRun, Leaf } from './board';
@@ -86,11 +86,9 @@ function idleness({ status, hasSteps }: BoardRun): string | null {
 
 /** The leaves of `run` that share paths with those of `other`, each with those paths only. */
 function collidingLeaves(run: BoardRun, other: BoardRun): Leaf[] {
-  const theirs = other.leaves.flatMap(({ owns }) => owns);
-  const isWithinTheirs = boundaryOf(theirs);
-  const holdsTheirs = new Set(theirs.flatMap(pathAndFolders));
+  const isTheirs = overlapWith(other.leaves.flatMap(({ owns }) => owns));
   return run.leaves.flatMap((leaf) => {
-    const owns = leaf.owns.filter((path) => isWithinTheirs(path) || holdsTheirs.has(path));
+    const owns = leaf.owns.filter(isTheirs);
     return owns.length > 0 ? { ...leaf, owns } : [];
   });
 }

@@ -1,4 +1,4 @@
-import { boundaryOf, normalisePath, pathProblem } from './ownership';
+import { boundaryOf, fenceOf, normalisePath, pathProblem } from './ownership';
 import type { Plan, Replan } from './schema';
 import { dependencyOrder, type Sibling } from './sequence';
 
@@ -43,7 +43,7 @@ export function checkPlan(plan: Plan, bounds: PlanBounds): string[] {
   }
 
   const isOwned = boundaryOf(bounds.owns);
-  const isProtected = boundaryOf(bounds.protected);
+  const isProtected = fenceOf(bounds.protected);
   for (const child of children) {
     const own = [
       ...tierProblems(child, bounds.tiers),

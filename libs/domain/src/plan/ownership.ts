@@ -31,11 +31,30 @@ export function boundaryOf(owns: readonly string[]): (path: string) => boolean {
   return (path) => pathAndFolders(path).some((candidate) => owned.has(candidate));
 }
 
-/** Whether any path of one lies in, or holds, a path of the other, even on a disk that ignores case. */
+/** The same for all names that are one file on a disk that ignores case and Unicode form. */
+export function foldPath(path: string): string {
+  // Lower case alone would keep "ß" from "ss", and "ς" from "σ".
+  return path.normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
+}
+
+/**
+ * Like `boundaryOf`, in any spelling. For what is forbidden, so that a rule holds on every disk.
+ * What is allowed keeps to one spelling: elsewhere, another is another file.
+ */
+export function fenceOf(paths: readonly string[]): (path: string) => boolean {
+  const isWithin = boundaryOf(paths.map(foldPath));
+  return (path) => isWithin(foldPath(path));
+}
+
+/** Tells whether a path lies in, or holds, one of these, in any spelling. */
+export function overlapWith(paths: readonly string[]): (path: string) => boolean {
+  const isWithin = fenceOf(paths);
+  const holders = new Set(paths.map(foldPath).flatMap(pathAndFolders));
+  return (path) => isWithin(path) || holders.has(foldPath(path));
+}
+
 export function overlaps(some: readonly string[], others: readonly string[]): boolean {
-  const lower = (paths: readonly string[]): string[] => paths.map((path) => path.toLowerCase());
-  const [a, b] = [lower(some), lower(others)];
-  return a.some(boundaryOf(b)) || b.some(boundaryOf(a));
+  return others.some(overlapWith(some));
 }
 
 /** Files or folders, from the repository root. */
@@ -50,7 +69,7 @@ export interface Boundary {
 /** Tells whether a task may change a path. */
 export function mayChange({ owns, barred, granted }: Boundary): (path: string) => boolean {
   const isOwned = boundaryOf(owns);
-  const isBarred = boundaryOf(barred);
+  const isBarred = fenceOf(barred);
   const isGranted = boundaryOf(granted);
   return (path) => isGranted(path) || (isOwned(path) && !isBarred(path));
 }

@@ -1,4 +1,4 @@
-import { pathAndFolders } from './ownership';
+import { foldPath, pathAndFolders } from './ownership';
 
 export interface Sibling {
   key: string;
@@ -54,8 +54,7 @@ export function sequence<S extends Sibling>(siblings: readonly S[]): (S & { afte
 
   return ordered.map((sibling, index) => {
     const self = 1n << BigInt(index);
-    // Names that differ only in case are one file on some disks.
-    const paths = sibling.owns.map((path) => path.toLowerCase());
+    const paths = sibling.owns.map(foldPath);
     let upstream = union(upstreamOf, sibling.dependsOn);
     const overlapping = union(ownersBelow, paths) | union(ownersAt, paths.flatMap(pathAndFolders));
 

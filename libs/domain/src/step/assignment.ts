@@ -1,6 +1,6 @@
 // A node's surroundings, cut to fit a prompt however large the tree is and however much was written.
 import type { Finding } from '../answers';
-import { boundaryOf } from '../plan/ownership';
+import { overlapWith } from '../plan/ownership';
 import { isSeams, seamsOf } from '../plan/seams';
 import { grantedTo } from '../question/paths';
 import { gatesOf } from '../run/gates';
@@ -110,7 +110,6 @@ function barredIn(run: Run, node: Node): string[] {
   );
   const ownedBy = (isSkipped: boolean): string[] =>
     ends.filter(({ phase }) => (phase === 'skipped') === isSkipped).flatMap(({ owns }) => owns);
-  const landed = ownedBy(false);
-  const isShared = boundaryOf(landed);
-  return ownedBy(true).filter((path) => !isShared(path) && !landed.some(boundaryOf([path])));
+  const isShared = overlapWith(ownedBy(false));
+  return ownedBy(true).filter((path) => !isShared(path));
 }

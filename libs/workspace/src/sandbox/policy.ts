@@ -1,5 +1,5 @@
 import { readdir, realpath } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { existing, isWithin, outermost } from './paths';
@@ -44,7 +44,8 @@ export async function filesystemPolicy(options: {
     realpath(access.dir),
     existing(access.readable),
     existing(options.hidden),
-    existing([homedir(), dirname(scratch.dir), ...PRIVATE_PATHS]),
+    // The scratch folder is not in the temporary one if that has a long path, as on macOS.
+    existing([homedir(), tmpdir(), dirname(scratch.dir), ...PRIVATE_PATHS]),
     foreignTopFolders(),
   ]);
   // HOME can be `/` in a container.

@@ -1,5 +1,5 @@
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
-import { type Boundary, boundaryOf, listSome, mayChange } from '@echelon/domain';
+import { type Boundary, fenceOf, listSome, mayChange } from '@echelon/domain';
 
 const PATHS_NAMED = 20;
 
@@ -11,7 +11,7 @@ const INSTEAD =
 export function checkWithin(boundary: Boundary, path: string): void {
   if (mayChange(boundary)(path)) return;
   const { owns, barred, granted } = boundary;
-  if (boundaryOf(barred)(path)) throw new ToolError(`${path} may not be changed. ${INSTEAD}`);
+  if (fenceOf(barred)(path)) throw new ToolError(`${path} may not be changed. ${INSTEAD}`);
   const owned = listSome([...owns, ...granted], PATHS_NAMED) || 'none';
   throw new ToolError(`${path} is outside the paths that you own: ${owned}. ${INSTEAD}`);
 }
