@@ -73,7 +73,7 @@ describe('steering from a script', () => {
     expect(filesOn(JSON.parse(last.stdout))).toMatchObject({ 'a.txt': 'a\n', 'b.txt': 'again\n' });
     expect((await shown('b')).node.brief).toBe('Say it\nagain.\n');
     const first = await echelon(['show', id, 'b', '--version', '1']);
-    expect(first.stdout).toMatch(/version 1[^]*1: ended by a person[^]*2: the present one/);
+    expect(first.stdout).toMatch(/version 1[^]*1: ended by operator[^]*2: the present one/);
   });
 
   it('keeps the text of a stale edit, and the command that it prints sends it', async () => {

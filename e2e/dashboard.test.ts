@@ -93,7 +93,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     await openTab(page, 'versions');
     await panel.getByRole('link', { name: 'Version 1' }).click();
     await page.reload();
-    await sees(panel, 'Ended by a person: The engineer edited the brief of root/words.');
+    await sees(panel, 'Ended by operator: The engineer edited the brief of root/words.');
     await sees(region(panel, 'Brief'), 'Be formal.');
     await press(panel, 'Back to the present');
     await openTab(page, 'diff');

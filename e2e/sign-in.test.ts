@@ -13,39 +13,37 @@ const LINK = /(http:\S+?\d)(\/\S*)#code=(\S+)\n/;
 /** Does what the dashboard does with the link in `text`. */
 async function open(text) {
   const [, url, path, code] = LINK.exec(`${text}\n`);
-  const token = await signIn(url, code);
+  const { token } = await signIn(url, code);
   return { url, path, token, client: new Client(url, token) };
 }
 
-describe('the link of `serve`', () => {
+describe('on a pipe', () => {
   const { dataDir, echelon } = person();
 
-  it('signs in without showing the token, and nothing else does', async () => {
+  it('`serve` gives no code, and `dashboard` gives one that is not the token', async () => {
     const serving = echelon(['serve', '--port', '0']);
-    const [link, url, , code] = await serving.says(LINK);
+    const [, url] = await serving.says(/Dashboard (\S+)\n/);
+    const token = readFileSync(join(dataDir, 'token'), 'utf8').trim();
 
-    const { path, token } = await open(link);
-    expect([path, token]).toEqual(['/', readFileSync(join(dataDir, 'token'), 'utf8').trim()]);
-    for (const wrong of ['', code.slice(0, -1), code.replace(/\.\d/, '.9'), token]) {
+    const fresh = await echelon(['dashboard']);
+    const [, , , code] = LINK.exec(`${fresh.stdout}\n`);
+    for (const wrong of ['', code.slice(0, -1), token]) {
       await expect(signIn(url, wrong)).rejects.toThrow(/echelon dashboard/);
     }
     await expect(new Client(url, code).list()).rejects.toThrow(/token is missing or wrong/);
-    const [page, unknown] = [await fetch(`${url}/runs/any`), await fetch(`${url}/sign-in/x`)];
+    const opened = await open(fresh.stdout);
+    expect([fresh.exitCode, opened.path]).toEqual([0, '/']);
+    expect(opened.token).not.toBe(token);
+    const [page, unknown] = [await fetch(`${url}runs/any`), await fetch(`${url}sign-in/x`)];
     expect(page.headers.get('content-security-policy')).toContain("script-src 'self'");
     expect(await unknown.json()).toMatchObject({ status: 404 });
 
-    const fresh = await echelon(['dashboard']);
-    expect(fresh.exitCode).toBe(0);
-    expect((await open(fresh.stdout)).token).toBe(token);
     serving.kill();
+    expect((await serving).all).not.toContain('#code');
     expect((await serving).all + fresh.all).not.toContain(token);
   });
-});
 
-describe('on a background stack', () => {
-  const { dataDir, echelon } = person();
-
-  it('`run`, `watch` and `dashboard` link to the run, and the log holds no code', async () => {
+  it('`run` and `watch` link to the run with no code, and `dashboard` holds the stack up', async () => {
     await script(ONE_LEAF);
     const ran = await echelon(['run', 'Add a', '--json']);
     const { id } = JSON.parse(ran.stdout);
@@ -53,10 +51,9 @@ describe('on a background stack', () => {
     const holding = echelon(['dashboard', id]);
     const [link] = await holding.says(LINK);
 
-    for (const text of [ran.stderr, watched.stderr, link]) {
-      const { path, client } = await open(text);
-      expect([path, (await client.get(id)).status]).toEqual([`/runs/${id}`, 'succeeded']);
-    }
+    const { url, path, client } = await open(link);
+    expect([path, (await client.get(id)).status]).toEqual([`/runs/${id}`, 'succeeded']);
+    for (const { stderr } of [ran, watched]) expect(stderr).toContain(`Dashboard: ${url}${path}\n`);
     expect(readFileSync(join(dataDir, 'stack.log'), 'utf8')).not.toContain('#code');
     expect((await echelon(['dashboard', 'nothing'])).exitCode).toBe(2);
 
@@ -75,6 +72,7 @@ describe('on a background stack', () => {
     const screen = atTerminal(['demo', '--scenario', join(home, 'one.json')]);
     const [said] = await screen.on(/Look around[^]*Press any key/);
 
+    expect(screen.text()).toMatch(/Dashboard: \S+#code=/);
     const { client } = await open(said);
     expect((await client.list()).runs).toMatchObject([{ status: 'succeeded' }]);
 

@@ -4,7 +4,7 @@ import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
 import { type Attention, isAbout, type RunView } from '@echelon/domain';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
-import { signInLink } from './sign-in-link';
+import { dashboardLink } from './sign-in-link';
 import { Interrupted } from './signals';
 import { type Connection, isOnBackgroundStack } from './stack/connect';
 import { commands, nextSteps } from './view/next-steps';
@@ -76,7 +76,7 @@ export async function showProgress(
 ): Promise<RunUpdate> {
   const paint = paintFor(process.stderr);
   tell(`${paint('bold', `Run ${start.id}`)} on ${oneLine(start.repo)}`);
-  tell(`Dashboard: ${await signInLink(client, start.id)}`);
+  tell(`Dashboard: ${await dashboardLink(process.stderr, client, start.id)}`);
   for (const notice of start.notices) tell(`${paint('yellow', 'Note:')} ${oneLine(notice)}`);
 
   const progress = openProgress(process.stderr, start);

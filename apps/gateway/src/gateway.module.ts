@@ -1,6 +1,12 @@
 import type { Settings } from '@echelon/settings';
+import { SignIns, Tokens } from '@echelon/store';
 import { stepProviders } from '@echelon/worker';
 import { type DynamicModule, Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { Keyring } from './access/keyring';
+import { ScopeGuard } from './access/scope.guard';
+import { SessionController, SignInController } from './access/sign-in.controller';
+import { TokensController } from './access/tokens.controller';
 import { PrioritiesController } from './board/priorities.controller';
 import { QueueOrder } from './board/queue-order';
 import { Coordinator } from './coordinator/coordinator';
@@ -8,8 +14,6 @@ import { OutcomesProcessor } from './coordinator/outcomes.processor';
 import { RunCache } from './coordinator/run-cache';
 import { Sweep } from './coordinator/sweep';
 import { Audience } from './dashboard/audience';
-import { SignInCodes } from './dashboard/sign-in-codes';
-import { SignInCodesController, SignInController } from './dashboard/sign-in.controller';
 import { DeliverHandler } from './deliver.handler';
 import { StrandedSteps } from './fleet/stranded-steps';
 import { ArtifactsController } from './http/artifacts.controller';
@@ -27,9 +31,9 @@ import { PreviewsController } from './previews/previews.controller';
 import { Slideshow } from './previews/slideshow';
 import { ProjectReader } from './project-reader';
 import { RunViews } from './run-views';
+import { Admissions } from './socket/admissions';
 import { EventsGateway } from './socket/events.gateway';
 import { Submissions } from './submissions';
-import { Token } from './token';
 
 @Module({
   controllers: [
@@ -42,12 +46,15 @@ import { Token } from './token';
     PreviewsController,
     PrioritiesController,
     PreviewFilesController,
-    SignInCodesController,
+    TokensController,
+    SessionController,
     SignInController,
     WorkersController,
     HealthController,
   ],
   providers: [
+    { provide: APP_GUARD, useClass: ScopeGuard },
+    Admissions,
     Audience,
     Coordinator,
     EventsGateway,
@@ -68,9 +75,16 @@ export class GatewayModule {
     return {
       module: GatewayModule,
       providers: [
-        { provide: Token, useValue: new Token(token) },
-        { provide: PreviewLinks, useValue: new PreviewLinks(token) },
-        { provide: SignInCodes, useValue: new SignInCodes(token) },
+        {
+          provide: Keyring,
+          inject: [Tokens, SignIns],
+          useFactory: (tokens: Tokens, signIns: SignIns) => new Keyring(token, tokens, signIns),
+        },
+        {
+          provide: PreviewLinks,
+          inject: [Tokens],
+          useFactory: (tokens: Tokens) => new PreviewLinks(token, tokens),
+        },
         ...stepProviders('gateway', [DeliverHandler], settings),
       ],
     };

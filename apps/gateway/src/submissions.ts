@@ -43,14 +43,18 @@ export class Submissions {
   }
 
   /** Gives the run's id. */
-  submit(input: RunInput, idempotencyKey: string | null): Promise<string | Refusal> {
-    return this.create(input, idempotencyKey).catch((error: unknown) => {
+  submit(input: RunInput, idempotencyKey: string | null, actor: string): Promise<string | Refusal> {
+    return this.create(input, idempotencyKey, actor).catch((error: unknown) => {
       if (!(error instanceof RepositoryError)) throw error;
       return invalid(error.field, error.message);
     });
   }
 
-  private async create(input: RunInput, idempotencyKey: string | null): Promise<string | Refusal> {
+  private async create(
+    input: RunInput,
+    idempotencyKey: string | null,
+    actor: string,
+  ): Promise<string | Refusal> {
     const request = { idempotencyKey, requestHash: hashOf(input) };
     const earlier = await this.earlier(request);
     if (earlier) return earlier;
@@ -70,10 +74,10 @@ export class Submissions {
     imported.notices.push(...notices);
 
     const spec = { id, prompt, ...imported, project, options, ladder, scoring };
-    const decided = createRun(spec, budget, Date.now());
+    const decided = createRun(spec, budget, Date.now(), actor);
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.
-    return this.create(input, idempotencyKey);
+    return this.create(input, idempotencyKey, actor);
   }
 
   private async earlier(request: RunRequestKey): Promise<string | Refusal | null> {

@@ -15,6 +15,7 @@ import {
   type TierSpend,
   type TranscriptPage,
 } from '@echelon/domain';
+import { AccessClient } from './access';
 import { UnreachableError } from './errors';
 import { FleetClient } from './fleet';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
@@ -33,6 +34,7 @@ export interface RunPage {
 export class Client {
   readonly url: string;
   readonly fleet: FleetClient;
+  readonly access: AccessClient;
   readonly selfAudit: SelfAuditClient;
   private readonly api: Transport;
 
@@ -40,6 +42,7 @@ export class Client {
     this.api = new Transport(url, token);
     this.url = this.api.url;
     this.fleet = new FleetClient(this.api);
+    this.access = new AccessClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
   }
 
@@ -164,7 +167,7 @@ export class Client {
     return this.api.json(pathOf(runId, 'spend'));
   }
 
-  /** A code that `signIn` swaps for the token, until it expires. */
+  /** A code that `signIn` swaps for a session, once. */
   signInCode(): Promise<SignInCode> {
     return this.api.json('/sign-in-codes', { method: 'POST' });
   }

@@ -1,3 +1,4 @@
+export * from './access';
 export * from './admission';
 export * from './answers';
 export * from './audit';

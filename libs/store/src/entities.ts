@@ -17,6 +17,7 @@ import { CallRow } from './call-row';
 import { ModelLimitRow } from './model-limit-row';
 import { PriorityRow } from './priority-row';
 import { LapseRow, PulseRow } from './pulse-rows';
+import { SignInRow, TokenRow } from './token-rows';
 
 const ofRun = (name: string): PropertyDecorator =>
   ForeignKey('runs', { name, onDelete: 'CASCADE' });
@@ -198,4 +199,6 @@ export const ENTITIES = [
   ModelLimitRow,
   PriorityRow,
   WorkerRow,
+  TokenRow,
+  SignInRow,
 ];

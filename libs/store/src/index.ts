@@ -13,6 +13,8 @@ export { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf } from './schema';
 export type { Job, UnheldStep } from './step-changes';
 export { type Claim, type Lease, LEASE_MS, LeaseLostError, offersTo, Steps } from './steps';
 export * from './store.module';
+export * from './sign-ins';
+export { type Holder, Tokens } from './tokens';
 export * from './transcripts';
 export { Waits } from './waits';
 export { Workers } from './workers';

@@ -18,6 +18,8 @@ export const CHANNELS = {
   offers: 'echelon_offers',
   /** A model. */
   permits: 'echelon_permits',
+  /** Nothing. */
+  access: 'echelon_access',
 } as const;
 
 const RECONNECT_MS = 1000;

@@ -5,6 +5,7 @@ import { Calls1799107200000 } from './migrations/1799107200000-calls';
 import { Pulse1799107200100 } from './migrations/1799107200100-pulse';
 import { Fleet1799107200200 } from './migrations/1799107200200-fleet';
 import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
+import { Tokens1799107200500 } from './migrations/1799107200500-tokens';
 
 // prettier-ignore
 export const MIGRATIONS = [
@@ -13,6 +14,7 @@ export const MIGRATIONS = [
   Pulse1799107200100,
   Fleet1799107200200,
   Priorities1799107200400,
+  Tokens1799107200500,
 ];
 
 /** The number of migrations. None is ever removed, so a later build never has a lower one. */

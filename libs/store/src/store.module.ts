@@ -9,7 +9,9 @@ import { Packs } from './packs';
 import { Priorities } from './priorities';
 import { Pulse } from './pulse';
 import { Runs } from './runs';
+import { SignIns } from './sign-ins';
 import { Steps } from './steps';
+import { Tokens } from './tokens';
 import { Transcripts } from './transcripts';
 import { Waits } from './waits';
 import { Workers } from './workers';
@@ -30,7 +32,9 @@ export class StoreModule {
         Priorities,
         Pulse,
         Runs,
+        SignIns,
         Steps,
+        Tokens,
         Transcripts,
         Waits,
         Workers,

@@ -13,7 +13,7 @@ export async function dashboard(
   const connection = await connect(flags.dataDir, signal);
   const run = id === undefined ? null : await readRun(connection, id, signal);
   print(await unlessAborted(signal, signInLink(connection.client, run?.id)));
-  tell('The link signs in for 15 minutes. Keep it to yourself.');
+  tell('The link signs one browser in, within 15 minutes. Keep it to yourself.');
   if (!isOnBackgroundStack(connection)) return EXIT.ok;
 
   tell('The local stack stays up until you press Ctrl-C.');

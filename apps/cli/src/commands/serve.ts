@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Client } from '@echelon/client';
 import { isLoopback, type ServeFlags, Settings, tokenFrom } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
-import { signInLink } from '../sign-in-link';
+import { dashboardLink } from '../sign-in-link';
 import { aborted, Interrupted, interruption } from '../signals';
 import { type Claim, claimDataFolder } from '../stack/claim';
 import { prepareDataFolder } from '../stack/data-folder';
@@ -46,8 +46,7 @@ async function host(
     const { url } = stack;
     const client = url === null ? null : new Client(url, token);
     claim?.update({ stage: 'up', url });
-    // A background stack's output is a log, which is no place for a code.
-    const link = client && !isBackground ? await signInLink(client) : (settings.publicUrl ?? url);
+    const link = client && (await dashboardLink(process.stdout, client));
     print(banner(settings, url, link));
     for (const warning of stack.warnings) tell(`warning: ${warning}`);
 

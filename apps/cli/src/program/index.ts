@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../installation';
 import { addFleet } from './fleet';
+import { addAccess } from './access';
 import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
@@ -33,6 +34,7 @@ export function program(): Command {
   addRunning(echelon.commandsGroup('Start a run:'));
   addSteering(echelon.commandsGroup('Follow and steer runs:'));
   addSelfAudit(echelon.commandsGroup('Check what was decided for you:'));
+  addAccess(echelon.commandsGroup('Access:'));
   addServing(echelon.commandsGroup('Servers:'));
   addFleet(echelon);
   return echelon.helpCommand(false);

@@ -1,9 +1,7 @@
-import { type Estimate, formatUsd, type NodeVersion } from '@echelon/domain';
+import { enderOf, type Estimate, formatUsd, type NodeVersion } from '@echelon/domain';
 import { bullets, type Page, paragraphs, section } from './page';
 import { gateList, riskText } from './plan';
 import { count, duration, oneLine } from './text';
-
-const ENDERS = { person: 'a person', planner: 'its planner', lead: 'its lead', code: 'Echelon' };
 
 /** One version of a node in full, and then the list of all its versions. */
 export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page): string {
@@ -36,7 +34,7 @@ export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page)
       page,
       'Questions',
       questions.map(
-        ({ question, answer, by }) => `${question.text}\nAnswered by ${ENDERS[by]}: ${answer}`,
+        ({ question, answer, by }) => `${question.text}\nAnswered by ${enderOf({ by })}: ${answer}`,
       ),
     ),
     workReport(node, page),
@@ -52,7 +50,7 @@ export function workReport({ report }: NodeVersion, page: Page): string {
 }
 
 function versionLine({ version, ending }: NodeVersion): string {
-  const fate = ending ? `ended by ${ENDERS[ending.by]}. ${ending.reason}` : 'the present one';
+  const fate = ending ? `ended by ${enderOf(ending)}. ${ending.reason}` : 'the present one';
   return `Version ${version}: ${fate}`;
 }
 

@@ -23,7 +23,7 @@ export function runTable(runs: RunSummary[], paint: Paint): string {
   ].join('\n');
 }
 
-function localTime(date: Date): string {
+export function localTime(date: Date): string {
   const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }

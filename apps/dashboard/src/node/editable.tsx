@@ -2,6 +2,7 @@ import type { Edit, NodeVersion } from '@echelon/domain';
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
+import { useWhyNot } from '../shell/session';
 import { Section } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { EditForm, useEditing } from './edit-form';
@@ -20,6 +21,7 @@ interface Props {
 export function Editable({ title, tag, node, field, risk, text }: Props): ReactNode {
   const { run } = useRun();
   const editing = useEditing(node.id, field, risk);
+  const whyNot = useWhyNot();
   const isEditable = !node.ending && run.end?.status !== 'cancelled';
   const isEditing = editing.draft !== null && (!node.ending || !run.nodes.has(node.id));
   if (text === undefined && !isEditing) return null;
@@ -30,6 +32,8 @@ export function Editable({ title, tag, node, field, risk, text }: Props): ReactN
       {isEditable && !editing.draft && (
         <button
           className="button quiet small trailing"
+          disabled={whyNot !== null}
+          title={whyNot ?? undefined}
           aria-label={`Edit ${title.toLowerCase()}`}
           onClick={() => editing.start(text ?? '')}
         >

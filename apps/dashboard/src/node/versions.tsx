@@ -1,5 +1,5 @@
 import type { NodeVersion } from '@echelon/domain';
-import { formatUsd } from '@echelon/domain';
+import { enderOf, formatUsd } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePlace } from '../run/place';
@@ -7,17 +7,10 @@ import { counted } from '../ui/format';
 
 type Ending = NonNullable<NodeVersion['ending']>;
 
-const ENDERS: Record<Ending['by'], string> = {
-  person: 'a person',
-  planner: 'its planner',
-  lead: 'its lead',
-  code: 'Echelon',
-};
-
 export function EndedBy({ ending }: { ending: Ending }): ReactNode {
   return (
     <span className="verbatim">
-      Ended by {ENDERS[ending.by]}: {ending.reason}
+      Ended by {enderOf(ending)}: {ending.reason}
     </span>
   );
 }

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Clock, Ellipsis, FolderGit2, ListChecks, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useGoToAttention } from '../attention/badge';
-import { useClient } from '../shell/session';
+import { useClient, useWhyNot } from '../shell/session';
 import { ConfirmCancel } from '../ui/confirm-cancel';
 import { counted, duration, repoName, useNow } from '../ui/format';
 import { Menu, MenuItem } from '../ui/menu';
@@ -20,6 +20,7 @@ export function RunHeader(): ReactNode {
   const client = useClient();
   const goToAttention = useGoToAttention();
   const command = useMutation({ mutationFn: (name: Command) => client.command(run.id, name) });
+  const canSteer = useWhyNot() === null;
   const leaves = view.nodes.filter(({ kind }) => kind === 'leaf');
   const done = leaves.filter(({ status }) => status === 'done').length;
   const waiting = view.attention.length;
@@ -54,7 +55,7 @@ export function RunHeader(): ReactNode {
         </div>
       </div>
       <CostBar />
-      {!run.end && <Controls send={command.mutate} />}
+      {!run.end && canSteer && <Controls send={command.mutate} />}
       {command.error && (
         <Notice tone="danger">
           {command.error.message}{' '}

@@ -66,7 +66,7 @@ export function NewRun(): ReactNode {
       <main className="scroll">
         <div className="column">
           <h1>New run</h1>
-          <Form action={submit} onSubmit={submit.mutate}>
+          <Form action={submit} onSubmit={submit.mutate} needs="agent">
             <Field label="What should be done?">
               <textarea
                 className="tall"

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { Menu, MenuItem } from '../ui/menu';
 import { useNotificationOffer } from './notifications';
-import { signOut } from './session';
+import { signOut, useSession } from './session';
 import { applyTheme, chosenTheme, THEMES } from './theme';
 
 const SECTIONS = { '/self-audit': 'Self-audit' };
@@ -22,6 +22,8 @@ interface Props {
 export function Page({ title, crumb, count = 0, isOffline, children }: Props): ReactNode {
   const offer = useNotificationOffer();
   const [location] = useLocation();
+  const session = useSession();
+  const identity = session.state === 'signed-in' ? session.identity : null;
   return (
     <div className="page">
       <title>{`${count > 0 ? `(${count}) ` : ''}${title} · Echelon`}</title>
@@ -52,7 +54,15 @@ export function Page({ title, crumb, count = 0, isOffline, children }: Props): R
             <span className="wide-only">Notify me</span>
           </button>
         )}
-        <Settings />
+        {identity && identity.scope !== 'full' && (
+          <span
+            className="tag warning"
+            title={`Signed in as ${identity.name}. To steer runs, sign in with a full token.`}
+          >
+            {identity.scope === 'read' ? 'Read-only' : 'Read and submit only'}
+          </span>
+        )}
+        <Settings name={identity?.name} />
       </header>
       {isOffline && (
         <div className="offline" role="status">
@@ -64,7 +74,7 @@ export function Page({ title, crumb, count = 0, isOffline, children }: Props): R
   );
 }
 
-function Settings(): ReactNode {
+function Settings({ name }: { name?: string }): ReactNode {
   const [theme, setTheme] = useState(chosenTheme);
   const choose = (chosen: string): void => {
     applyTheme(chosen);
@@ -84,6 +94,7 @@ function Settings(): ReactNode {
         ))}
       </DropdownMenu.RadioGroup>
       <DropdownMenu.Separator className="menu-line" />
+      <DropdownMenu.Label className="menu-label">Signed in as {name}</DropdownMenu.Label>
       <MenuItem onSelect={() => signOut()}>Sign out</MenuItem>
     </Menu>
   );

@@ -1,14 +1,20 @@
-// Who is signed in. The token is kept in this browser, and is shared by its tabs.
+// Who is signed in. The browser keeps a session that expires, never a token, and its tabs share it.
 import { Client, ProblemError, signIn } from '@echelon/client';
-import { messageOf } from '@echelon/domain';
+import {
+  type Identity,
+  messageOf,
+  type Scope,
+  type Session as Kept,
+  whyNot,
+} from '@echelon/domain';
 import { createContext, use, useSyncExternalStore } from 'react';
 
-const KEY = 'echelon.token';
+const KEY = 'echelon.session';
 
 export type Session =
   | { state: 'signing-in' }
   | { state: 'signed-out'; reason: string | null }
-  | { state: 'signed-in'; client: Client };
+  | { state: 'signed-in'; client: Client; identity: Identity };
 
 let session: Session = { state: 'signing-in' };
 const listeners = new Set<() => void>();
@@ -23,6 +29,12 @@ export function useSession(): Session {
   return useSyncExternalStore(subscribe, () => session);
 }
 
+/** Why the person cannot do what needs this scope. Null if they can, or are not signed in. */
+export function useWhyNot(needed: Scope = 'full'): string | null {
+  const present = useSession();
+  return present.state === 'signed-in' ? whyNot(present.identity, needed) : null;
+}
+
 export function startSession(): void {
   addEventListener('hashchange', () => void takeCode());
   addEventListener('storage', ({ key }) => key === KEY && restore());
@@ -32,11 +44,13 @@ export function startSession(): void {
 
 /** Throws if the gateway does not take the token. */
 export async function signInWith(token: string): Promise<void> {
-  await new Client(location.origin, token).list();
-  keep(token);
+  const { code } = await new Client(location.origin, token).signInCode();
+  keep(await signIn(location.origin, code));
 }
 
 export function signOut(reason: string | null = null): void {
+  // With the gateway out of reach, the session is forgotten here and expires there.
+  if (session.state === 'signed-in') session.client.access.signOut().catch(() => undefined);
   localStorage.removeItem(KEY);
   restore(reason);
 }
@@ -46,7 +60,7 @@ export function isUnauthorised(error: unknown): boolean {
 }
 
 export function signOutIfRefused(error: unknown): void {
-  if (isUnauthorised(error)) signOut('The gateway no longer takes the token that was kept here.');
+  if (isUnauthorised(error)) signOut('Your session has expired, or its token was revoked.');
 }
 
 function codeInLink(): string | null {
@@ -65,15 +79,15 @@ async function takeCode(): Promise<void> {
   }
 }
 
-function keep(token: string): void {
-  localStorage.setItem(KEY, token);
+function keep(kept: Kept): void {
+  localStorage.setItem(KEY, JSON.stringify(kept));
   restore();
 }
 
 function restore(reason: string | null = null): void {
-  const token = localStorage.getItem(KEY);
-  session = token
-    ? { state: 'signed-in', client: new Client(location.origin, token) }
+  const kept = JSON.parse(localStorage.getItem(KEY) ?? 'null') as Kept | null;
+  session = kept
+    ? { state: 'signed-in', client: new Client(location.origin, kept.token), identity: kept }
     : { state: 'signed-out', reason };
   for (const listener of listeners) listener();
 }

@@ -25,7 +25,7 @@ export function SignIn({ reason }: { reason: string | null }): ReactNode {
         <Form action={attempt} onSubmit={attempt.mutate}>
           <Field
             label="Or paste the token"
-            hint="ECHELON_TOKEN, or the token file in the data folder."
+            hint="A named token, ECHELON_TOKEN, or the token file in the data folder."
           >
             <input
               type="password"

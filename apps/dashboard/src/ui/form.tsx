@@ -1,4 +1,6 @@
+import type { Scope } from '@echelon/domain';
 import { type ComponentProps, type ReactNode, useId } from 'react';
+import { useWhyNot } from '../shell/session';
 import { Notice } from './states';
 
 export interface Action {
@@ -10,19 +12,23 @@ export interface Action {
 export function Form({
   action,
   onSubmit,
+  needs,
   children,
 }: {
   action: Action;
   onSubmit: () => void;
+  /** Without this scope, which is `full` by default, the reason takes the place of its buttons. */
+  needs?: Scope;
   children: ReactNode;
 }): ReactNode {
+  const whyNot = useWhyNot(needs);
   return (
     <form
-      className="stack"
+      className={whyNot ? 'stack locked' : 'stack'}
       aria-busy={action.isPending}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!action.isPending) onSubmit();
+        if (!action.isPending && !whyNot) onSubmit();
       }}
       onKeyDown={(event) => {
         if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
@@ -32,6 +38,7 @@ export function Form({
       }}
     >
       {children}
+      {whyNot && <Notice tone="warning">{whyNot}</Notice>}
       {action.error && (
         <div ref={reveal}>
           <Notice tone="danger">{action.error.message}</Notice>

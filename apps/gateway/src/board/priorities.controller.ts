@@ -8,7 +8,9 @@ import {
   runViewSchema,
 } from '@echelon/domain';
 import { Priorities } from '@echelon/store';
+import { log } from '@echelon/worker';
 import { Body, Get, Param, Post, Put } from '@nestjs/common';
+import { Actor } from '../access/caller';
 import { Coordinator } from '../coordinator/coordinator';
 import { Answers, V1 } from '../http/api.decorators';
 import { refusalError } from '../http/problems';
@@ -33,8 +35,13 @@ export class PrioritiesController {
 
   @Put('priorities')
   @Answers('Replace the list; work that is queued moves with it', priorityListSchema)
-  async replace(@Body({ schema: priorityListSchema }) list: PriorityList): Promise<PriorityList> {
+  async replace(
+    @Body({ schema: priorityListSchema }) list: PriorityList,
+    @Actor() actor: string,
+  ): Promise<PriorityList> {
     await this.priorities.replace(list.priorities);
+    // The list belongs to no run, so there is no event to record this.
+    log.info({ actor, ids: list.priorities.map(({ id }) => id) }, 'The priorities were replaced.');
     await this.order.reorder();
     return list;
   }
@@ -44,10 +51,11 @@ export class PrioritiesController {
   async assign(
     @Param('id', RunIdPipe) id: string,
     @Body({ schema: priorityChoiceSchema }) { priority }: PriorityChoice,
+    @Actor() actor: string,
   ): Promise<RunView> {
     const refusal =
       checkPriority(priority, await this.priorities.list()) ??
-      (await this.coordinator.command(id, { type: 'prioritise', priority }));
+      (await this.coordinator.command(id, { type: 'prioritise', priority }, actor));
     if (refusal) throw refusalError(refusal);
     await this.order.reorder(id);
     return this.views.of(id);

@@ -58,17 +58,22 @@ export class Coordinator {
     return jobs !== null;
   }
 
-  command(runId: string, command: Command): Promise<Refusal | null> {
-    return this.inTurn(runId, () => this.take(runId, false, () => command));
+  command(runId: string, command: Command, actor: string): Promise<Refusal | null> {
+    return this.inTurn(runId, () => this.take(runId, false, () => command, actor));
   }
 
-  changeBudget(runId: string, change: BudgetChange): Promise<Refusal | null> {
+  changeBudget(runId: string, change: BudgetChange, actor: string): Promise<Refusal | null> {
     const { ceilings } = this.settings.config;
     return this.inTurn(runId, () =>
-      this.take(runId, true, (_, { spentNanos, reservedNanos }) => ({
-        ...{ type: 'budget', change, ceilings },
-        committedNanos: spentNanos + reservedNanos,
-      })),
+      this.take(
+        runId,
+        true,
+        (_, { spentNanos, reservedNanos }) => ({
+          ...{ type: 'budget', change, ceilings },
+          committedNanos: spentNanos + reservedNanos,
+        }),
+        actor,
+      ),
     );
   }
 
@@ -92,6 +97,7 @@ export class Coordinator {
     runId: string,
     freezeSpend: boolean,
     inputFrom: (sql: Sql, totals: Totals) => Input | Promise<Input>,
+    actor?: string,
   ): Promise<Refusal | null> {
     const result = await this.database.transaction(async (sql) => {
       const seq = await this.runs.lock(sql, runId);
@@ -108,6 +114,7 @@ export class Coordinator {
         lapses,
         spentNanos: totals.spentNanos,
         standards,
+        actor,
       });
       if ('refused' in decided) return decided;
       if (decided.events.length === 0) return null;

@@ -4,10 +4,8 @@ import { join } from 'node:path';
 import { tempDir } from '@echelon/testing';
 import { afterAll, describe, expect, it } from '@jest/globals';
 import express from 'express';
-import { PreviewLinks } from '../previews/links';
 import { Audience } from './audience';
 import { dashboardPages } from './pages';
-import { SignInCodes } from './sign-in-codes';
 
 const MINUTE = 60_000;
 const PASSED_ON = 418;
@@ -67,22 +65,6 @@ describe('the pages', () => {
 
     expect(response.status).toBe(503);
     expect(await response.text()).toContain('npm run build');
-  });
-});
-
-describe('a sign-in code', () => {
-  const { code } = new SignInCodes('token').issue(0);
-
-  it('works at any gateway with the token, for 15 minutes', () => {
-    expect(new SignInCodes('token').redeem(code, 15 * MINUTE - 1)).toBe('token');
-    expect(() => new SignInCodes('token').redeem(code, 15 * MINUTE)).toThrow(/expired/);
-    expect(() => new SignInCodes('another').redeem(code, 0)).toThrow(/another gateway/);
-  });
-
-  it("cannot be made from a preview's link, which a model's script can read", () => {
-    const { grant } = new PreviewLinks('token').grant('in', 0);
-
-    expect(() => new SignInCodes('token').redeem(grant, 0)).toThrow(/incomplete/);
   });
 });
 

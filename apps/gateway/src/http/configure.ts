@@ -3,27 +3,27 @@ import { StandardSchemaValidationPipe } from '@nestjs/common';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import type { NextFunction, Request, Response } from 'express';
+import { authenticate } from '../access/caller';
+import { Keyring } from '../access/keyring';
 import { Audience } from '../dashboard/audience';
 import { dashboardPages } from '../dashboard/pages';
-import { Token, TOKEN_HELP } from '../token';
-import { MAX_BODY_BYTES, ProblemError, ProblemFilter, validationError } from './problems';
+import { MAX_BODY_BYTES, ProblemFilter, validationError } from './problems';
 
 /** For an application that was created with `bodyParser: false`. */
 export function configureHttp(app: NestExpressApplication, dashboardFolder: string): void {
-  const token = app.get(Token);
   const audience = app.get(Audience);
   app.disable('x-powered-by');
 
   // On the path, not on each route, so that no route can forget it and no body is read before it.
-  app.use('/v1', (request: Request, response: Response, next: NextFunction) => {
-    response.set({ 'X-Content-Type-Options': 'nosniff', 'Cache-Control': 'no-store' });
-    if (token.matches(/^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1])) {
+  app.use(
+    '/v1',
+    unstored,
+    authenticate(app.get(Keyring)),
+    (request: Request, _: Response, next: NextFunction) => {
       audience.noteRequest(request, Date.now());
-      return next();
-    }
-    response.set('WWW-Authenticate', 'Bearer');
-    next(new ProblemError(401, `${TOKEN_HELP} Send it as "Authorization: Bearer TOKEN".`));
-  });
+      next();
+    },
+  );
   app.use(dashboardPages(dashboardFolder, app.get(Settings).publicUrl));
   // Whatever the content type says: `curl -d` calls its JSON a form.
   app.useBodyParser('json', { limit: MAX_BODY_BYTES, type: () => true });
@@ -39,4 +39,9 @@ export function configureHttp(app: NestExpressApplication, dashboardFolder: stri
   SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, about), {
     customSiteTitle: 'Echelon API',
   });
+}
+
+function unstored(_: Request, response: Response, next: NextFunction): void {
+  response.set({ 'X-Content-Type-Options': 'nosniff', 'Cache-Control': 'no-store' });
+  next();
 }

@@ -66,8 +66,9 @@ export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const problem = problemFor(error);
     const response = host.switchToHttp().getResponse<Response>();
-    if (response.headersSent) response.destroy();
-    else response.status(problem.status).type('application/problem+json').json(problem);
+    if (response.headersSent) return void response.destroy();
+    if (problem.status === 401) response.set('WWW-Authenticate', 'Bearer');
+    response.status(problem.status).type('application/problem+json').json(problem);
   }
 }
 

@@ -14,6 +14,8 @@ import { Ledger, Runs } from '@echelon/store';
 import { Body, Get, Headers, Param, Post, Query } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import { z } from 'zod';
+import { Actor } from '../access/caller';
+import { Needs } from '../access/scope.guard';
 import { RunViews } from '../run-views';
 import { Submissions } from '../submissions';
 import { Answers, V1 } from './api.decorators';
@@ -57,6 +59,7 @@ export class RunsController {
   ) {}
 
   @Post()
+  @Needs('agent')
   @Answers('Submit a run', runViewSchema, 201)
   @ApiHeader({
     name: 'idempotency-key',
@@ -65,13 +68,14 @@ export class RunsController {
   })
   async submit(
     @Body({ schema: runInputSchema }) input: RunInput,
+    @Actor() actor: string,
     @Headers('idempotency-key') key?: string,
   ): Promise<RunView> {
     if (key && key.length > MAX_KEY_LENGTH) {
       const message = `It is over ${MAX_KEY_LENGTH} characters. Use a UUID.`;
       throw refusalError({ refused: 'invalid', field: 'Idempotency-Key', message });
     }
-    const submitted = await this.submissions.submit(input, key || null);
+    const submitted = await this.submissions.submit(input, key || null, actor);
     if (typeof submitted !== 'string') throw refusalError(submitted);
     return this.views.of(submitted);
   }

@@ -35,7 +35,7 @@ export class PreviewFilesController {
       'Cache-Control': 'no-store',
     });
     const [grant = '', ...names] = parts ?? [];
-    const subject = this.links.subjectOf(grant, Date.now());
+    const subject = await this.links.subjectOf(grant, Date.now());
     response.set({
       'Content-Security-Policy': policyFor(
         folderOf(originOf(request, this.settings.publicUrl), grant),

@@ -1,3 +1,4 @@
+import type { Holder, Tokens } from '@echelon/store';
 import { type Grant, Grants } from '../grants';
 import { ProblemError } from '../http/problems';
 
@@ -7,27 +8,37 @@ const NEW_LINK = 'Get a link from `echelon preview RUN`, or from GET /v1/runs/:i
 const REFUSALS = {
   unsigned: "This link's signature is missing or wrong.",
   expired: 'This link has expired.',
+  revoked: 'The token that made this link has been revoked.',
 };
 
 /** Grants access to one preview, for a while. The subject is a showcase step, or a run for its slideshow. */
 export class PreviewLinks {
   private readonly grants: Grants;
 
-  constructor(token: string) {
+  constructor(
+    token: string,
+    private readonly tokens: Tokens,
+  ) {
     this.grants = new Grants(token, 'echelon preview links');
   }
 
   /** It stays the same for an hour, so that a page which shows it is not reloaded at each poll. */
-  grant(subject: string, now: number): Grant {
+  grant(subject: string, { tokenId }: Holder, now: number): Grant {
     const expiry = (Math.ceil(now / 1000 / HOUR_SECONDS) + LIFETIME_HOURS) * HOUR_SECONDS;
-    return this.grants.issue(subject, expiry);
+    return this.grants.issue(tokenId ? `${subject}_${tokenId}` : subject, expiry);
   }
 
-  subjectOf(grant: string, now: number): string {
+  async subjectOf(grant: string, now: number): Promise<string> {
     const verdict = this.grants.verify(grant, now);
-    if (typeof verdict !== 'string') return verdict.subject;
-    throw new ProblemError(403, `${REFUSALS[verdict]} ${NEW_LINK}`);
+    if (typeof verdict === 'string') throw refusal(verdict);
+    const [subject = '', tokenId] = verdict.subject.split('_');
+    if (tokenId && !(await this.tokens.isLive(tokenId))) throw refusal('revoked');
+    return subject;
   }
+}
+
+function refusal(reason: keyof typeof REFUSALS): ProblemError {
+  return new ProblemError(403, `${REFUSALS[reason]} ${NEW_LINK}`);
 }
 
 export function previewsAt(origin: string): string {

@@ -15,6 +15,8 @@ import { Get, Param, Query, Req, StreamableFile } from '@nestjs/common';
 import { ApiOperation, ApiProduces } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { z } from 'zod';
+import { Who } from '../access/caller';
+import type { Caller } from '../access/keyring';
 import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from '../http/api.decorators';
 import { originOf } from '../http/origin';
@@ -40,12 +42,13 @@ export class PreviewsController {
   @Answers("List the run's slideshow and each node's developer preview, with links", listSchema)
   async list(
     @Param('id', RunIdPipe) id: string,
+    @Who() caller: Caller,
     @Req() request: Request,
   ): Promise<{ previews: PreviewLink[] }> {
     const run = await this.cache.load(id);
     const root = nodeOf(run, ROOT);
     const linkTo = (subject: string): Pick<PreviewLink, 'url' | 'expiresAt'> => {
-      const { grant, expiresAt } = this.links.grant(subject, Date.now());
+      const { grant, expiresAt } = this.links.grant(subject, caller, Date.now());
       return { url: folderOf(originOf(request, this.settings.publicUrl), grant), expiresAt };
     };
 

@@ -2,10 +2,11 @@ import { subscriptionSchema } from '@echelon/domain';
 import { Ledger, Notifications, Runs, Steps, Waits } from '@echelon/store';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
+import { Keyring, TOKEN_HELP } from '../access/keyring';
 import { Audience } from '../dashboard/audience';
 import { problemFor, ProblemError, validationError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
-import { Token, TOKEN_HELP } from '../token';
+import { Admissions } from './admissions';
 import { Feed, type RunSocket } from './feed';
 
 const MAX_FEEDS = 200;
@@ -13,7 +14,8 @@ const MAX_FEEDS = 200;
 @WebSocketGateway({ serveClient: false })
 export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection<RunSocket> {
   constructor(
-    private readonly token: Token,
+    private readonly keyring: Keyring,
+    private readonly admissions: Admissions,
     private readonly audience: Audience,
     private readonly runIds: RunIdPipe,
     private readonly runs: Runs,
@@ -24,12 +26,17 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
   ) {}
 
   afterInit(server: Server): void {
-    server.use((socket, next) =>
-      next(this.token.matches(socket.handshake.auth.token) ? undefined : new Error(TOKEN_HELP)),
-    );
+    server.use((socket, next) => {
+      this.keyring.identify(socket.handshake.auth.token).then(
+        (caller) => next(caller ? undefined : new Error(TOKEN_HELP)),
+        // A client takes a refusal as final. With the database away, it should try again.
+        () => socket.conn.close(),
+      );
+    });
   }
 
   handleConnection(socket: RunSocket): void {
+    this.admissions.watch(socket);
     const feeds = new Map<string, Feed>();
     socket.on('subscribe', (request: unknown) => {
       this.subscribe(socket, feeds, request).catch((error: unknown) =>

@@ -34,7 +34,11 @@ export function answerBoard(
   } else if (option === OPTION.allow(+value)) {
     decision.emit({ type: 'concurrency.raised', concurrency: +value });
   } else if (option === OPTION.pause && !decision.run.pause) {
-    decision.emit({ type: 'run.paused', cause: 'person', message: 'Paused by a person.' });
+    decision.emit({
+      type: 'run.paused',
+      cause: 'person',
+      message: `Paused by ${decision.person}.`,
+    });
   }
   return undefined;
 }

@@ -55,6 +55,11 @@ export class Decision {
     return this.draft.seq + 1;
   }
 
+  /** Who gave the input, for a message. */
+  get person(): string {
+    return this.actor ?? 'a person';
+  }
+
   node(id: string): Node {
     return nodeOf(this.draft, id);
   }

@@ -64,7 +64,10 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
     case 'node.invalidated':
     case 'node.removed':
       return {
-        retired: [...run.retired, { ...nodeOf(run, event.nodeId), ending: event.ending }],
+        retired: [
+          ...run.retired,
+          { ...nodeOf(run, event.nodeId), ending: event.ending, actor: event.actor },
+        ],
         tierFit: undefined,
       };
     case 'node.reopened':

@@ -142,7 +142,7 @@ export interface Progress {
 export type Node = NodeSpec & Lasting & Progress;
 
 /** A version that has ended. */
-export type Retired = Node & { ending: Ending };
+export type Retired = Node & { ending: Ending; actor?: string };
 
 export interface Ending {
   by: 'person' | 'planner' | 'lead' | 'code';

@@ -13,6 +13,7 @@ export const NEVER_EXECUTED = 'never executed';
 
 const endingSchema = z.object({
   by: z.enum(['person', 'planner', 'lead', 'code']),
+  actor: z.string().optional().describe('The name of the token whose action led to it.'),
   reason: z.string(),
 });
 
@@ -121,6 +122,16 @@ export function viewVersion(run: Run, node: Node | Retired): NodeVersion {
     report: node.work?.report ?? null,
     feedback,
     editedByPerson: Object.keys(node.pinned),
-    ending: 'ending' in node ? { by: node.ending.by, reason: node.ending.reason } : null,
+    ending:
+      'ending' in node
+        ? { by: node.ending.by, actor: node.actor, reason: node.ending.reason }
+        : null,
   };
+}
+
+const ENDERS = { person: 'a person', planner: 'its planner', lead: 'its lead', code: 'Echelon' };
+
+/** Who ended a version, by name if it was a person. */
+export function enderOf({ by, actor }: { by: keyof typeof ENDERS; actor?: string }): string {
+  return (by === 'person' && actor) || ENDERS[by];
 }
