@@ -103,6 +103,13 @@ describe('the gateway', () => {
     });
   });
 
+  it("takes the start of a run's id for the id, from four characters", async () => {
+    const { id } = await stack.client.submit({ prompt: 'Go.', budgetUsd: 0.001 });
+
+    expect((await stack.client.command(id.slice(0, 8).toUpperCase(), 'cancel')).id).toBe(id);
+    expect((await stack.request('GET', `/v1/runs/${id.slice(0, 3)}`)).status).toBe(404);
+  });
+
   it('makes one run of requests that share an Idempotency-Key', async () => {
     const post = (prompt) =>
       stack.request(

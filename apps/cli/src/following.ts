@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
-import { type Attention, isAbout, type RunView } from '@echelon/domain';
+import { type Attention, isAbout, type RunView, shortId } from '@echelon/domain';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
 import { dashboardLink } from './sign-in-link';
@@ -75,7 +75,7 @@ export async function showProgress(
   askOn: Connection | null = null,
 ): Promise<RunUpdate> {
   const paint = paintFor(process.stderr);
-  tell(`${paint('bold', `Run ${start.id}`)} on ${oneLine(start.repo)}`);
+  tell(`${paint('bold', `Run ${shortId(start.id)}`)} on ${oneLine(start.repo)}`);
   tell(`Dashboard: ${await dashboardLink(process.stderr, client, start.id)}`);
   for (const notice of start.notices) tell(`${paint('yellow', 'Note:')} ${oneLine(notice)}`);
 

@@ -35,6 +35,7 @@ export { evolve } from './run/evolve';
 export * from './run/input';
 export { type Lapse, LAPSE_MS } from './run/lapses';
 export * from './run/node';
+export * from './run/short-id';
 export * from './run/state';
 export * from './run/tree';
 export type { Scores } from './score/run-scores';

@@ -8,6 +8,7 @@ export * from './outage';
 export * from './packs';
 export * from './priorities';
 export * from './pulse';
+export { runsStartingWith } from './run-prefixes';
 export * from './runs';
 export { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf } from './schema';
 export type { Job, UnheldStep } from './step-changes';

@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import type { ExitCode } from '../exit';
 import { filled } from '../parsers';
 
+export const ID_HELP = "a run's id, or its first 4 characters or more";
 export const NODE_HELP = "a node's id, such as root/api/routes, or its end, such as routes";
 export const JSON_HELP = 'print only the final run on stdout, as JSON';
 
@@ -16,7 +17,7 @@ export function onRun(
   return parent
     .command(name)
     .description(description)
-    .argument('<id>', "the run's id", filled)
+    .argument('<id>', ID_HELP, filled)
     .addOption(dataDir())
     .option('--json', jsonHelp);
 }

@@ -1,6 +1,7 @@
 // Commands that are printed for a person to type. They must work as printed, from any folder.
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { shortId } from '@echelon/domain';
 import which from 'which';
 import { ENTRY } from '../installation';
 import { plain } from './text';
@@ -11,7 +12,9 @@ export type Hint = (...args: string[]) => string;
 export function hintFor(dataDirFlag: string | undefined): Hint {
   const self = isOnPath() ? ['echelon'] : ['node', ENTRY];
   const dataDir = dataDirFlag === undefined ? [] : ['--data-dir', resolve(dataDirFlag)];
-  return (...args) => shellLine(...self, ...args, ...dataDir);
+  // A run's id always comes straight after the command.
+  return (...args) =>
+    shellLine(...self, ...args.map((arg, at) => (at === 1 ? shortId(arg) : arg)), ...dataDir);
 }
 
 export function shellLine(...words: string[]): string {

@@ -1,11 +1,11 @@
-import { clip, formatUsd, type RunSummary } from '@echelon/domain';
+import { clip, formatUsd, type RunSummary, shortId } from '@echelon/domain';
 import { STATUS_STYLES } from './report';
 import { oneLine, type Paint } from './text';
 
 const MAX_TITLE_LENGTH = 60;
 
 export function runTable(runs: RunSummary[], paint: Paint): string {
-  const idWidth = Math.max(...runs.map(({ id }) => id.length));
+  const idWidth = Math.max(...runs.map(({ id }) => shortId(id).length));
   const row = (id: string, status: string, cost: string, started: string, title: string): string =>
     [id.padEnd(idWidth), status, cost.padStart(8), started.padEnd(16), title].join('  ');
 
@@ -13,7 +13,7 @@ export function runTable(runs: RunSummary[], paint: Paint): string {
     paint('dim', row('ID', 'STATUS'.padEnd(9), 'COST', 'STARTED', 'TITLE')),
     ...runs.map(({ id, status, spentUsd, createdAt, title }) =>
       row(
-        id,
+        shortId(id),
         paint(STATUS_STYLES[status], status.padEnd(9)),
         formatUsd(spentUsd),
         localTime(new Date(createdAt)),

@@ -46,6 +46,15 @@ it.each([
   expect(driver.view).toMatchObject({ commit: 'root/a#1', skipped: [{ id: 'root/b' }] });
 });
 
+it('holds even a plan of one leaf when approval is always wanted', () => {
+  const driver = Driver.planned(plan([child('a')]), { approvePlan: 'always' });
+
+  expect([driver.open, driver.view.attention]).toMatchObject([
+    [],
+    [{ kind: 'plan', message: 'Approve the plan of 1 leaf.' }],
+  ]);
+});
+
 it('asks for approval when a plan of one leaf becomes a plan of several', () => {
   const driver = Driver.planned(plan([child('a')]), { approvePlan: true, maxAttempts: 1 });
   driver.finish('exec root/a');

@@ -56,11 +56,11 @@ function wantsOf(decision: Decision): Want[] {
   if (!isWhole || decision.isRaised('plan', ROOT) || isSettled(decision.node(ROOT))) return wants;
 
   const leaves = leavesOf(run).length;
-  if (leaves > 1) {
+  if (leaves > 1 || run.options.approvePlan === 'always') {
     decision.raise({
       kind: 'plan',
       nodeId: ROOT,
-      message: `Approve the plan of ${leaves} leaves.`,
+      message: `Approve the plan of ${leaves} ${leaves === 1 ? 'leaf' : 'leaves'}.`,
     });
     return wants;
   }

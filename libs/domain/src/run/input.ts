@@ -33,9 +33,11 @@ const optionsSchema = z.strictObject({
   poll: z.boolean().default(true),
   interactive: z.boolean().default(false).describe('Questions and the goal wait for a person.'),
   approvePlan: z
-    .boolean()
+    .union([z.boolean(), z.literal('always')], 'Give true, false or "always"')
     .optional()
-    .describe('A plan of several leaves waits for a person. Default: as `interactive`.'),
+    .describe(
+      'A plan of several leaves waits for a person; with `always`, any plan. Default: as `interactive`.',
+    ),
   approvalPolicy: verbatim(4000)
     .nullable()
     .default(null)
