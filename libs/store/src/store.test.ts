@@ -1,5 +1,5 @@
-import { randomBytes, randomUUID } from 'node:crypto';
-import { COLD, configSchema, createRun, NO_PROJECT, runInputSchema } from '@echelon/domain';
+import { randomBytes } from 'node:crypto';
+import { COLD } from '@echelon/domain';
 import { startPostgres, until } from '@echelon/testing';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import {
@@ -9,11 +9,11 @@ import {
   Notifications,
   Packs,
   Pulse,
-  Runs,
   Steps,
   Transcripts,
   Workers,
 } from '.';
+import { openStep } from '../test/open-step';
 
 const USAGE = { inputTokens: 1, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: 1 };
 const call = (worstNanos) => ({ model: 'm', worstNanos, floorNanos: worstNanos });
@@ -30,31 +30,12 @@ afterAll(async () => {
   await postgres.stop();
 });
 
-async function openStep(limitNanos = 1000) {
-  const { prompt, ...options } = runInputSchema.parse({ prompt: 'Go.' });
-  const { ladder } = configSchema.parse({});
-  const spec = {
-    id: randomUUID(),
-    prompt,
-    repo: '/r',
-    isLocal: true,
-    ref: null,
-    base: 'b',
-    notices: [],
-    project: NO_PROJECT,
-    options,
-    ladder,
-  };
-  const decided = createRun(spec, { usd: limitNanos / 1e9, minutes: null }, Date.now());
-  const [job] = await new Runs(database).create(decided, { idempotencyKey: null, requestHash: '' });
-  return job.stepId;
-}
 async function claim(stepId) {
   const worker = { id: 'w', service: 'planner', tiers: ['fable'], slots: 1 };
   await new Workers(database).attest({ ...worker, defects: [], toolchains: [] }, COLD);
   return steps.claim(stepId, worker.id);
 }
-const leaseOn = async (limitNanos) => (await claim(await openStep(limitNanos))).lease;
+const leaseOn = async (limitNanos) => (await claim(await openStep(database, limitNanos))).lease;
 const expire = ({ stepId }) =>
   database.sql("UPDATE steps SET lease_until = now() - interval '1 second' WHERE id = $1", [
     stepId,
@@ -72,7 +53,7 @@ it('migrates once when services start together, to just what the entities descri
 
 describe('a step', () => {
   it('goes to one of those that claim it together', async () => {
-    const stepId = await openStep();
+    const stepId = await openStep(database);
 
     const claims = await Promise.all([1, 2, 3, 4].map(() => claim(stepId)));
 

@@ -119,6 +119,7 @@ describe('errors', () => {
     const rig = await startRig([reply, submit()]);
 
     expect(await rig.run()).toMatchObject({ type: 'unavailable', retryAfterMs });
+    expect(rig.journal.rows).toMatchObject([{ retryAfterMs }]);
   });
 
   it.each<Reply>([
