@@ -7,6 +7,8 @@ import { Feed } from './feed';
 import { dashboardLink } from './sign-in-link';
 import { Interrupted } from './signals';
 import { type Connection, isOnBackgroundStack } from './stack/connect';
+import { boardNote } from './view/board';
+import type { Hint } from './view/hint';
 import { commands, nextSteps } from './view/next-steps';
 import { print, printJson, tell } from './view/output';
 import { openProgress } from './view/progress';
@@ -39,7 +41,7 @@ export async function followAndReport(
 ): Promise<ExitCode> {
   const { client, hint, dataDir } = connection;
   const { id } = start;
-  const last = await showProgress(client, start, signal, mayAsk ? connection : null).catch(
+  const last = await showProgress(client, start, signal, hint, mayAsk ? connection : null).catch(
     (error: unknown) => {
       if (error instanceof Interrupted) {
         tell(
@@ -72,6 +74,7 @@ export async function showProgress(
   client: Client,
   start: RunView,
   signal: AbortSignal,
+  hint: Hint | null = null,
   askOn: Connection | null = null,
 ): Promise<RunUpdate> {
   const paint = paintFor(process.stderr);
@@ -81,6 +84,7 @@ export async function showProgress(
 
   const progress = openProgress(process.stderr, start);
   let isLost = false;
+  const putOff = new Set<string>();
   // A node's line has no room for the fix.
   const noted = new Set<string>();
   const show = (update: RunUpdate): void => {
@@ -89,6 +93,12 @@ export async function showProgress(
       if (cause !== 'no-worker' || noted.has(reason)) continue;
       noted.add(reason);
       progress.note(oneLine(reason));
+    }
+    // The run does not wait for these, so they are told once and never prompted for.
+    for (const item of update.run.attention.values()) {
+      if (!hint || !isAbout(item, 'board') || putOff.has(item.id)) continue;
+      putOff.add(item.id);
+      progress.note(boardNote(start.id, item, hint));
     }
   };
   const feed = new Feed(client, start.id, show, {
@@ -100,7 +110,6 @@ export async function showProgress(
       isLost = !isConnected;
     },
   });
-  const putOff = new Set<string>();
   const nextItem = ({ attention }: RunView): Attention | undefined =>
     attention.find(({ id, kind }) => askOn && kind !== 'poll' && !putOff.has(id));
 

@@ -7,8 +7,11 @@ import { Keyring } from './access/keyring';
 import { ScopeGuard } from './access/scope.guard';
 import { SessionController, SignInController } from './access/sign-in.controller';
 import { TokensController } from './access/tokens.controller';
+import { Beater } from './board/beater';
+import { BoardController } from './board/board.controller';
 import { PrioritiesController } from './board/priorities.controller';
 import { QueueOrder } from './board/queue-order';
+import { Surveyor } from './board/surveyor';
 import { Coordinator } from './coordinator/coordinator';
 import { OutcomesProcessor } from './coordinator/outcomes.processor';
 import { RunCache } from './coordinator/run-cache';
@@ -45,6 +48,7 @@ import { Submissions } from './submissions';
     TranscriptsController,
     PreviewsController,
     PrioritiesController,
+    BoardController,
     PreviewFilesController,
     TokensController,
     SessionController,
@@ -56,6 +60,7 @@ import { Submissions } from './submissions';
     { provide: APP_GUARD, useClass: ScopeGuard },
     Admissions,
     Audience,
+    Beater,
     Coordinator,
     EventsGateway,
     OutcomesProcessor,
@@ -67,6 +72,7 @@ import { Submissions } from './submissions';
     Slideshow,
     StrandedSteps,
     Submissions,
+    Surveyor,
     Sweep,
   ],
 })

@@ -16,6 +16,7 @@ import {
   type TranscriptPage,
 } from '@echelon/domain';
 import { AccessClient } from './access';
+import { BoardClient } from './board';
 import { UnreachableError } from './errors';
 import { FleetClient } from './fleet';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
@@ -33,6 +34,7 @@ export interface RunPage {
 /** The gateway's API. Each method throws ProblemError or UnreachableError. It runs in a browser too. */
 export class Client {
   readonly url: string;
+  readonly board: BoardClient;
   readonly fleet: FleetClient;
   readonly access: AccessClient;
   readonly selfAudit: SelfAuditClient;
@@ -41,6 +43,7 @@ export class Client {
   constructor(url: string, token: string) {
     this.api = new Transport(url, token);
     this.url = this.api.url;
+    this.board = new BoardClient(this.api);
     this.fleet = new FleetClient(this.api);
     this.access = new AccessClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);

@@ -115,7 +115,7 @@ export class Driver {
   events = [];
   tasks = new Map();
 
-  constructor({ project = {}, ...input } = {}) {
+  constructor({ project = {}, id = 'run', repo = '/repo', ...input } = {}) {
     const {
       prompt,
       budgetUsd = 20,
@@ -123,9 +123,9 @@ export class Driver {
       ...options
     } = runInputSchema.parse({ prompt: 'Do it.', previews: false, ...input });
     const spec = {
-      id: 'run',
+      id,
       prompt,
-      repo: '/repo',
+      repo,
       isLocal: true,
       ref: 'main',
       base: 'base',

@@ -13,7 +13,7 @@ export class Simulation {
   isCalm = false;
 
   /** `random` gives numbers from 0 to 1. */
-  constructor(random) {
+  constructor(random, input = {}) {
     this.random = random;
     this.driver = new Driver({
       maxDepth: this.pick([1, 2, 3, 3]),
@@ -27,6 +27,7 @@ export class Simulation {
       approvalPolicy: this.chance(0.5) ? 'Ask me.' : null,
       budgetUsd: null,
       project: this.chance(0.3) ? { setup: ['install'], checks: ['suite'] } : {},
+      ...input,
     });
   }
 

@@ -4,3 +4,4 @@ export * from './project-file';
 export * from './settings';
 export * from './setup-error';
 export { tokenFrom } from './token';
+export { parseYaml } from './yaml';

@@ -13,6 +13,7 @@ import type {
   Warmth,
 } from '@echelon/domain';
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { BeatRow } from './beat-row';
 import { CallRow } from './call-row';
 import { ModelLimitRow } from './model-limit-row';
 import { PriorityRow } from './priority-row';
@@ -28,6 +29,7 @@ const ofRun = (name: string): PropertyDecorator =>
 @Index('runs_by_idempotency_key', ['idempotencyKey'], { unique: true })
 @Index('runs_by_status', ['status', 'number'])
 @Index('runs_to_wake', ['wakeAt'], { where: 'wake_at IS NOT NULL' })
+@Index('runs_watched', ['id'], { where: 'is_watched' })
 export class RunRow {
   @PrimaryColumn('uuid') id!: string;
   @Column('bigint', { generated: 'increment' }) number!: number;
@@ -36,6 +38,8 @@ export class RunRow {
   @Column('text') status!: RunSummary['status'];
   @Column('json') summary!: RunSummary;
   @Column('timestamptz', { name: 'wake_at', nullable: true }) wakeAt!: Date | null;
+  /** It has a hold or an item of the board's, which must end as soon as its reason does. */
+  @Column('boolean', { name: 'is_watched', default: false }) isWatched!: boolean;
   @Column('text', { name: 'idempotency_key', nullable: true }) idempotencyKey!: string | null;
   @Column('text', { name: 'request_hash' }) requestHash!: string;
 }
@@ -74,6 +78,8 @@ export class StepRow {
   @Column('text', { name: 'job_id' }) jobId!: string;
   /** The sweep leaves it alone until then. */
   @Column('timestamptz', { name: 'sweep_at' }) sweepAt!: Date;
+  /** When it was opened or claimed, or saved a draft. Its turns have times of their own. */
+  @Column('timestamptz', { name: 'progress_at', default: () => 'now()' }) progressAt!: Date;
 }
 
 /** A run's totals. They are apart from its row so that a model call never waits for a decision. */
@@ -113,12 +119,15 @@ export class LedgerRow {
 }
 
 @Entity('transcripts')
+@Index('transcripts_by_step', ['stepId', 'at'])
 export class TranscriptRow {
   @ofRun('transcripts_run') @PrimaryColumn('uuid', { name: 'run_id' }) runId!: string;
   @PrimaryColumn('text') conversation!: string;
   @PrimaryColumn('int') position!: number;
   @Column('json') entry!: unknown;
   @Column('int') turns!: number;
+  @Column('text', { name: 'step_id', nullable: true }) stepId!: string | null;
+  @Column('timestamptz', { default: () => 'now()' }) at!: Date;
   /** Orders entries across conversations. */
   @Column('bigint', { generated: 'increment' }) number!: number;
 }
@@ -198,6 +207,7 @@ export const ENTITIES = [
   PackPieceRow,
   ModelLimitRow,
   PriorityRow,
+  BeatRow,
   WorkerRow,
   TokenRow,
   SignInRow,

@@ -1,4 +1,5 @@
 export * from './artifacts';
+export * from './beats';
 export { Calls } from './calls';
 export * from './database';
 export * from './ledger';

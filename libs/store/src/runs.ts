@@ -1,5 +1,6 @@
 import {
   type Decided,
+  isWatched,
   limitNanos,
   type Nanos,
   type RunEvent,
@@ -67,7 +68,8 @@ export class Runs {
       `WITH appended AS (
          INSERT INTO events (run_id, seq, event) SELECT $1, * FROM unnest($2::int[], $3::json[])
        )
-       UPDATE runs SET seq = $4, summary = $5, wake_at = to_timestamp($6::float8 / 1000), status = $7
+       UPDATE runs SET seq = $4, summary = $5, wake_at = to_timestamp($6::float8 / 1000), status = $7,
+         is_watched = $8
        WHERE id = $1 RETURNING pg_notify('${CHANNELS.events}', id::text)`,
       [
         run.id,
@@ -77,6 +79,7 @@ export class Runs {
         JSON.stringify(summary),
         wakeAt(run),
         summary.status,
+        isWatched(run),
       ],
     );
     await recordCalls(sql, decided);

@@ -157,7 +157,7 @@ export class Steps {
 
   async saveDraft({ stepId, epoch }: Lease, draft: PlanDraft): Promise<void> {
     await this.database.sql(
-      `UPDATE steps SET draft = $3 WHERE ${HELD} RETURNING pg_notify('${CHANNELS.drafts}', run_id::text)`,
+      `UPDATE steps SET draft = $3, progress_at = now() WHERE ${HELD} RETURNING pg_notify('${CHANNELS.drafts}', run_id::text)`,
       [stepId, epoch, JSON.stringify(draft)],
     );
   }
@@ -191,7 +191,7 @@ export function offersTo(workerId: string, tier: string | null): string {
 
 /** Gives the worker `$1` the step that meets `condition`, if it is attested for it. */
 function claimOf(condition: string): string {
-  return `UPDATE steps SET epoch = epoch + 1, lease_until = ${NEW_LEASE}, worker_id = $1,
+  return `UPDATE steps SET epoch = epoch + 1, progress_at = now(), lease_until = ${NEW_LEASE}, worker_id = $1,
       offered_to = NULL, waits_because = NULL
     WHERE ${condition} AND ${ATTESTED}
     RETURNING id, epoch, task, (SELECT paused FROM budgets WHERE run_id = steps.run_id) AS "runIsPaused",

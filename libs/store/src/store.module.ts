@@ -1,5 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Artifacts } from './artifacts';
+import { Beats } from './beats';
 import { Calls } from './calls';
 import { Database } from './database';
 import { Ledger } from './ledger';
@@ -24,6 +25,7 @@ export class StoreModule {
       { provide: Database, useValue: database },
       ...[
         Artifacts,
+        Beats,
         Calls,
         Ledger,
         ModelLimits,

@@ -30,8 +30,8 @@ export class Transcripts {
     const { conversation, position, entry, turns } = added;
     // The lock makes a new claim wait, so the next holder is sure to load this entry.
     const rows = await sql(
-      `INSERT INTO transcripts (run_id, conversation, position, entry, turns)
-       SELECT run_id, $3, $4, $5, $6 FROM steps WHERE ${HELD} FOR SHARE
+      `INSERT INTO transcripts (run_id, conversation, position, entry, turns, step_id)
+       SELECT run_id, $3, $4, $5, $6, id FROM steps WHERE ${HELD} FOR SHARE
        ON CONFLICT (run_id, conversation, position) DO UPDATE SET turns = excluded.turns
          WHERE transcripts.entry::text = excluded.entry::text
        RETURNING pg_notify('${CHANNELS.turns}', run_id::text)`,

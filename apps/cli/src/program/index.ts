@@ -1,6 +1,7 @@
 // The commands and their flags. Each one's code is loaded only when it runs, to keep --help quick.
 import { Command } from 'commander';
 import { version } from '../installation';
+import { addBoard } from './board';
 import { addFleet } from './fleet';
 import { addAccess } from './access';
 import { addRunning } from './running';
@@ -33,6 +34,7 @@ export function program(): Command {
 
   addRunning(echelon.commandsGroup('Start a run:'));
   addSteering(echelon.commandsGroup('Follow and steer runs:'));
+  addBoard(echelon.commandsGroup('Priorities:'));
   addSelfAudit(echelon.commandsGroup('Check what was decided for you:'));
   addAccess(echelon.commandsGroup('Access:'));
   addServing(echelon.commandsGroup('Servers:'));

@@ -12,8 +12,13 @@ export function addRunning(echelon: Command): void {
     .option('--ref <ref>', 'the branch, tag or commit to start from (default: HEAD)')
     .option('--budget-usd <n>', 'the most to spend, or "none" (default: 20)', limit)
     .option('--budget-minutes <n>', 'the most time to work for (default: none)', limit)
+    .option('--priority <id>', 'the priority that it serves (default: none)', filled)
     .option('--max-depth <n>', 'how deep the plan may go (default: 3)', wholeNumber())
-    .option('--max-concurrency <n>', 'leaves executing at once (default: 4)', wholeNumber())
+    .option(
+      '--max-concurrency <n>',
+      'the most leaves executing at once (default: 4, more if slots stay idle)',
+      wholeNumber(),
+    )
     .option('--max-attempts <n>', 'attempts before a node is stuck (default: 3)', wholeNumber())
     .option('--max-questions <n>', 'the most questions to be asked (default: 10)', wholeNumber())
     .option('--max-derisk-rounds <n>', 'replans before a node is stuck (default: 3)', wholeNumber())

@@ -1,4 +1,11 @@
-import { clip, formatUsd, type NodeView, type RunEvent, type RunView } from '@echelon/domain';
+import {
+  clip,
+  formatUsd,
+  listSome,
+  type NodeView,
+  type RunEvent,
+  type RunView,
+} from '@echelon/domain';
 import { duration, oneLine } from './text';
 
 const MAX_DETAIL_LENGTH = 160;
@@ -48,6 +55,12 @@ function alertOf(event: RunEvent): string | null {
       return `${event.nodeId} is reopened: work ${event.cause === 'below' ? 'below it' : 'that it builds on'} has changed`;
     case 'run.slept':
       return `Echelon was down or asleep for ${duration(event.ms / 60_000)}, which is not counted.`;
+    case 'leaves.held':
+      return `Held ${listSome(event.nodeIds, 3)}. ${event.reason}`;
+    case 'leaves.released':
+      return `Released ${listSome(event.nodeIds, 3)}. ${event.reason}`;
+    case 'slots.lent':
+      return `The run may use ${event.concurrency} slots: ${event.reason}`;
     case 'run.reopened':
       return 'The run is reopened by an edit.';
     default:

@@ -1,18 +1,8 @@
 import { type FleetView, PLAIN, queueName, unique } from '@echelon/domain';
+import { table } from './table';
 import { oneLine, type Paint } from './text';
 
 export function fleetReport({ workers, queues, limitedModels }: FleetView, paint: Paint): string {
-  const table = (head: string[], rows: string[][]): string[] => {
-    const cells = [head, ...rows].map((row) => row.map(oneLine));
-    const widths = head.map((_, at) => Math.max(...cells.map((row) => row[at]?.length ?? 0)));
-    const [first = '', ...rest] = cells.map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    );
-    return [paint('dim', first), ...rest];
-  };
   const warn = (text: string): string => paint('yellow', oneLine(text));
 
   const workerRows = workers.map(({ id, queues: own, toolchains }) => [
@@ -42,9 +32,9 @@ export function fleetReport({ workers, queues, limitedModels }: FleetView, paint
 
   return [
     workers.length > 0
-      ? table(['WORKER', 'ATTESTED FOR', 'BUSY', 'TOOLCHAINS'], workerRows)
+      ? table(['WORKER', 'ATTESTED FOR', 'BUSY', 'TOOLCHAINS'], workerRows, paint)
       : ['No worker is running.'],
-    table(['QUEUE', 'STATE', 'BUSY'], queueRows),
+    table(['QUEUE', 'STATE', 'BUSY'], queueRows, paint),
     [...problems, ...unexplained, ...limits].map(warn),
   ]
     .filter(({ length }) => length > 0)

@@ -16,7 +16,7 @@ export class RunCache {
 
   constructor(private readonly runs: Runs) {}
 
-  /** A caller that holds the run's lock gives its last `seq`, which mostly saves the query. */
+  /** A caller that knows the run's last `seq` gives it, which mostly saves the query. */
   async load(runId: string, locked?: { sql: Sql; seq: number }): Promise<Run> {
     const cached = this.cache.get(runId) ?? null;
     if (cached && cached.seq === locked?.seq) return cached;

@@ -37,7 +37,7 @@ export type BoardCommand =
   | { type: 'lift-holds' }
   | { type: 'board'; acts: Act[] };
 
-/** Names that stay the same from beat to beat, so that a person settles each once. */
+/** Names that stay the same from beat to beat, so that each is escalated once. */
 export const FINDING = {
   starved: 'starved',
   unranked: (priority: string | null): string => `unranked:${priority ?? ''}`,

@@ -4,7 +4,7 @@ import { collisions, releases } from './collisions';
 import { lending } from './lending';
 import { unranked } from './unranked';
 
-/** All that a beat finds and does. On the board that results, it would do nothing more. */
+/** All that a beat finds and does. */
 export function assess(board: Board): { findings: BoardFinding[]; acts: Act[] } {
   const colliding = collisions(board);
   const staggering = [...releases(board), ...colliding.acts];
@@ -15,6 +15,11 @@ export function assess(board: Board): { findings: BoardFinding[]; acts: Act[] } 
     findings: findings.map(({ runId, kind, message }) => ({ runId, kind, message })),
     acts: [...staggering, ...lent.acts, ...board.runs.flatMap((run) => escalations(run, findings))],
   };
+}
+
+/** The acts that do not wait for a beat. */
+export function endings(board: Board): Act[] {
+  return assess(board).acts.filter(({ act }) => act === 'release' || act === 'close');
 }
 
 function staggered(run: BoardRun, acts: Act[]): BoardRun {
@@ -38,9 +43,7 @@ function escalations(run: BoardRun, findings: Assessment['findings']): Act[] {
   );
   const gone = raised.filter((finding) => asks.every((ask) => ask.finding !== finding));
   // A run that is paused or waiting uses nothing, and its person has heard from it already.
-  const fresh = asks.filter(
-    ({ finding }) => status === 'running' && ![...raised, ...settled].includes(finding),
-  );
+  const fresh = asks.filter(({ finding }) => status === 'running' && !settled.includes(finding));
   return [
     ...gone.map((finding): Act => ({
       runId,

@@ -31,7 +31,7 @@ export interface BoardRun {
   given: number | null;
   lent: number | null;
   holds: { behind: string; nodeIds: string[] }[];
-  /** Findings that are with a person, and those that one has answered. */
+  /** The findings that have an open item. */
   raised: string[];
   settled: readonly string[];
   /** The queue of each open exec step, and of each other step that takes an executor's slot. */

@@ -24,7 +24,7 @@ export function collisions({ runs }: Board): Assessment {
   };
 }
 
-/** The holds whose reason has gone. The board needs only the held runs and those ahead of them. */
+/** The holds whose reason has gone. */
 export function releases({ runs }: Board): Act[] {
   return runs.flatMap((run, place) =>
     run.holds.flatMap(({ behind, nodeIds }): Act[] => {

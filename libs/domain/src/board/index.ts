@@ -1,7 +1,7 @@
 export type { Act, BoardFinding } from './acts';
+export { assess, endings } from './assess';
 export * from './beat';
 export { type Board, boardOf } from './board';
-export { releases } from './collisions';
 export { lineOf } from './line';
 export * from './measures';
 export * from './order';

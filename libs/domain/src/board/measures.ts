@@ -1,6 +1,8 @@
 // What the board has done to one run, and how its events change that.
+import { isAbout } from '../run/attention';
 import type { RunEvent } from '../run/events';
 import type { Run } from '../run/state';
+import { unique } from '../text';
 
 export const DEFAULT_CONCURRENCY = 4;
 
@@ -8,7 +10,7 @@ export interface Measures {
   /** The exec steps that it may have at once, while slots are lent to it. */
   lent: number | null;
   holds: readonly Hold[];
-  /** The findings on which a person has had the last word. */
+  /** Findings that are not brought up again: a person was asked once, or has overruled them. */
   settled: readonly string[];
 }
 
@@ -33,6 +35,8 @@ export function changeToMeasures({ measures, options }: Run, event: RunEvent): P
   const changed = (change: Partial<Measures>): Partial<Run> => ({
     measures: { ...measures, ...change },
   });
+  const settle = (finding: string): Partial<Run> =>
+    changed({ settled: unique([...measures.settled, finding]) });
   switch (event.type) {
     case 'run.prioritised':
       return { options: { ...options, priority: event.priority } };
@@ -52,8 +56,10 @@ export function changeToMeasures({ measures, options }: Run, event: RunEvent): P
         behind !== event.behind || !freed.has(nodeId);
       return changed({ holds: measures.holds.filter(stays) });
     }
+    case 'attention.raised':
+      return isAbout(event.attention, 'board') ? settle(event.attention.about.finding) : {};
     case 'finding.settled':
-      return changed({ settled: [...measures.settled, event.finding] });
+      return settle(event.finding);
     case 'run.succeeded':
     case 'run.failed':
     case 'run.cancelled':
@@ -80,6 +86,13 @@ export function holdsOf({ measures }: Run): Map<string, string[]> {
 /** All that it could do now is held. */
 export function isHeldUp({ steps, measures }: Run): boolean {
   return steps.size === 0 && measures.holds.length > 0;
+}
+
+/** It has something of the board's that should not outlast its reason until the next beat. */
+export function isWatched({ measures, attention }: Run): boolean {
+  return (
+    measures.holds.length > 0 || [...attention.values()].some((item) => isAbout(item, 'board'))
+  );
 }
 
 /** With a node, only that node's holds. */

@@ -85,7 +85,7 @@ function carryOut(decision: Decision, act: Act): void {
     }
     case 'escalate': {
       const { finding, choices } = act;
-      if (settled.includes(finding) || [...run.attention.values()].some(isOn(finding))) return;
+      if (settled.includes(finding)) return;
       const message = clip(reason, 1000);
       const form = { kind: 'choice' as const, label: message, ...choices };
       const about = { type: 'board' as const, finding };

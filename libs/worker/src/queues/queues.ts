@@ -26,14 +26,21 @@ export class Queues implements OnApplicationShutdown {
   }
 
   enqueue(jobs: Job[]): void {
-    for (const job of jobs) {
-      const { id: jobId, stepId, dueAt, priority } = job;
-      const queue = queueName(job.service, job.tier);
-      if (job.isMoved) {
+    for (const queue of new Set(jobs.map(queueOf))) {
+      const own = jobs.filter((job) => queueOf(job) === queue);
+      for (const job of own.filter(({ isMoved }) => isMoved)) {
         this.move(job).catch((err: unknown) => warnOfQueue(err, queue));
-      } else {
-        this.send(queue, { stepId }, { jobId, delay: delayUntil(dueAt), priority });
       }
+      // Together, or a free worker could take a later one before the first had arrived.
+      this.send(
+        queue,
+        own
+          .filter(({ isMoved }) => !isMoved)
+          .map(({ id: jobId, stepId, dueAt, priority }) => [
+            { stepId },
+            { jobId, delay: delayUntil(dueAt), priority },
+          ]),
+      );
     }
   }
 
@@ -53,7 +60,7 @@ export class Queues implements OnApplicationShutdown {
 
   /** Tells a gateway that a run has an outcome to apply, or will need a look at `dueAt`. */
   announce(runId: string, dueAt: number | null = null): void {
-    this.send(OUTCOMES, { runId }, { delay: delayUntil(dueAt) });
+    this.send(OUTCOMES, [[{ runId }, { delay: delayUntil(dueAt) }]]);
   }
 
   async isWaiting({ id, service, tier }: Job): Promise<boolean> {
@@ -68,9 +75,10 @@ export class Queues implements OnApplicationShutdown {
     await Promise.all([...this.queues.values()].map((queue) => queue.close()));
   }
 
-  private send(name: string, data: object, options: JobsOptions): void {
+  private send(name: string, jobs: [data: object, options: JobsOptions][]): void {
+    if (jobs.length === 0) return;
     this.queue(name)
-      .add(name, data, { ...FORGET, ...options })
+      .addBulk(jobs.map(([data, options]) => ({ name, data, opts: { ...FORGET, ...options } })))
       .catch((err: unknown) => warnOfQueue(err, name));
   }
 
@@ -89,6 +97,10 @@ export class Queues implements OnApplicationShutdown {
     this.queues.set(queue.name, queue);
     return queue;
   }
+}
+
+function queueOf({ service, tier }: Job): string {
+  return queueName(service, tier);
 }
 
 function delayUntil(dueAt: number | null): number {
