@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '@echelon/testing';
 import { beforeEach, describe, expect, it } from '@jest/globals';
+import { colliding } from './support/collision';
 import { idIn, person } from './support/person';
-import { makeRepository } from './support/repository';
-import { leaf, leaves, nodeIn, TOKEN, useStack } from './support/stack';
+import { leaves, nodeIn, TOKEN, useStack } from './support/stack';
 
 const stack = useStack({ config: { beat: { stallMinutes: 0.005 } } });
 const { home, ...shell } = person();
@@ -54,28 +54,8 @@ describe('the list of priorities', () => {
 });
 
 describe('the beat', () => {
-  /** Two runs on one repository. Their leaf `b` waits for their leaf `a`, which is executing. */
-  async function colliding() {
-    const repo = makeRepository().path;
-    await stack.script({ root: { children: [leaf('a'), leaf('b', { dependsOn: ['a'] })] } });
-    const runs = [];
-    for (let n = 0; n < 2; n++) {
-      const refining = stack.hold({ step: 'refine' });
-      const { id } = await stack.client.submit({ prompt: 'Do the work.', repo, previews: false });
-      stack.runIds.push(id);
-      runs.push({ id, ...stack.hold({ step: 'exec', run: id }) });
-      refining.release();
-      await runs[n].reached();
-    }
-    const [older, younger] = runs;
-    const beat = await stack.client.board.beat();
-    younger.release();
-    const held = await stack.when(younger.id, ({ reason }) => reason !== null, 'the hold');
-    return { older, younger, beat, held };
-  }
-
   it('holds a colliding leaf until the other run has done its own, and no longer', async () => {
-    const { older, younger, beat, held } = await colliding();
+    const { older, younger, beat, held } = await colliding(stack);
     expect(beat.line).toContain(`held run ${short(younger)} behind run ${short(older)}`);
     expect(held.status).toBe('running');
     expect(nodeIn(held, 'root/b').detail).toContain(`held behind run ${short(older)}`);
@@ -92,7 +72,7 @@ describe('the beat', () => {
   });
 
   it('shows a hold on the board, with a command that lifts it', async () => {
-    const { younger } = await colliding();
+    const { younger } = await colliding(stack);
     const { stdout } = await echelon('board');
 
     await shell.type(stdout, ` lift ${younger.id}`, remote());
@@ -115,6 +95,22 @@ describe('the beat', () => {
       line: `Run ${short(run)} has 6 of 16 slots; 6 steps have stalled`,
       stalled: Array(6).fill({ runId: run.id, kind: 'exec', state: 'silent' }),
     });
+  });
+
+  it('never widens a run past the limit that its person gave, until they allow it', async () => {
+    await stack.client.board.setPriorities([{ id: 'search', description: 'Find things' }]);
+    const executing = stack.hold({ step: 'exec' });
+    const input = { previews: false, priority: 'search', maxConcurrency: 2 };
+    const { id } = await stack.submit({ root: { children: leaves(5) } }, input);
+    await executing.reached(2);
+
+    const { acts } = await stack.client.board.beat();
+
+    expect(acts).toMatchObject([{ act: 'escalate', choices: { recommended: 'allow 5' } }]);
+    expect(await stack.stepsOf(id, 'exec')).toHaveLength(2);
+    const [item] = (await stack.client.get(id)).attention;
+    await stack.client.answer(id, item.id, { answer: 'allow 5' });
+    expect(await stack.stepsOf(id, 'exec')).toHaveLength(5);
   });
 
   it('asks about a run with no priority, which `echelon run` tells of and follows to its end', async () => {

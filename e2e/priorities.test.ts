@@ -1,10 +1,12 @@
 // One slot in each queue, so the order in which runs reach the model is the order of their jobs.
-import { startRedis, until } from '@echelon/testing';
+import { Client } from '@echelon/client';
+import { freePort, startPostgres, startRedis, until } from '@echelon/testing';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { Redis } from 'ioredis';
 import { makeRepository } from './support/repository';
-import { leaves, submitting, useStack } from './support/stack';
+import { leaves, submitting, TOKEN, useStack } from './support/stack';
 
+const BEAT_MS = 300;
 const ranked = (...ids) => ids.map((id) => ({ id, description: `All of ${id}` }));
 const ONE_LEAF = {
   summary: 'One leaf.',
@@ -18,13 +20,14 @@ const ONE_LEAF = {
 
 describe.each(['PostgreSQL', 'Redis'])('with workers short, on %s', (backend) => {
   const env = {};
-  let redis, names, small, first;
-  if (backend === 'Redis') {
-    beforeAll(async () => (env.REDIS_URL = (redis = await startRedis()).url));
-  }
-  const config = { beat: { everyMinutes: 0.01 } };
+  let postgres, redis, names, small, first;
+  beforeAll(async () => {
+    env.DATABASE_URL = (postgres = await startPostgres()).url;
+    if (backend === 'Redis') env.REDIS_URL = (redis = await startRedis()).url;
+  });
+  const config = { beat: { everyMinutes: BEAT_MS / 60_000 } };
   const stack = useStack({ flags: ['--concurrency', '1'], env, config });
-  afterAll(() => redis?.stop());
+  afterAll(() => Promise.all([postgres?.stop(), redis?.stop()]));
 
   beforeEach(async () => {
     [names, small] = [new Map(), new Set()];
@@ -93,19 +96,39 @@ describe.each(['PostgreSQL', 'Redis'])('with workers short, on %s', (backend) =>
     expect(await order(5)).toBe('big small big later big');
   });
 
-  if (backend !== 'Redis') return;
+  if (backend === 'Redis')
+    it('keeps the order, and the beat, when Redis is flushed', async () => {
+      await queue('low', 'low');
+      await queue('high', 'high', 1);
+      const client = new Redis(redis.url);
+      await client.flushall();
+      const [{ number }] = await stack.client.board.beats(1);
+      const isResent = async () =>
+        (await client.zcard('echelon:executor.sonnet:prioritized')) === 3;
+      await until(isResent, 'the sweep').finally(() => client.disconnect());
+      first.release();
 
-  it('keeps the order, and the beat, when Redis is flushed', async () => {
-    await queue('low', 'low');
-    await queue('high', 'high', 1);
-    const client = new Redis(redis.url);
-    await client.flushall();
-    const [{ number }] = await stack.client.board.beats(1);
-    const isResent = async () => (await client.zcard('echelon:executor.sonnet:prioritized')) === 3;
-    await until(isResent, 'the sweep').finally(() => client.disconnect());
-    first.release();
+      expect(await order(4)).toBe('low high low low');
+      await until(async () => (await stack.client.board.beats(1))[0].number > number, 'a beat');
+    });
 
-    expect(await order(4)).toBe('low high low low');
-    await until(async () => (await stack.client.board.beats(1))[0].number > number, 'a beat');
+  // Last, since it ends the stack's own process.
+  it('has one beat across two gateways, which goes on when one is killed', async () => {
+    const port = await freePort();
+    await stack.serve('second', ['--only', 'gateway', '--port', `${port}`]);
+    const { board } = new Client(`http://127.0.0.1:${port}`, TOKEN);
+    const beatsPass = async (count) => {
+      const [{ number }] = await board.beats(1);
+      await until(async () => (await board.beats(1))[0].number >= number + count, 'more beats');
+    };
+
+    await beatsPass(5);
+    await stack.kill('all', 'SIGKILL');
+    await beatsPass(2);
+
+    // Two clocks would each keep the interval, and so fall between each other's beats.
+    const times = (await board.beats(7)).map(({ at }) => Date.parse(at));
+    const gaps = times.slice(1).map((at, index) => times[index] - at);
+    expect(Math.min(...gaps)).toBeGreaterThanOrEqual(BEAT_MS);
   });
 });
