@@ -78,6 +78,9 @@ describe('the beat', () => {
     await shell.type(stdout, ` lift ${younger.id}`, remote());
 
     expect((await stack.atRest(younger.id)).status).toBe('succeeded');
+    expect(await stack.events(younger.id, 'leaves.released')).toMatchObject([
+      { actor: 'operator', reason: 'Lifted by operator.' },
+    ]);
   });
 
   it('lends idle slots, and reports stalled steps though nothing has changed', async () => {

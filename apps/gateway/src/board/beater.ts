@@ -64,7 +64,7 @@ export class Beater implements OnModuleInit, OnModuleDestroy {
   private async carryOut(all: Act[]): Promise<void> {
     for (const runId of new Set(all.map((act) => act.runId))) {
       const acts = all.filter((act) => act.runId === runId);
-      await this.coordinator.command(runId, { type: 'board', acts });
+      await this.coordinator.command(runId, { type: 'board', acts }, undefined);
     }
   }
 }

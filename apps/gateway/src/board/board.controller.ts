@@ -11,6 +11,7 @@ import {
 import { Beats, BEATS_KEPT } from '@echelon/store';
 import { Get, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { Actor } from '../access/caller';
 import { Coordinator } from '../coordinator/coordinator';
 import { Answers, V1 } from '../http/api.decorators';
 import { refusalError } from '../http/problems';
@@ -57,8 +58,8 @@ export class BoardController {
 
   @Post('runs/:id/lift-holds')
   @Answers('Let its held leaves start, and never hold it behind those runs again', runViewSchema)
-  async lift(@Param('id', RunIdPipe) id: string): Promise<RunView> {
-    const refusal = await this.coordinator.command(id, { type: 'lift-holds' });
+  async lift(@Param('id', RunIdPipe) id: string, @Actor() actor: string): Promise<RunView> {
+    const refusal = await this.coordinator.command(id, { type: 'lift-holds' }, actor);
     if (refusal) throw refusalError(refusal);
     return this.views.of(id);
   }

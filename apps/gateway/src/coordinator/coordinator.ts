@@ -58,7 +58,8 @@ export class Coordinator {
     return jobs !== null;
   }
 
-  command(runId: string, command: Command, actor: string): Promise<Refusal | null> {
+  /** With no actor, it is Echelon's own. */
+  command(runId: string, command: Command, actor: string | undefined): Promise<Refusal | null> {
     return this.inTurn(runId, () => this.take(runId, false, () => command, actor));
   }
 

@@ -52,7 +52,12 @@ function prioritise(decision: Decision, priority: string | null): void {
 
 function liftHolds(decision: Decision): void {
   for (const [behind, nodeIds] of holdsOf(decision.run)) {
-    decision.emit({ type: 'leaves.released', behind, nodeIds, reason: 'Lifted by a person.' });
+    decision.emit({
+      type: 'leaves.released',
+      behind,
+      nodeIds,
+      reason: `Lifted by ${decision.person}.`,
+    });
     // Whoever lifts a hold knows of the collision, and need not be asked once the leaves start.
     for (const finding of [FINDING.hold(behind), FINDING.collision(behind)]) {
       decision.closeAttention(isOn(finding));
