@@ -1,7 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
 import { type Attention, isAbout, type RunView, shortId } from '@echelon/domain';
+import { saveBundle } from './bundle';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
 import { dashboardLink } from './sign-in-link';
@@ -56,7 +55,7 @@ export async function followAndReport(
 
   const { view, run } = last;
   const needsBundle = view.status === 'succeeded' && !run.isLocal;
-  const bundle = needsBundle ? await saveBundle(client, id, dataDir) : null;
+  const bundle = needsBundle ? await saveBundle(await client.bundle(id), id, dataDir) : null;
   const poll = view.attention.find((item) => mayAsk && item.kind === 'poll');
   const rest = { ...view, attention: view.attention.filter((item) => item !== poll) };
   const escalation = view.attention.find((item) => isAbout(item, 'baseline'));
@@ -137,11 +136,4 @@ export function conclude(view: RunView, closing: string[], asJson: boolean): Exi
   (asJson ? tell : print)(`\n${[...report(view, paint), ...closing].join('\n\n')}`);
   if (asJson) printJson(view);
   return EXIT_CODES[view.status];
-}
-
-async function saveBundle(client: Client, id: string, dataDir: string): Promise<string> {
-  const path = join(dataDir, 'bundles', `${encodeURIComponent(id)}.bundle`);
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(path, (await client.bundle(id)).stream());
-  return path;
 }

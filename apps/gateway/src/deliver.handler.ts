@@ -1,8 +1,8 @@
 import type { Outcome } from '@echelon/domain';
-import { Settings } from '@echelon/settings';
 import type { StepContext, StepHandler } from '@echelon/worker';
-import { Roots, Workspaces } from '@echelon/workspace';
+import { Workspaces } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
+import { Branches } from './branches';
 
 /** Creates the branch. Doing it again after a crash finds the branch there, and changes nothing. */
 @Injectable()
@@ -11,7 +11,7 @@ export class DeliverHandler implements StepHandler<'deliver'> {
 
   constructor(
     private readonly workspaces: Workspaces,
-    private readonly settings: Settings,
+    private readonly branches: Branches,
   ) {}
 
   async handle({ task }: StepContext<'deliver'>): Promise<Outcome> {
@@ -28,12 +28,7 @@ export class DeliverHandler implements StepHandler<'deliver'> {
       return { type: 'failed', reason };
     }
 
-    const roots = new Roots(this.settings.repositoryAccess.allowedRoots);
-    // A remote repository is never pushed to. Its branch is fetched as a bundle.
-    const { branch } =
-      repo === null
-        ? task
-        : await this.workspaces.deliver(head, { repo, branch: task.branch, roots });
+    const branch = await this.branches.place(head, repo, task.branch);
     return { type: 'delivered', branch, commit, diffstat };
   }
 }

@@ -12,6 +12,7 @@ import { BoardController } from './board/board.controller';
 import { PrioritiesController } from './board/priorities.controller';
 import { QueueOrder } from './board/queue-order';
 import { Surveyor } from './board/surveyor';
+import { Branches } from './branches';
 import { Coordinator } from './coordinator/coordinator';
 import { OutcomesProcessor } from './coordinator/outcomes.processor';
 import { RunCache } from './coordinator/run-cache';
@@ -23,6 +24,7 @@ import { ArtifactsController } from './http/artifacts.controller';
 import { CommandsController } from './http/commands.controller';
 import { HealthController } from './http/health.controller';
 import { NodesController } from './http/nodes.controller';
+import { PartialController } from './http/partial.controller';
 import { RunIdPipe } from './http/run-id.pipe';
 import { RunsController } from './http/runs.controller';
 import { SelfAuditController } from './http/self-audit.controller';
@@ -45,6 +47,7 @@ import { Submissions } from './submissions';
     CommandsController,
     SelfAuditController,
     ArtifactsController,
+    PartialController,
     TranscriptsController,
     PreviewsController,
     PrioritiesController,
@@ -61,6 +64,7 @@ import { Submissions } from './submissions';
     Admissions,
     Audience,
     Beater,
+    Branches,
     Coordinator,
     EventsGateway,
     OutcomesProcessor,

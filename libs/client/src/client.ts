@@ -20,6 +20,7 @@ import { BoardClient } from './board';
 import { UnreachableError } from './errors';
 import { FleetClient } from './fleet';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
+import { PartialClient } from './partial';
 import { SelfAuditClient } from './self-audit';
 import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
 
@@ -37,6 +38,7 @@ export class Client {
   readonly board: BoardClient;
   readonly fleet: FleetClient;
   readonly access: AccessClient;
+  readonly partial: PartialClient;
   readonly selfAudit: SelfAuditClient;
   private readonly api: Transport;
 
@@ -46,6 +48,7 @@ export class Client {
     this.board = new BoardClient(this.api);
     this.fleet = new FleetClient(this.api);
     this.access = new AccessClient(this.api);
+    this.partial = new PartialClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
   }
 

@@ -13,6 +13,7 @@ export { describeFinding } from './decide/reviews';
 export * from './fleet';
 export { type Answered, checkForms, checkQuestions } from './goal/refinement';
 export * from './money';
+export * from './partial/export';
 export * from './plan/check-plan';
 export * from './plan/draft';
 export { type Boundary, fenceOf, mayChange } from './plan/ownership';

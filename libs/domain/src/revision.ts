@@ -11,9 +11,10 @@ export interface Revision {
   changes: ChangeId[];
   /**
    * For a run that was reopened. The tree is still `base` plus `changes`, but it is one commit, with
-   * this message and time, on top of what was delivered before.
+   * this message and time, on top of what was delivered before. A note is made even if it changes no
+   * file.
    */
-  onto?: { revision: Revision; message: string; at: number };
+  onto?: { revision: Revision; message: string; at: number; isNote?: true };
 }
 
 const lineCount = z.int().nullable().describe('Null for a binary file.');

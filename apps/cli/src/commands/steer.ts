@@ -8,6 +8,7 @@ import { type LimitFlag, limitOf } from '../parsers';
 import { unlessAborted } from '../signals';
 import type { Purpose } from '../stack/connect';
 import type { Hint } from '../view/hint';
+import { exportSteps } from '../view/next-steps';
 import { print, printJson } from '../view/output';
 import { openRun, type RunFlags as Flags } from './open-run';
 
@@ -37,8 +38,9 @@ export function pause(id: string, flags: Flags): Promise<ExitCode> {
 }
 
 export function cancel(id: string, flags: Flags): Promise<ExitCode> {
-  return sendAndConfirm(id, 'cancel', flags, (run) => {
-    return `Run ${id} is cancelled. It spent ${formatUsd(run.spentUsd)}.`;
+  return sendAndConfirm(id, 'cancel', flags, (run, hint) => {
+    const said = `Run ${id} is cancelled. It spent ${formatUsd(run.spentUsd)}.`;
+    return [said, ...exportSteps(run, hint)].join('\n\n');
   });
 }
 

@@ -4,6 +4,7 @@ import { version } from '../installation';
 import { addBoard } from './board';
 import { addFleet } from './fleet';
 import { addAccess } from './access';
+import { addResults } from './results';
 import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
@@ -36,6 +37,7 @@ export function program(): Command {
   addSteering(echelon.commandsGroup('Follow and steer runs:'));
   addBoard(echelon.commandsGroup('Priorities:'));
   addSelfAudit(echelon.commandsGroup('Check what was decided for you:'));
+  addResults(echelon.commandsGroup('Take the result:'));
   addAccess(echelon.commandsGroup('Access:'));
   addServing(echelon.commandsGroup('Servers:'));
   addFleet(echelon);

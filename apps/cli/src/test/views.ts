@@ -60,6 +60,8 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     scores: null,
     skipped: [],
     diffstat: null,
+    isExportable: false,
+    partial: null,
     nodes: [node('root')],
     ...fields,
   };

@@ -22,10 +22,20 @@ export function nextSteps({ view, bundle, log }: Standing, hint: Hint): string[]
   });
   if (status === 'succeeded' && branch !== null)
     return [takeBranch(view, branch, bundle), ...items];
-  if (status !== 'waiting' && status !== 'paused') return [];
+  if (status !== 'waiting' && status !== 'paused') return exportSteps(view, hint);
 
   const goOn = pauseCause === null ? [] : [unpause(view, pauseCause, hint)];
-  return [...items, [...goOn, commands('Or end the run:', [hint('cancel', id)])].join('\n')];
+  const isStuck = view.attention.some(({ kind }) => kind === 'stuck' || kind === 'budget');
+  return [
+    ...items,
+    [...goOn, commands('Or end the run:', [hint('cancel', id)])].join('\n'),
+    ...(isStuck ? exportSteps(view, hint) : []),
+  ];
+}
+
+export function exportSteps({ id, isExportable }: RunView, hint: Hint): string[] {
+  const heading = 'To keep the work that passed, on a branch marked partial:';
+  return isExportable ? [commands(heading, [hint('export', id)])] : [];
 }
 
 function itemSteps(runId: string, item: Attention, hint: Hint): string[] {

@@ -24,8 +24,6 @@ const SCORERS: Record<Exclude<keyof Scores, 'delegationRunScore'>, string> = {
 export function report(view: RunView, paint: Paint): string[] {
   const { status, title, reason, assumptions, skipped } = view;
   const word = status.charAt(0).toUpperCase() + status.slice(1);
-  const list = (heading: string, items: string[]): string =>
-    items.length > 0 ? [heading, ...items.map((item) => `  - ${oneLine(item)}`)].join('\n') : '';
   const decided = view.calls
     .filter(isStanding)
     .map(({ id, question, said }) => `${id}: ${question} ${said}`);
@@ -49,6 +47,12 @@ export function report(view: RunView, paint: Paint): string[] {
     list(paint('yellow', 'Before you trust it:'), [...view.caveats, ...view.notices]),
     list(paint('yellow', 'Skipped, so not part of the result:'), some(leftOut, skipped.length)),
   ].filter(Boolean);
+}
+
+export function list(heading: string, items: string[]): string {
+  return items.length > 0
+    ? [heading, ...items.map((item) => `  - ${oneLine(item)}`)].join('\n')
+    : '';
 }
 
 export function scoreLine({ scores }: RunView): string[] {

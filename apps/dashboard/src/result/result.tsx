@@ -1,6 +1,5 @@
 import { type Diffstat, isStanding, type Scores } from '@echelon/domain';
-import { useMutation } from '@tanstack/react-query';
-import { Download, GitBranch } from 'lucide-react';
+import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { AttentionCard } from '../attention/card';
@@ -13,6 +12,8 @@ import { counted } from '../ui/format';
 import { Copyable, LineCounts, ListSection, Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Empty, Notice } from '../ui/states';
+import { BundleButton } from './bundle-button';
+import { PartialWork } from './partial';
 import { Frame, usePreviews } from './previews';
 
 const SCORES: Record<keyof Scores, string> = {
@@ -28,7 +29,7 @@ export function Result(): ReactNode {
   const { run, view } = useRun();
   const slideshow = usePreviews().data?.find(({ source }) => source === 'run');
   const poll = view.attention.find(({ kind }) => kind === 'poll');
-  if (!run.end && !run.delivery) {
+  if (!run.end && !run.delivery && !view.isExportable && !view.partial) {
     return (
       <Empty icon={GitBranch} title="No branch yet">
         <p>
@@ -42,10 +43,11 @@ export function Result(): ReactNode {
     <div className="scroll padded">
       <div className="result">
         <div className="sections">
+          <PartialWork />
           {run.delivery ? (
             <Branch {...run.delivery} />
           ) : (
-            <Empty icon={GitBranch} title="No branch was delivered" />
+            <Empty icon={GitBranch} title={run.end ? 'No branch was delivered' : 'No branch yet'} />
           )}
           {[
             ...view.caveats,
@@ -94,14 +96,6 @@ function Branch({
   const { run } = useRun();
   const client = useClient();
   const place = usePlace();
-  const download = useMutation({
-    mutationFn: () => client.bundle(run.id),
-    onSuccess: (bundle) => {
-      const href = URL.createObjectURL(bundle);
-      Object.assign(document.createElement('a'), { href, download: `${run.id}.bundle` }).click();
-      URL.revokeObjectURL(href);
-    },
-  });
 
   return (
     <section className="card stack" aria-label="Branch">
@@ -112,14 +106,7 @@ function Branch({
           <code className="muted">{commit.slice(0, 7)}</code>
         </h2>
         <div className="actions">
-          <button
-            className="button"
-            disabled={download.isPending}
-            onClick={() => download.mutate()}
-          >
-            <Download />
-            Bundle
-          </button>
+          <BundleButton name={run.id} load={() => client.bundle(run.id)} />
           <Link className="button" href={place.href({ view: 'changes' })}>
             Whole diff
           </Link>
@@ -132,7 +119,6 @@ function Branch({
           : 'Nothing was pushed. Download the bundle, and fetch the branch from it.'}{' '}
         {counted(diffstat.fileCount, 'file')} changed <LineCounts {...diffstat} />
       </p>
-      {download.error && <Notice tone="danger">{download.error.message}</Notice>}
       <div className="file-list">
         <Some items={diffstat.files} page={8}>
           {({ path, added, removed }) => (

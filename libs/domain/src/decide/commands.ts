@@ -52,6 +52,13 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
       return overturn(decision, command.callId, command.answer);
     case 'grade':
       return takeGrade(decision, command.callId, command.request);
+    case 'export': {
+      const { partial } = command;
+      const { commit, branch } = decision.run.partial ?? {};
+      if (commit !== partial.commit || branch !== partial.branch)
+        decision.emit({ type: 'run.exported', partial });
+      return undefined;
+    }
     case 'edit':
       return takeEdit(decision, command.edit);
   }
@@ -59,6 +66,6 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
 
 function outlastsRun({ end, attention }: Run, command: Command): boolean {
   if (command.type === 'answer') return attention.has(command.attentionId);
-  if (command.type === 'grade') return true;
+  if (['grade', 'export'].includes(command.type)) return true;
   return (command.type === 'edit' || command.type === 'overturn') && end?.status !== 'cancelled';
 }

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { evolve, isAbout, isSeams, isSettled, lineageOf, waitsFor } from '..';
+import { evolve, isAbout, isSeams, isSettled, lineageOf, planExport, waitsFor } from '..';
 import { Simulation } from '../../test/simulation';
 
 const RUNS = Number(process.env.SIMULATIONS ?? 2000);
@@ -114,6 +114,30 @@ function waitsOnlyForDependencies({ run }, opened) {
   }
 }
 
+/** Each exported change was reviewed, is checked on a tree that is all there, and applies. */
+function exportsOnlyGatedWork(simulation) {
+  const { run, passes } = simulation;
+  const changes = planExport(run).revision?.changes ?? [];
+  must(!simulation.replay(changes).conflict, 'The export does not apply');
+  for (const id of changes) {
+    const { nodeId } = simulation.changes.get(id);
+    const own = passes.filter((pass) => pass.nodeId === nodeId && pass.own.includes(id));
+    must(
+      own.some(({ kind }) => kind === 'review'),
+      `${nodeId} is exported unread`,
+    );
+    must(
+      own.some(({ head }) => head?.every((below) => changes.includes(below))),
+      `${nodeId} is exported without what it was built on`,
+    );
+  }
+  if (run.end?.status === 'succeeded') return;
+  for (const { id, phase, work } of run.nodes.values()) {
+    const isOwed = phase === 'done' && work?.change && !isSeams(id);
+    must(!isOwed || changes.includes(work.change), `${id} is done, and not exported`);
+  }
+}
+
 function neverStalls({ run }) {
   must(run.end || run.pause || run.steps.size + run.attention.size > 0, 'The run has stalled');
   must(run.nodes.size <= run.options.maxNodes, 'The run has too many nodes');
@@ -146,6 +170,7 @@ function simulate(simulation, seen) {
     const events = driver.events.slice(before);
 
     isGated(simulation);
+    if (move % 4 === 0 || simulation.run.end) exportsOnlyGatedWork(simulation);
     waitsOnlyForDependencies(
       simulation,
       events.flatMap(({ step }) => step ?? []),

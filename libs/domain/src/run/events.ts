@@ -3,6 +3,7 @@ import type { BoardChange } from '../board/measures';
 import type { Taker } from '../fleet/affinity';
 import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
+import type { Exported } from '../partial/export';
 import type { Replan } from '../plan/schema';
 import type { Baseline, Commands, Ruling } from '../project/baseline';
 import type { AskedQuestion, Assessment, SettledQuestion } from '../question/schema';
@@ -36,6 +37,7 @@ export type RunChange =
   /** No gateway was awake for this long since the event before. It is not counted as running. */
   | { type: 'run.slept'; ms: number }
   | ({ type: 'run.delivered' } & Delivered)
+  | { type: 'run.exported'; partial: Exported }
   | { type: 'run.scored'; tierFit: TierFit | null }
   | ({ type: 'run.succeeded'; skipped: string[] } & Delivery)
   | { type: 'run.failed'; reason: string }

@@ -83,6 +83,8 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
       const { branch, commit, diffstat, revision } = event;
       return { delivery: { branch, commit, diffstat, revision }, edits: [] };
     }
+    case 'run.exported':
+      return { partial: event.partial };
     case 'run.scored':
       return { tierFit: event.tierFit };
     case 'run.rated':

@@ -124,6 +124,7 @@ function begin(event: RunEvent | undefined): Draft {
     previewsSkipped: !previews,
     planApproval: approvePlan ? 'awaited' : 'settled',
     delivery: null,
+    partial: null,
     edits: [],
     penalties: null,
     tierFit: undefined,

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { BoardCommand } from '../board/acts';
 import { MAX_USD } from '../money';
+import type { Exported } from '../partial/export';
 import { planSchema } from '../plan/schema';
 import type { GradeRequest } from '../self-audit/call';
 import { verbatim } from '../text-schemas';
@@ -107,6 +108,7 @@ export type Command =
   | { type: 'answer'; attentionId: string; answer: AnyAnswer }
   | { type: 'overturn'; callId: string; answer: string }
   | { type: 'grade'; callId: string; request: GradeRequest }
+  | { type: 'export'; partial: Exported }
   | { type: 'edit'; edit: Edit };
 
 export interface RunCeilings {

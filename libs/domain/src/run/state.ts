@@ -2,6 +2,7 @@ import type { Goal, Misfit } from '../answers';
 import { isHeldUp, type Measures } from '../board/measures';
 import type { Ladder } from '../config/config';
 import type { Answered, Refinement } from '../goal/refinement';
+import type { Exported } from '../partial/export';
 import type { Baseline, Commands } from '../project/baseline';
 import type { Project } from '../project/project';
 import type { Diffstat, Revision } from '../revision';
@@ -69,6 +70,8 @@ export interface Run extends RunSpec {
   delivery: Delivered | null;
   /** Those made since that delivery. */
   edits: { title: string; text: string; at: number }[];
+  /** The latest export of the work that passed. */
+  partial: Exported | null;
   /** Null until execution starts. */
   penalties: Record<Penalty, number> | null;
   /** Undefined until the score step has ended, null if that gave nothing. */

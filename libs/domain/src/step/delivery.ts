@@ -21,8 +21,8 @@ export function deliveryOf(
   };
 }
 
-function branchName(title: string, runId: string): string {
+export function branchName(title: string, runId: string, prefix = ''): string {
   const letters = title.toLowerCase().normalize('NFKD').replace(/\p{M}/gu, '');
   const words = letters.match(/[a-z0-9]+/g) ?? ['run'];
-  return `echelon/${words.slice(0, 6).join('-').slice(0, 48)}-${runId.slice(0, 8)}`;
+  return `echelon/${prefix}${words.slice(0, 6).join('-').slice(0, 48)}-${runId.slice(0, 8)}`;
 }

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { heldBehind, isHeldUp } from '../board/measures';
 import { type Wait, waitSchema } from '../fleet/waits';
 import { type Nanos, toUsd } from '../money';
+import { partialSchema, viewPartial } from '../partial/export';
+import { isExportable } from '../partial/passed-work';
 import { draftSchema, type PlanDraft } from '../plan/draft';
 import { forecastOf } from '../plan/forecast';
 import { publicId, skippedNodes } from '../plan/seams';
@@ -63,6 +65,8 @@ export const runViewSchema = runSummarySchema.extend({
   waivers: z.array(waiverSchema),
   caveats: z.array(z.string()).describe('What is untested, excused, replaced, flaky or waived.'),
   diffstat: diffstatSchema.nullable(),
+  isExportable: z.boolean().describe('It has not succeeded, and some change has passed its gates.'),
+  partial: partialSchema.nullable().describe('The latest export of the work that passed.'),
   nodes: z.array(nodeViewSchema).describe('Each node before its children.'),
   drafts: z.array(draftSchema).describe('The children of plans that are still being written.'),
   waits: z.array(waitSchema).describe('Steps with no attested worker, or whose model is limited.'),
@@ -141,6 +145,8 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     diffstat: run.delivery?.diffstat ?? null,
     nodes: viewNodes(run, now, waits),
     waits,
+    isExportable: isExportable(run),
+    partial: viewPartial(run),
     drafts: (live.drafts ?? []).filter(({ stepId }) => run.steps.has(stepId)),
   };
 }

@@ -66,7 +66,7 @@ export class Replay {
     ]);
     // Work that was done again and came out the same adds no empty commit.
     const commit =
-      tree === before
+      tree === before && !onto.isNote
         ? parent
         : await this.git
             .with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date })

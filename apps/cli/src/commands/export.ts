@@ -1,0 +1,35 @@
+import { saveBundle } from '../bundle';
+import { EXIT, type ExitCode } from '../exit';
+import { unlessAborted } from '../signals';
+import { takeBranch } from '../view/next-steps';
+import { print, printJson } from '../view/output';
+import { diffstat, list } from '../view/report';
+import { paintFor } from '../view/text';
+import { openRun, type RunFlags } from './open-run';
+
+export async function exportRun(id: string, flags: RunFlags): Promise<ExitCode> {
+  const { connection, signal, run } = await openRun(id, flags);
+  const { client, dataDir } = connection;
+  const partial = await unlessAborted(signal, client.partial.export(run.id));
+  const { branch, included, missing, warnings } = partial;
+  const bundle = partial.isLocal
+    ? null
+    : await saveBundle(await client.partial.bundle(run.id), `${run.id}-partial`, dataDir);
+  if (flags.json) {
+    printJson({ ...partial, bundle });
+    return EXIT.ok;
+  }
+
+  const paint = paintFor(process.stdout);
+  const count = `${included.length} of ${included.length + missing.length} tasks`;
+  const lacking = missing.map((node) => `${node.id} (${node.title}): ${node.reason}`);
+  const paragraphs = [
+    `${paint('yellow', 'Partial:')} ${count}\nBranch   ${paint('bold', branch)}`,
+    diffstat(partial.diffstat, paint),
+    list(paint('yellow', 'Missing:'), lacking),
+    list(paint('yellow', 'Before you trust it:'), warnings),
+    takeBranch(run, branch, bundle),
+  ];
+  print(paragraphs.filter(Boolean).join('\n\n'));
+  return EXIT.ok;
+}
