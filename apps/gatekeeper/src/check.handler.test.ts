@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '@echelon/testing';
-import { ChangeConflictError, Repositories, Workspaces } from '@echelon/workspace';
+import { createEmpty, ChangeConflictError, Repositories, Workspaces } from '@echelon/workspace';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { CheckHandler } from './check.handler';
 
@@ -35,7 +35,7 @@ describe('with no commands', () => {
   beforeAll(async () => {
     const repositories = new Repositories({ dir: tempDir(), store });
     const repo = tempDir();
-    await repositories.createEmpty(repo);
+    await createEmpty(repo);
     ({ base } = await repositories.import({ repo }));
   });
   afterAll(() => workspaces.close());

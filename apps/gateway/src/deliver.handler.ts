@@ -28,7 +28,7 @@ export class DeliverHandler implements StepHandler<'deliver'> {
       return { type: 'failed', reason };
     }
 
-    const branch = await this.branches.place(head, repo, task.branch);
+    const branch = await this.branches.place(head, { id: task.runId, repo }, task.branch);
     return { type: 'delivered', branch, commit, diffstat };
   }
 }

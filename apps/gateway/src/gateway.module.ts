@@ -30,6 +30,9 @@ import { RunsController } from './http/runs.controller';
 import { SelfAuditController } from './http/self-audit.controller';
 import { TranscriptsController } from './http/transcripts.controller';
 import { WorkersController } from './http/workers.controller';
+import { MadeRepositories } from './made-repositories';
+import { PruneController } from './operations/prune.controller';
+import { Pruner } from './operations/pruner';
 import { PreviewFilesController } from './previews/files.controller';
 import { PreviewLinks } from './previews/links';
 import { PreviewsController } from './previews/previews.controller';
@@ -58,6 +61,7 @@ import { Submissions } from './submissions';
     SignInController,
     WorkersController,
     HealthController,
+    PruneController,
   ],
   providers: [
     { provide: APP_GUARD, useClass: ScopeGuard },
@@ -67,8 +71,10 @@ import { Submissions } from './submissions';
     Branches,
     Coordinator,
     EventsGateway,
+    MadeRepositories,
     OutcomesProcessor,
     ProjectReader,
+    Pruner,
     QueueOrder,
     RunCache,
     RunIdPipe,

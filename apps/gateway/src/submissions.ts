@@ -19,6 +19,7 @@ import {
 } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { Coordinator } from './coordinator/coordinator';
+import { MadeRepositories } from './made-repositories';
 import { ProjectReader } from './project-reader';
 
 /** Turns a request into a run. All that can be wrong with it shows here, before any money is spent. */
@@ -33,6 +34,7 @@ export class Submissions {
     private readonly workers: Workers,
     private readonly coordinator: Coordinator,
     private readonly projects: ProjectReader,
+    private readonly made: MadeRepositories,
     store: Packs,
   ) {
     this.repositories = new Repositories({
@@ -106,9 +108,7 @@ export class Submissions {
     }
     // The caller may be on another machine, and another gateway may deliver.
     if (this.settings.repositoryAccess.allowedRoots) return this.repositories.importNothing(runId);
-    const path = join(this.settings.dataDir, 'repositories', runId);
-    await this.repositories.createEmpty(path);
-    return this.repositories.import({ repo: path });
+    return this.made.whileEmpty(runId, (path) => this.repositories.import({ repo: path }));
   }
 }
 

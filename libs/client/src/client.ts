@@ -21,6 +21,7 @@ import { UnreachableError } from './errors';
 import { FleetClient } from './fleet';
 import { follow, type FollowOptions, type RunUpdate } from './follow';
 import { PartialClient } from './partial';
+import { OperationsClient } from './operations';
 import { SelfAuditClient } from './self-audit';
 import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
 
@@ -39,6 +40,7 @@ export class Client {
   readonly fleet: FleetClient;
   readonly access: AccessClient;
   readonly partial: PartialClient;
+  readonly operations: OperationsClient;
   readonly selfAudit: SelfAuditClient;
   private readonly api: Transport;
 
@@ -49,6 +51,7 @@ export class Client {
     this.fleet = new FleetClient(this.api);
     this.access = new AccessClient(this.api);
     this.partial = new PartialClient(this.api);
+    this.operations = new OperationsClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
   }
 

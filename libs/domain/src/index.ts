@@ -20,6 +20,7 @@ export { type Boundary, fenceOf, mayChange } from './plan/ownership';
 export * from './plan/schema';
 export { isSeams, publicId } from './plan/seams';
 export type { BaselineFailure, Commands } from './project/baseline';
+export * from './prune';
 export * from './project/check-log';
 export * from './project/file';
 export * from './project/project';

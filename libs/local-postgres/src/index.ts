@@ -1,1 +1,1 @@
-export { startLocalPostgres, type LocalPostgres } from './local-postgres';
+export * from './local-postgres';

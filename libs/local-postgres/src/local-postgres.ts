@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { openCluster, SUPERUSER } from './cluster';
-import { ensureServer, stopServer } from './server';
+import { type Cluster, openCluster, SUPERUSER } from './cluster';
+import { ensureServer, findServer, stopServer } from './server';
 
 export interface LocalPostgres {
   url: string;
@@ -33,7 +34,7 @@ export async function startLocalPostgres(dir: string): Promise<LocalPostgres> {
   });
   const cluster = await openCluster(root);
   let server = await ensureServer(cluster);
-  const url = `postgres://${SUPERUSER}:${cluster.password}@127.0.0.1:${server.port}/postgres`;
+  const url = urlOf(cluster, server.port);
   let owner: pg.Client;
   let relaunching: Promise<void> | undefined;
   let stopped: Promise<void> | undefined;
@@ -56,6 +57,22 @@ export async function startLocalPostgres(dir: string): Promise<LocalPostgres> {
 
   await own();
   return { url, stop: () => (stopped ??= stop()) };
+}
+
+export function hasLocalPostgres(dir: string): boolean {
+  return existsSync(join(dir, 'cluster'));
+}
+
+/** For a short visit: joins the server if it is running, and then leaves it running. */
+export async function reachLocalPostgres(dir: string): Promise<LocalPostgres> {
+  const cluster = hasLocalPostgres(dir) ? await openCluster(resolve(dir)) : null;
+  const server = cluster && (await findServer(cluster));
+  if (!cluster || !server?.ready) return startLocalPostgres(dir);
+  return { url: urlOf(cluster, server.port), stop: () => Promise.resolve() };
+}
+
+function urlOf({ password }: Cluster, port: number): string {
+  return `postgres://${SUPERUSER}:${password}@127.0.0.1:${port}/postgres`;
 }
 
 /** Ownership is a session's lock, so it ends with the owning process, however that ends. */

@@ -90,7 +90,7 @@ async function launch(cluster: Cluster, port: number): Promise<ChildProcess> {
   }
 }
 
-async function findServer(cluster: Cluster): Promise<Server | null> {
+export async function findServer(cluster: Cluster): Promise<Server | null> {
   const lines = (await readFile(pidFile(cluster), 'utf8').catch(() => '')).split('\n');
   const pid = Number(lines[0]);
   if (!(pid > 0 && (await isServer(cluster, pid)))) return null;

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { DataSource, type QueryRunner } from 'typeorm';
 import { ENTITIES } from './entities';
-import { migrate, MIGRATIONS } from './schema';
+import { migrateIn, MIGRATIONS } from './schema';
 
 /** Runs one statement and gives its rows. */
 export type Sql = <Row = unknown>(text: string, parameters?: unknown[]) => Promise<Row[]>;
@@ -18,20 +18,9 @@ export class Database {
 
   /** Connects and migrates. It throws a NewerSchemaError if a newer build got there first. */
   static async open(url: string): Promise<Database> {
-    const source = await new DataSource({
-      type: 'postgres',
-      driver: pg,
-      url,
-      entities: ENTITIES,
-      migrations: MIGRATIONS,
-      parseInt8: true,
-      installExtensions: false,
-      poolSize: 10,
-      connectTimeoutMS: 30_000,
-      extra: { keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
-    }).initialize();
+    const source = await sourceAt(url, MIGRATIONS).initialize();
     try {
-      await migrate(source);
+      await source.transaction((manager) => migrateIn(manager.queryRunner as QueryRunner));
     } catch (error) {
       await source.destroy();
       throw error;
@@ -69,7 +58,22 @@ export class Database {
   }
 }
 
-function sqlOn(runner: QueryRunner): Sql {
+export function sourceAt(url: string, migrations: typeof MIGRATIONS): DataSource {
+  return new DataSource({
+    type: 'postgres',
+    driver: pg,
+    url,
+    entities: ENTITIES,
+    migrations,
+    parseInt8: true,
+    installExtensions: false,
+    poolSize: 10,
+    connectTimeoutMS: 30_000,
+    extra: { keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
+  });
+}
+
+export function sqlOn(runner: QueryRunner): Sql {
   return async <Row>(text: string, parameters?: unknown[]) =>
     (await runner.query(text, parameters, true)).records as Row[];
 }

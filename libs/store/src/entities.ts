@@ -42,6 +42,9 @@ export class RunRow {
   @Column('boolean', { name: 'is_watched', default: false }) isWatched!: boolean;
   @Column('text', { name: 'idempotency_key', nullable: true }) idempotencyKey!: string | null;
   @Column('text', { name: 'request_hash' }) requestHash!: string;
+  @Column('timestamptz', { name: 'created_at', default: () => 'now()' }) createdAt!: Date;
+  /** When its last event was written. */
+  @Column('timestamptz', { name: 'changed_at', default: () => 'now()' }) changedAt!: Date;
 }
 
 @Entity('events')
@@ -76,6 +79,8 @@ export class StepRow {
   /** Set while its holder waits for a model that is rate limited. */
   @Column('text', { name: 'waits_because', nullable: true }) waitsBecause!: string | null;
   @Column('text', { name: 'job_id' }) jobId!: string;
+  /** Since when it could have been claimed. Ahead, if it was put off. */
+  @Column('timestamptz', { name: 'ready_at', default: () => 'now()' }) readyAt!: Date;
   /** The sweep leaves it alone until then. */
   @Column('timestamptz', { name: 'sweep_at' }) sweepAt!: Date;
   /** When it was opened or claimed, or saved a draft. Its turns have times of their own. */
@@ -164,6 +169,8 @@ export class ArtifactRow {
 export class PackRow {
   @PrimaryColumn('text') key!: string;
   @Column('json') record!: unknown;
+  /** When it was last stored or, for a base, looked for. Pruning spares it for a while after. */
+  @Column('timestamptz', { name: 'used_at', default: () => 'now()' }) usedAt!: Date;
 }
 
 @Entity('pack_pieces')

@@ -1,13 +1,15 @@
 export * from './artifacts';
 export * from './beats';
 export { Calls } from './calls';
-export * from './database';
+export * from './backup';
+export { Database, type Sql } from './database';
 export * from './ledger';
 export { ModelLimits } from './model-limits';
 export { Notifications } from './notifications';
 export * from './outage';
 export * from './packs';
 export * from './priorities';
+export * from './pruning';
 export * from './pulse';
 export { runsStartingWith } from './run-prefixes';
 export * from './runs';

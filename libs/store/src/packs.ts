@@ -10,12 +10,18 @@ const NO_IDLE_LIMIT = 0;
 export class Packs {
   constructor(private readonly database: Database) {}
 
+  /** A base that it finds is safe from pruning for a while, so that a new run can start from it. */
   async describe(keys: string[]): Promise<Map<string, unknown>> {
-    const rows = await this.database.sql<{ key: string; record: unknown }>(
-      'SELECT key, record FROM packs WHERE key = ANY($1)',
+    const rows = await this.database.sql<{ key: string; record: unknown; isAgeing: boolean }>(
+      `SELECT key, record, key ^@ 'base/' AND used_at < now() - interval '1 hour' AS "isAgeing"
+       FROM packs WHERE key = ANY($1)`,
       [keys],
     );
-    return new Map(rows.map(({ key, record }) => [key, record]));
+    const found = new Map<string, unknown>();
+    for (const { key, record, isAgeing } of rows) {
+      if (!isAgeing || (await this.renew(key))) found.set(key, record);
+    }
+    return found;
   }
 
   put(
@@ -55,12 +61,21 @@ export class Packs {
     }
   }
 
+  /** False if it was there already. It then counts as stored just now. */
   private async register(sql: Sql, key: string, record: unknown): Promise<boolean> {
-    const rows = await sql(
-      'INSERT INTO packs (key, record) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING key',
+    // `xmax` is zero only in a row that was inserted.
+    const [row] = await sql<{ isNew: boolean }>(
+      `INSERT INTO packs (key, record) VALUES ($1, $2)
+       ON CONFLICT (key) DO UPDATE SET used_at = now() RETURNING xmax = 0 AS "isNew"`,
       [key, JSON.stringify(record)],
     );
-    return rows.length > 0;
+    return row?.isNew ?? false;
+  }
+
+  /** False if a pruner got there first. */
+  private async renew(key: string): Promise<boolean> {
+    const renewal = 'UPDATE packs SET used_at = now() WHERE key = $1 RETURNING key';
+    return (await this.database.sql(renewal, [key])).length > 0;
   }
 }
 

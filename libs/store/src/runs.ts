@@ -69,7 +69,7 @@ export class Runs {
          INSERT INTO events (run_id, seq, event) SELECT $1, * FROM unnest($2::int[], $3::json[])
        )
        UPDATE runs SET seq = $4, summary = $5, wake_at = to_timestamp($6::float8 / 1000), status = $7,
-         is_watched = $8
+         is_watched = $8, changed_at = now()
        WHERE id = $1 RETURNING pg_notify('${CHANNELS.events}', id::text)`,
       [
         run.id,

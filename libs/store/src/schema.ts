@@ -1,9 +1,10 @@
-import { type DataSource, MigrationExecutor } from 'typeorm';
+import { MigrationExecutor, type QueryRunner } from 'typeorm';
 import type { Sql } from './database';
 import { Initial1799020800000 } from './migrations/1799020800000-initial';
 import { Calls1799107200000 } from './migrations/1799107200000-calls';
 import { Pulse1799107200100 } from './migrations/1799107200100-pulse';
 import { Fleet1799107200200 } from './migrations/1799107200200-fleet';
+import { Ages1799107200300 } from './migrations/1799107200300-ages';
 import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
 import { Beats1799107200410 } from './migrations/1799107200410-beats';
 import { Tokens1799107200500 } from './migrations/1799107200500-tokens';
@@ -14,6 +15,7 @@ export const MIGRATIONS = [
   Calls1799107200000,
   Pulse1799107200100,
   Fleet1799107200200,
+  Ages1799107200300,
   Priorities1799107200400,
   Beats1799107200410,
   Tokens1799107200500,
@@ -45,13 +47,11 @@ export async function schemaVersionOf(sql: Sql): Promise<number> {
  * Applies all that are missing or none. Services that start together take turns: the lock and the
  * migrations share one transaction, so neither can outlast the other.
  */
-export function migrate(source: DataSource): Promise<void> {
-  return source.transaction(async (manager) => {
-    await manager.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
-    const executor = new MigrationExecutor(source, manager.queryRunner);
-    const applied = await executor.getExecutedMigrations();
-    const known = new Set(MIGRATIONS.map(({ name }) => name));
-    if (applied.some(({ name }) => !known.has(name))) throw new NewerSchemaError(applied.length);
-    await executor.executePendingMigrations();
-  });
+export async function migrateIn(transaction: QueryRunner): Promise<void> {
+  await transaction.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+  const executor = new MigrationExecutor(transaction.dataSource, transaction);
+  const applied = await executor.getExecutedMigrations();
+  const known = new Set(MIGRATIONS.map(({ name }) => name));
+  if (applied.some(({ name }) => !known.has(name))) throw new NewerSchemaError(applied.length);
+  await executor.executePendingMigrations();
 }

@@ -49,6 +49,7 @@ export async function recordSteps(
        WHERE id = ANY($6) RETURNING service, tier
      ), delayed AS (
        UPDATE steps SET state = 'open', outcome = NULL, job_id = job.id,
+         ready_at = greatest(now(), to_timestamp(due_at / 1000)),
          sweep_at = to_timestamp(due_at / 1000) + ${SWEEP_GRACE}
        FROM unnest($7::text[], $8::text[], $9::float8[]) AS job (step_id, id, due_at)
        WHERE steps.id = job.step_id

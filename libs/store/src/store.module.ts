@@ -8,6 +8,7 @@ import { ModelLimits } from './model-limits';
 import { Notifications } from './notifications';
 import { Packs } from './packs';
 import { Priorities } from './priorities';
+import { Pruning } from './pruning';
 import { Pulse } from './pulse';
 import { Runs } from './runs';
 import { SignIns } from './sign-ins';
@@ -32,6 +33,7 @@ export class StoreModule {
         Notifications,
         Packs,
         Priorities,
+        Pruning,
         Pulse,
         Runs,
         SignIns,

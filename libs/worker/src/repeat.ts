@@ -9,10 +9,13 @@ export function repeat(
   what: string,
   pauseMs: number,
   work: () => Promise<void>,
+  firstPauseMs = pauseMs,
 ): () => Promise<void> {
   const stop = new AbortController();
   const loop = (async () => {
-    while (await sleep(pauseMs, true, { signal: stop.signal }).catch(() => false)) {
+    const pause = (ms: number): Promise<boolean> =>
+      sleep(ms, true, { signal: stop.signal }).catch(() => false);
+    for (let ms = firstPauseMs; await pause(ms); ms = pauseMs) {
       await work().catch((err: unknown) => log.warn({ err }, `Could not ${what}. Trying again.`));
     }
   })();

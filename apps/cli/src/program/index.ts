@@ -5,6 +5,7 @@ import { addBoard } from './board';
 import { addFleet } from './fleet';
 import { addAccess } from './access';
 import { addResults } from './results';
+import { addOperating } from './operating';
 import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
@@ -41,5 +42,6 @@ export function program(): Command {
   addAccess(echelon.commandsGroup('Access:'));
   addServing(echelon.commandsGroup('Servers:'));
   addFleet(echelon);
+  addOperating(echelon.commandsGroup('Stored runs:'));
   return echelon.helpCommand(false);
 }

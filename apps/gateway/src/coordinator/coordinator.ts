@@ -31,6 +31,8 @@ import { Queues } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
 import { RunCache } from './run-cache';
 
+const PRUNED: Refusal = { refused: 'not-found', message: 'The run has just been pruned.' };
+
 @Injectable()
 export class Coordinator {
   /** The end of each run's line. Waiting here, and not on the row lock, keeps connections free. */
@@ -102,7 +104,7 @@ export class Coordinator {
   ): Promise<Refusal | null> {
     const result = await this.database.transaction(async (sql) => {
       const seq = await this.runs.lock(sql, runId);
-      if (seq === null) return null;
+      if (seq === null) return PRUNED;
       const before = await this.cache.load(runId, { sql, seq });
       const totals = await this.ledger.totals(runId, sql, freezeSpend);
       const input = await inputFrom(sql, totals);

@@ -31,7 +31,7 @@ export class PartialController {
     const start = { base: run.base, changes: [] };
     const { to: commit, stat: diffstat } = await this.workspaces.diff(start, revision, 0);
     const branch = await this.branches
-      .place(revision, run.isLocal ? run.repo : null, plan.branch)
+      .place(revision, { id, repo: run.isLocal ? run.repo : null }, plan.branch)
       .catch((error: unknown) => {
         throw error instanceof RepositoryError ? new ProblemError(409, error.message) : error;
       });

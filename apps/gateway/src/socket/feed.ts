@@ -80,6 +80,8 @@ export class Feed {
         await this.send();
       }
     } catch (err) {
+      const isPruned = !(await this.store.runs.exists(this.runId).catch(() => true));
+      if (isPruned) return this.close();
       log.warn({ err, run: this.runId }, 'Could not read events for a socket. Trying again.');
     } finally {
       this.reading = false;

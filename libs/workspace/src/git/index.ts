@@ -1,4 +1,5 @@
 export { isolatedGit } from './environment';
+export { createEmpty, holdsOnly } from './empty-repository';
 export { ChangeConflictError, RepositoryError } from './errors';
 export { findLocalStart } from './local-start';
 export { Repositories } from './repositories';

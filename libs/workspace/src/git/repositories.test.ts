@@ -12,6 +12,7 @@ import {
   useWorld,
   write,
 } from '../../test/git/world';
+import { createEmpty } from './empty-repository';
 
 const world = useWorld();
 
@@ -138,7 +139,7 @@ describe('a local repository', () => {
 
   it('gives a repository with no commits a base of its own, the same each time', async () => {
     const repo = world.path('new/repo');
-    await world.repositories.createEmpty(repo);
+    await createEmpty(repo);
     const first = await world.repositories.import({ repo });
     const other = await world.repositories.import({ repo: world.repo() });
 

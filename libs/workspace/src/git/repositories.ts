@@ -2,8 +2,8 @@ import type { RepositoryAccess } from '@echelon/domain';
 import type { ImportedRepository, ObjectStore } from '../types';
 import { Bases, HISTORY_COMMITS } from './bases';
 import type { Credentials } from './credentials';
-import { isolatedGit, operatorGit } from './environment';
-import { GitError, nullIfRefused, RepositoryError } from './errors';
+import { operatorGit } from './environment';
+import { nullIfRefused } from './errors';
 import type { LocalRepository } from './local-repository';
 import { findLocalStart } from './local-start';
 import { noticesOf } from './notices';
@@ -25,7 +25,7 @@ export class Repositories {
     this.dir = options.dir;
     this.bases = new Bases(options.store);
     this.roots = new Roots(options.access?.allowedRoots ?? null);
-    this.credentials = options.access?.credentials ?? new Map();
+    this.credentials = options.access?.credentials ?? new Map<never, never>();
   }
 
   async import({
@@ -45,20 +45,6 @@ export class Repositories {
   async importNothing(runId: string): Promise<ImportedRepository> {
     const base = await inProcessFolder(this.dir, (dir) => this.bases.addEmpty(runId, 'sha1', dir));
     return { repo: 'a new repository', isLocal: false, ref: 'main', base, notices: [] };
-  }
-
-  /** A new repository, for a run that names none. Doing it twice is harmless. */
-  async createEmpty(path: string): Promise<void> {
-    try {
-      await isolatedGit().bytes(['init', '--quiet', '--initial-branch=main', '--', path]);
-    } catch (error) {
-      if (!(error instanceof GitError)) throw error;
-      throw new RepositoryError(
-        'repo',
-        `Cannot create a repository at ${path}. Make its parent folder writable, or name a ` +
-          `repository. Git said: ${error.reason}`,
-      );
-    }
   }
 
   private async importLocal(path: string, ref: string): Promise<ImportedRepository> {

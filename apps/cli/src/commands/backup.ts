@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { messageOf } from '@echelon/domain';
+import { hasLocalPostgres, reachLocalPostgres } from '@echelon/local-postgres';
+import { Settings, SetupError } from '@echelon/settings';
+import * as store from '@echelon/store';
+import { EXIT, type ExitCode } from '../exit';
+import { interruption, unlessAborted } from '../signals';
+import { holdStack } from '../stack/connect';
+import { prepareDataFolder } from '../stack/data-folder';
+import { print } from '../view/output';
+import { count } from '../view/text';
+
+interface Flags {
+  dataDir?: string;
+}
+
+const KEPT_APART =
+  'the token, the secret key and the config: `token`, `secret-key` and `config.yml` in the data ' +
+  'folder, or ECHELON_TOKEN, ECHELON_SECRET_KEY and ECHELON_CONFIG';
+
+export async function backup(folder: string, flags: Flags): Promise<ExitCode> {
+  const settings = new Settings(flags, process.env);
+  const target = resolve(folder);
+  if (existsSync(target)) throw new SetupError(`${target} exists already. Name a new folder.`);
+  if (settings.databaseUrl === null && !hasLocalPostgres(clusterOf(settings))) {
+    throw new SetupError(
+      `${settings.dataDir} holds no database. Check --data-dir, or set DATABASE_URL.`,
+    );
+  }
+
+  // Under its own name a backup is whole.
+  const draft = await mkdir(dirname(target), { recursive: true })
+    .then(() => mkdtemp(`${target}.partial-`))
+    .catch((error: unknown) => {
+      throw new SetupError(`Cannot write ${target} (${messageOf(error)}). Name another folder.`);
+    });
+  try {
+    const { runs } = await onDatabase(settings, (url) => store.backUp(url, draft));
+    await rename(draft, target);
+    print(
+      `Backed up ${count(runs, 'run')} to ${target}.\nAlso keep, apart from it, ${KEPT_APART}.`,
+    );
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+  return EXIT.ok;
+}
+
+export async function restore(folder: string, flags: Flags): Promise<ExitCode> {
+  const settings = new Settings(flags, process.env);
+  const source = resolve(folder);
+  const manifest = await store.readManifest(source).catch(explain);
+  await onDatabase(settings, (url) => store.restore(url, source, manifest));
+  print(
+    `Restored ${count(manifest.runs, 'run')}, as of ${manifest.takenAt}. Unfinished ones go on ` +
+      `when Echelon starts.\nBefore that, put back ${KEPT_APART}.`,
+  );
+  return EXIT.ok;
+}
+
+async function onDatabase<T>(settings: Settings, work: (url: string) => Promise<T>): Promise<T> {
+  const signal = interruption();
+  const on = (url: string): Promise<T> => unlessAborted(signal, work(url).catch(explain));
+  if (settings.databaseUrl !== null) return on(settings.databaseUrl);
+
+  prepareDataFolder(settings.dataDir);
+  holdStack(settings.dataDir);
+  const postgres = await reachLocalPostgres(clusterOf(settings));
+  return on(postgres.url).finally(() => postgres.stop());
+}
+
+function clusterOf({ dataDir }: Settings): string {
+  return join(dataDir, 'postgres');
+}
+
+function explain(error: unknown): never {
+  throw error instanceof store.BackupError ? new SetupError(error.message) : error;
+}
