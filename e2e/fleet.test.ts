@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Database } from '@echelon/store';
+import { Database, Notifications, offersTo, Workers } from '@echelon/store';
 import { describeWith, startPostgres, startRedis, until } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { leaf, leaves, nodeIn, Stack } from './support/stack';
@@ -80,6 +80,28 @@ function twoExecutors(queues) {
 
   // Handing a job back is the queue's own doing. What follows goes through the store alone.
   if (queues === 'postgres') return;
+
+  it('do a step themselves when the warm worker that it is offered to stays silent', async () => {
+    const planning = stack.hold({ step: 'plan' });
+    const { id, base } = await submit({ children: [leaf('a')] });
+    const [workers, notifications] = [new Workers(database), new Notifications(database)];
+    const silent = { id: 'silent', service: 'executor', tiers: ['sonnet'], slots: 1 };
+    await workers.attest(
+      { ...silent, defects: [], toolchains: [] },
+      { stations: [], repositories: [base] },
+    );
+    await database.sql("UPDATE workers SET expires_at = now() + '1 day' WHERE id = 'silent'");
+    let offers = 0;
+    await notifications.onModuleInit();
+    notifications.on('offers', offersTo('silent', 'sonnet'), () => (offers += 1));
+    planning.release();
+
+    const { status } = await stack.atRest(id);
+
+    await Promise.all([workers.withdraw(['silent']), notifications.onApplicationShutdown()]);
+    expect([status, offers]).toEqual(['succeeded', 1]);
+    expect(await execsOf(id)).toMatchObject([{ worker: { reason: 'first with a free slot' } }]);
+  });
 
   it('pause a run once when only that one is left, and go on when it is fit', async () => {
     const planning = stack.hold({ step: 'plan' });

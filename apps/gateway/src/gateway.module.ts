@@ -42,6 +42,9 @@ import { RunViews } from './run-views';
 import { Admissions } from './socket/admissions';
 import { EventsGateway } from './socket/events.gateway';
 import { Submissions } from './submissions';
+import { Webhooks } from './webhooks/webhooks';
+import { WebhooksController } from './webhooks/webhooks.controller';
+import { webhookProcessors } from './webhooks/webhooks.processor';
 
 @Module({
   controllers: [
@@ -59,6 +62,7 @@ import { Submissions } from './submissions';
     TokensController,
     SessionController,
     SignInController,
+    WebhooksController,
     WorkersController,
     HealthController,
     PruneController,
@@ -84,6 +88,7 @@ import { Submissions } from './submissions';
     Submissions,
     Surveyor,
     Sweep,
+    Webhooks,
   ],
 })
 export class GatewayModule {
@@ -102,6 +107,7 @@ export class GatewayModule {
           useFactory: (tokens: Tokens) => new PreviewLinks(token, tokens),
         },
         ...stepProviders('gateway', [DeliverHandler], settings),
+        ...webhookProcessors(settings),
       ],
     };
   }

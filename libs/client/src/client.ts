@@ -24,6 +24,7 @@ import { PartialClient } from './partial';
 import { OperationsClient } from './operations';
 import { SelfAuditClient } from './self-audit';
 import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
+import { WebhooksClient } from './webhooks';
 
 const SUBMIT_RETRIES_MS = [500, 2000];
 
@@ -42,6 +43,7 @@ export class Client {
   readonly partial: PartialClient;
   readonly operations: OperationsClient;
   readonly selfAudit: SelfAuditClient;
+  readonly webhooks: WebhooksClient;
   private readonly api: Transport;
 
   constructor(url: string, token: string) {
@@ -53,6 +55,7 @@ export class Client {
     this.partial = new PartialClient(this.api);
     this.operations = new OperationsClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
+    this.webhooks = new WebhooksClient(this.api);
   }
 
   /** Sends again if the answer is lost, which the key makes safe. */

@@ -63,4 +63,5 @@ export type { NodeView } from './view/node-view';
 export * from './view/run-view';
 export * from './view/transcript';
 export * from './view/timeline';
+export * from './webhook';
 export * from './wire';

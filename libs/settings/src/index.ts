@@ -5,3 +5,4 @@ export * from './settings';
 export * from './setup-error';
 export { tokenFrom } from './token';
 export { parseYaml } from './yaml';
+export { type Endpoint, webhookVariable } from './webhooks';

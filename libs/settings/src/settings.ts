@@ -7,6 +7,7 @@ import { dataDirFrom } from './paths';
 import { repositoryAccessFrom } from './repository-access';
 import { SetupError } from './setup-error';
 import { randomKeptIn } from './token';
+import { type Endpoint, endpointsFrom } from './webhooks';
 
 const DEFAULT_PORT = 7433;
 const DEFAULT_CONCURRENCY = 16;
@@ -57,6 +58,8 @@ export class Settings {
   readonly sandboxEnabled: boolean;
   /** Of the variables that the config lets a repository bring along, those that are set. */
   readonly variables: Record<string, string>;
+  /** Empty in a process without the gateway, which alone needs their secrets. */
+  readonly webhooks: Endpoint[];
   private readonly givenSecretKey: string | null;
 
   constructor(flags: ServeFlags, env: NodeJS.ProcessEnv) {
@@ -80,9 +83,10 @@ export class Settings {
     this.redisUrl = urlFrom(env, 'REDIS_URL', ['redis', 'rediss']);
     this.apiKey = env.ANTHROPIC_API_KEY?.trim() || null;
     this.apiBaseUrl = urlFrom(env, 'ANTHROPIC_BASE_URL', ['https', 'http']) ?? undefined;
-    this.sandboxEnabled =
-      pick('ECHELON_SANDBOX', [env.ECHELON_SANDBOX || 'on'], ['on', 'off'])[0] === 'on';
+    this.sandboxEnabled = isOn(env, 'ECHELON_SANDBOX');
     this.variables = variablesFrom(env, this.config.sandbox.allowedVariables);
+    const sendsWebhooks = this.services.includes('gateway') && isOn(env, 'ECHELON_WEBHOOKS');
+    this.webhooks = sendsWebhooks ? endpointsFrom(this.config.webhooks, env) : [];
     this.givenSecretKey = env.ECHELON_SECRET_KEY?.trim() || null;
 
     if (this.givenSecretKey !== null && this.givenSecretKey.length < MIN_KEY_CHARS) {
@@ -112,10 +116,14 @@ export class Settings {
 
 function variablesFrom(env: NodeJS.ProcessEnv, names: string[]): Record<string, string> {
   const variables: Record<string, string> = {};
+  const ownKeys = [
+    ...OWN_KEYS,
+    ...Object.keys(env).filter((key) => key.startsWith('ECHELON_WEBHOOK_')),
+  ];
   for (const name of names) {
     const value = Object.hasOwn(env, name) ? env[name] : undefined;
     if (value === undefined) continue;
-    const own = OWN_KEYS.find((key) => env[key]?.trim() && env[key].trim() === value.trim());
+    const own = ownKeys.find((key) => env[key]?.trim() && env[key].trim() === value.trim());
     if (own) {
       throw new SetupError(
         `${name} has the value of ${own}, which no command may see. Give it a value of its own, ` +
@@ -125,6 +133,10 @@ function variablesFrom(env: NodeJS.ProcessEnv, names: string[]): Record<string, 
     variables[name] = value;
   }
   return variables;
+}
+
+function isOn(env: NodeJS.ProcessEnv, name: string): boolean {
+  return pick(name, [env[name] || 'on'], ['on', 'off'])[0] === 'on';
 }
 
 function pick<T extends string>(

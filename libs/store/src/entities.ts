@@ -19,6 +19,7 @@ import { ModelLimitRow } from './model-limit-row';
 import { PriorityRow } from './priority-row';
 import { LapseRow, PulseRow } from './pulse-rows';
 import { SignInRow, TokenRow } from './token-rows';
+import { WebhookRow } from './webhook-row';
 
 const ofRun = (name: string): PropertyDecorator =>
   ForeignKey('runs', { name, onDelete: 'CASCADE' });
@@ -215,6 +216,7 @@ export const ENTITIES = [
   ModelLimitRow,
   PriorityRow,
   BeatRow,
+  WebhookRow,
   WorkerRow,
   TokenRow,
   SignInRow,

@@ -7,6 +7,7 @@ export * from './ledger';
 export { ModelLimits } from './model-limits';
 export { Notifications } from './notifications';
 export * from './outage';
+export * from './outbox';
 export * from './packs';
 export * from './priorities';
 export * from './pruning';

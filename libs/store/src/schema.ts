@@ -5,6 +5,7 @@ import { Calls1799107200000 } from './migrations/1799107200000-calls';
 import { Pulse1799107200100 } from './migrations/1799107200100-pulse';
 import { Fleet1799107200200 } from './migrations/1799107200200-fleet';
 import { Ages1799107200300 } from './migrations/1799107200300-ages';
+import { Webhooks1799107200210 } from './migrations/1799107200210-webhooks';
 import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
 import { Beats1799107200410 } from './migrations/1799107200410-beats';
 import { Tokens1799107200500 } from './migrations/1799107200500-tokens';
@@ -16,6 +17,7 @@ export const MIGRATIONS = [
   Pulse1799107200100,
   Fleet1799107200200,
   Ages1799107200300,
+  Webhooks1799107200210,
   Priorities1799107200400,
   Beats1799107200410,
   Tokens1799107200500,

@@ -6,6 +6,7 @@ import { Database } from './database';
 import { Ledger } from './ledger';
 import { ModelLimits } from './model-limits';
 import { Notifications } from './notifications';
+import { Outbox } from './outbox';
 import { Packs } from './packs';
 import { Priorities } from './priorities';
 import { Pruning } from './pruning';
@@ -31,6 +32,7 @@ export class StoreModule {
         Ledger,
         ModelLimits,
         Notifications,
+        Outbox,
         Packs,
         Priorities,
         Pruning,

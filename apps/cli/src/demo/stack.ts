@@ -25,6 +25,7 @@ export async function withThrowawayStack<T>(
     ANTHROPIC_API_KEY: 'made-up-key-for-the-demo',
     ANTHROPIC_BASE_URL: modelUrl,
     ECHELON_TOKEN: token,
+    ECHELON_WEBHOOKS: 'off',
     ...(!isSandboxed && { ECHELON_SANDBOX: 'off' }),
   });
 

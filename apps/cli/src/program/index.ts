@@ -10,6 +10,7 @@ import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
 import { addSteering } from './steering';
+import { addWebhooks } from './webhooks';
 
 const HELP = `
 Examples:
@@ -43,5 +44,6 @@ export function program(): Command {
   addServing(echelon.commandsGroup('Servers:'));
   addFleet(echelon);
   addOperating(echelon.commandsGroup('Stored runs:'));
+  addWebhooks(echelon);
   return echelon.helpCommand(false);
 }

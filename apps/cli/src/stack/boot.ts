@@ -52,7 +52,7 @@ export async function boot(settings: Settings, token: string, signal: AbortSigna
     const consumers =
       settings.services.flatMap((service) => queuesOf(service, settings)).length + 1;
     const backend = await onceReachable(settings, signal, () =>
-      QueueBackend.open(settings.redisUrl, database.url, consumers),
+      QueueBackend.open(settings.redisUrl, database.url, consumers + settings.webhooks.length),
     );
     closers.push(bounded('the queues', CLOSE_MS, backend.close));
 

@@ -22,6 +22,8 @@ export interface Connection {
 export interface Purpose {
   /** The command sets models to work, so a stack without a key would be of no use to it. */
   needsKey?: boolean;
+  /** It tries out the config or the environment, so a stack that has older ones would mislead. */
+  needsSettings?: boolean;
   /** Throws if the input is so plainly bad that no stack should be started for it. */
   checkLocally?: () => Promise<void>;
 }
@@ -80,7 +82,7 @@ async function local(
   dataDir: string,
   hint: Hint,
   signal: AbortSignal,
-  { needsKey = false, checkLocally }: Purpose,
+  { needsKey = false, needsSettings = needsKey, checkLocally }: Purpose,
 ): Promise<Client> {
   prepareDataFolder(dataDir);
   holdStack(dataDir);
@@ -100,7 +102,7 @@ async function local(
 
   const gateway = await reach();
   const client = new Client(gateway.url, token);
-  if (!needsKey || !isStale(gateway, dataDir)) return client;
+  if (!needsSettings || !isStale(gateway, dataDir)) return client;
 
   if (await isBusy(dataDir, client)) {
     tell(

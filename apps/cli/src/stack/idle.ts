@@ -6,6 +6,8 @@ import { clientsOf } from './roster';
 const IDLE_MS = 10_000;
 const POLL_MS = 2000;
 const BLIND_MS = 5 * 60_000;
+/** Covers a webhook's first three retries. Later ones wait until the stack is next up. */
+const WEBHOOK_MS = 6 * 60_000;
 
 /** Whether another command is using the stack, or it has work in hand. */
 export async function isBusy(dataDir: string, client: Client): Promise<boolean> {
@@ -20,6 +22,13 @@ export async function isBusy(dataDir: string, client: Client): Promise<boolean> 
   return false;
 }
 
+async function hasWebhookDue(client: Client): Promise<boolean> {
+  const { endpoints } = await client.webhooks.list();
+  return endpoints.some(
+    ({ nextAttemptAt: at }) => at !== null && Date.parse(at) < Date.now() + WEBHOOK_MS,
+  );
+}
+
 /** Resolves once the stack has had nothing to do for a while, with its record saying `closing`. */
 export async function untilIdle(
   dataDir: string,
@@ -31,7 +40,9 @@ export async function untilIdle(
   let answeredAt = Date.now();
   const look = async (): Promise<boolean> => {
     try {
-      if (isWatched() || (await isBusy(dataDir, client))) busyAt = Date.now();
+      const isNeeded =
+        isWatched() || (await isBusy(dataDir, client)) || (await hasWebhookDue(client));
+      if (isNeeded) busyAt = Date.now();
       answeredAt = Date.now();
       return answeredAt - busyAt >= IDLE_MS;
     } catch {

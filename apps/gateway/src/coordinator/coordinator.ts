@@ -29,6 +29,7 @@ import {
 } from '@echelon/store';
 import { Queues } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
+import { Webhooks } from '../webhooks/webhooks';
 import { RunCache } from './run-cache';
 
 const PRUNED: Refusal = { refused: 'not-found', message: 'The run has just been pruned.' };
@@ -51,6 +52,7 @@ export class Coordinator {
     private readonly settings: Settings,
     private readonly priorities: Priorities,
     private readonly calls: Calls,
+    private readonly webhooks: Webhooks,
   ) {}
 
   /** False if another run has taken the idempotency key. */
@@ -123,10 +125,12 @@ export class Coordinator {
       if (decided.events.length === 0) return null;
       const reported = input.type === 'reports' ? input.reports.map(({ stepId }) => stepId) : [];
       const jobs = await this.runs.record(sql, decided, totals.spentNanos, reported);
-      return { before, after: decided.run, jobs };
+      const deliveries = await this.webhooks.record(sql, decided, totals.spentNanos);
+      return { before, after: decided.run, jobs, deliveries };
     });
     if (result === null || 'refused' in result) return result;
     this.publish(result.before, result.after, result.jobs);
+    this.queues.deliver(result.deliveries);
     return null;
   }
 

@@ -6,6 +6,7 @@ import { LIST_PRICES, type Price, priceSchema } from './prices';
 import { repositoriesSchema } from './repositories';
 import { sandboxSchema } from './sandbox';
 import { storageSchema } from './storage';
+import { webhooksSchema } from './webhooks';
 import { workersSchema } from './workers';
 
 /** Each role's default rung, counted from the strongest tier. Shorter ladders use their last. */
@@ -76,6 +77,7 @@ const fileSchema = z.strictObject({
   storage: storageSchema.prefault({}),
   beat: beatConfigSchema.prefault({}),
   workers: workersSchema.prefault({}),
+  webhooks: webhooksSchema.default([]),
   timeouts: z
     .strictObject({
       commandSeconds: seconds.default(600),

@@ -1,10 +1,10 @@
-import type { Job } from '@echelon/store';
+import type { DueDelivery, Job } from '@echelon/store';
 import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type JobsOptions, Queue } from 'bullmq';
 import { within } from '../within';
 import { QUEUE_ANSWER_MS, QueueBackend } from './backend';
-import { OUTCOMES, queueName } from './names';
+import { OUTCOMES, queueName, webhookQueue } from './names';
 import { warnOfQueue } from './trouble';
 
 const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
@@ -61,6 +61,20 @@ export class Queues implements OnApplicationShutdown {
   /** Tells a gateway that a run has an outcome to apply, or will need a look at `dueAt`. */
   announce(runId: string, dueAt: number | null = null): void {
     this.send(OUTCOMES, [[{ runId }, { delay: delayUntil(dueAt) }]]);
+  }
+
+  /** The id is the same for as long as the due time is, so the sweep piles up no copies. */
+  deliver(deliveries: DueDelivery[]): void {
+    for (const name of new Set(deliveries.map(({ endpoint }) => endpoint))) {
+      const own = deliveries.filter(({ endpoint }) => endpoint === name);
+      this.send(
+        webhookQueue(name),
+        own.map(({ number, dueAt, inMs }) => [
+          { number },
+          { jobId: `webhook-${number}-${dueAt.getTime()}`, delay: inMs },
+        ]),
+      );
+    }
   }
 
   async isWaiting({ id, service, tier }: Job): Promise<boolean> {
