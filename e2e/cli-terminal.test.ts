@@ -42,7 +42,9 @@ onLinux('on a terminal', () => {
         children: [leaf('a', { preview: `a.txt appears${HOSTILE}` }), leaf('b')],
       },
     });
-    const screen = atTerminal(['run', 'Add tags'], { EDITOR: `sed -i '1s/^/Mine: /'` });
+    const screen = atTerminal(['run', 'Add tags'], {
+      EDITOR: `perl -pi -e 's/^/Mine: / if $. == 1'`,
+    });
     const id = await runIdOn(screen);
 
     await screen.on(menu('1 of 3[^]*JSON \\(recommended\\)[^]*It is there'), ENTER);
@@ -71,7 +73,7 @@ onLinux('on a terminal', () => {
 
   it('drops a prompt that is answered elsewhere, and loses nothing to Ctrl-C', async () => {
     await script({ questions: [QUESTIONS[1]], root: { children: [leaf('c')] } });
-    const screen = atTerminal(['run', 'Add c'], { EDITOR: `sed -i '1s/^/Mine: /'` });
+    const screen = atTerminal(['run', 'Add c'], { EDITOR: `perl -pi -e 's/^/Mine: / if $. == 1'` });
     const id = await runIdOn(screen);
     await screen.on(menu('Ignore case'));
 

@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, it } from '@jest/globals';
 import { execa } from 'execa';
 import { BIN } from './support/bin';
 import { mock, person, script } from './support/person';
-import { filesOn, writeFiles } from './support/repository';
+import { filesOn, makeRepository, writeFiles } from './support/repository';
 import { leaf } from './support/stack';
 
 const ROOT = dirname(dirname(realpathSync(BIN)));
@@ -59,6 +59,39 @@ describe('the tarball', () => {
 
     expect(packages).toContain('typeorm');
     expect([...packages].filter((name) => !(name in declared))).toEqual([]);
+  });
+});
+
+describe('a global install from a git URL', () => {
+  // The real hook, in a package that has nothing to download and little to build.
+  const repo = makeRepository({
+    'package.json': JSON.stringify({
+      ...{ name: 'echelon', version: '1.0.0', type: 'module', files: ['built'] },
+      scripts: { prepare: manifest.scripts.prepare },
+    }),
+    'scripts/package.js': readFileSync(new URL('../scripts/package.js', import.meta.url), 'utf8'),
+    'scripts/prepare.js': `import fs from 'node:fs';
+      export const prepare = () => fs.writeFileSync('built', 'yes');`,
+  });
+  const install = (HOME, ...flags) =>
+    execa(
+      'npm',
+      ['install', '-g', '--offline', '--prefix', HOME, ...flags, `git+file://${repo.path}`],
+      {
+        ...{ cwd: HOME, env: { HOME, PATH: process.env.PATH }, extendEnv: false, reject: false },
+      },
+    );
+
+  it('is refused without --install-links, and built with it', async () => {
+    const prefix = tempDir();
+    const refused = await install(prefix);
+
+    expect([refused.failed, refused.stderr]).toEqual([
+      true,
+      expect.stringContaining('add --install-links'),
+    ]);
+    expect((await install(prefix, '--install-links')).failed).toBe(false);
+    expect(readFileSync(join(prefix, 'lib/node_modules/echelon/built'), 'utf8')).toBe('yes');
   });
 });
 

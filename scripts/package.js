@@ -8,4 +8,12 @@ const isOwnInstall =
   npm_config_global !== 'true' &&
   npm_config_local_prefix === process.cwd();
 
+// npm prepares a git clone with a second install, which inherits --global. That one replaces the
+// half-installed package with a link to the clone, and the clone is then removed.
+const { _PACOTE_NO_PREPARE_: cloneOf, npm_config_install_links } = process.env;
+if (cloneOf && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+  console.error('To install Echelon globally from a git URL, add --install-links to the command.');
+  process.exit(2);
+}
+
 if (!isOwnInstall) prepare();

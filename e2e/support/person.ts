@@ -51,7 +51,7 @@ export function person() {
   const atTerminal = (args, env = {}) => {
     const words = [process.execPath, BIN, ...args].map((word) => `'${word}'`);
     const line = `stty cols 100 rows 40; exec ${words.join(' ')}`;
-    const child = start('script', ['-qefc', line, '/dev/null'], { TERM: 'xterm', ...env });
+    const child = start(...onTerminal(line), { TERM: 'xterm', ...env });
     let [raw, readTo] = ['', 0];
     child.stdout.on('data', (text) => (raw += text));
     const text = () => stripVTControlCharacters(raw).replaceAll('\r', '');
@@ -76,6 +76,13 @@ export function person() {
     type,
     atTerminal,
   };
+}
+
+/** BSD's `script` has other flags, and cannot read from the socket that Node gives it. */
+function onTerminal(line) {
+  return process.platform === 'linux'
+    ? ['script', ['-qefc', line, '/dev/null']]
+    : ['bash', ['-c', 'exec script -qF /dev/null sh -c "$0" < <(cat 2>/dev/null)', line]];
 }
 
 export function idIn({ stderr }) {

@@ -1,7 +1,7 @@
 // A station's read-only sub-agents. They do the wide reading, so that its own context stays small.
 import { createHash } from 'node:crypto';
 import type { Tool } from '@echelon/agent';
-import { scoutConversation, type Setback } from '@echelon/domain';
+import { scoutConversation, scoutSchema, type Setback } from '@echelon/domain';
 import {
   joined,
   RepositoryNotes,
@@ -23,7 +23,6 @@ const inputSchema = z.object({
     .max(4)
     .describe('Each goes to an agent of its own, which knows nothing of your work.'),
 });
-const answerSchema = z.object({ answer: z.string().min(1).max(2000) });
 
 /** Ends the station's step with its call unanswered, so that the scouts resume when it does. */
 export class ScoutSetback extends Error {
@@ -44,7 +43,7 @@ export class Scouts {
           system: [await this.notes.of(task.base), PROMPT],
           brief: section('question', question),
           workspace: { open, writable: false },
-          answer: { schema: answerSchema },
+          answer: { schema: scoutSchema },
           maxTurns: 20,
         },
         { tier, conversation: scoutConversation(task, key) },

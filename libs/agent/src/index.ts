@@ -1,5 +1,7 @@
 export { Agent } from './agent';
 export type { Entry, Fact } from './conversation/facts';
 export { countTurns, pageOfTurns } from './conversation/turns';
-export { askAccess } from './model/access';
+export { type Access, askAccess } from './model/access';
+export { Allowance } from './trial/allowance';
+export { trial, type TrialJob, type TrialResult } from './trial/trial';
 export type * from './types';

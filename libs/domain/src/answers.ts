@@ -82,6 +82,8 @@ export const reportSchema = z.object({
 });
 export type Report = z.infer<typeof reportSchema>;
 
+export const scoutSchema = z.object({ answer: z.string().min(1).max(2000) });
+
 const feedback = text(8000).describe(
   'If approving, a sentence on what you verified, and after a trivial fix, on what you changed: the ' +
     'engineer reads it. Otherwise, for its author, each problem, its place and its fix.',

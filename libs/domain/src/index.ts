@@ -1,5 +1,6 @@
 export * from './access';
 export * from './admission';
+export * from './answer-schemas';
 export * from './answers';
 export * from './audit';
 export * from './board';

@@ -1,5 +1,6 @@
 export * from './checks';
 export * from './fitness';
+export * from './from-settings';
 export * from './log';
 export { RepositoryNotes } from './prompt/repository-notes';
 export * from './prompt/sections';

@@ -10,6 +10,7 @@ import { QueueBackend } from './queues/backend';
 import { LeavingWorker } from './queues/leaving-worker';
 import { OUTCOMES } from './queues/names';
 import { Queues } from './queues/queues';
+import { sandboxOf } from './from-settings';
 import { Affinity } from './step/affinity';
 import { Toolbox } from './step/context';
 import { IntakeParts } from './step/intake';
@@ -28,7 +29,7 @@ export class WorkerModule implements OnApplicationShutdown {
 
   /** The caller closes the backend, after everything that uses it has stopped. */
   static on(settings: Settings, backend: QueueBackend): DynamicModule {
-    const { dataDir, config, sandboxEnabled } = settings;
+    const { dataDir, config } = settings;
     const providers = [
       { provide: Settings, useValue: settings },
       { provide: QueueBackend, useValue: backend },
@@ -42,16 +43,7 @@ export class WorkerModule implements OnApplicationShutdown {
             maxIdleBytes: config.storage.idleBytes,
           }),
       },
-      {
-        provide: Sandbox,
-        useFactory: () =>
-          new Sandbox({
-            enabled: sandboxEnabled,
-            allowedHosts: config.sandbox.allowedHosts,
-            mirrors: config.sandbox.mirrors,
-            hidden: settings.privatePaths(),
-          }),
-      },
+      { provide: Sandbox, useFactory: () => sandboxOf(settings) },
       ...[
         Affinity,
         Fitness,

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../installation';
 import { addBoard } from './board';
+import { addDoctor } from './doctor';
 import { addFleet } from './fleet';
 import { addAccess } from './access';
 import { addResults } from './results';
@@ -36,6 +37,7 @@ export function program(): Command {
     .exitOverride();
 
   addRunning(echelon.commandsGroup('Start a run:'));
+  addDoctor(echelon);
   addSteering(echelon.commandsGroup('Follow and steer runs:'));
   addBoard(echelon.commandsGroup('Priorities:'));
   addSelfAudit(echelon.commandsGroup('Check what was decided for you:'));

@@ -9,7 +9,7 @@ import { isBusy } from './idle';
 import { clientsOf, gatewaysOf } from './roster';
 
 const HEALTH_TIMEOUT_MS = 10_000;
-const SET_A_KEY =
+export const SET_A_KEY =
   'ANTHROPIC_API_KEY is not set, and a run cannot call a model without it. Create a key at ' +
   'https://console.anthropic.com/settings/keys, then:\n  export ANTHROPIC_API_KEY=...';
 

@@ -2,14 +2,15 @@
 // it: a proxy may lack these routes, and an outage passes.
 import type Anthropic from '@anthropic-ai/sdk';
 import type { AgentOptions } from '../types';
-import { isApiError, keyRejected } from './errors';
+import { isApiError, keyRejected, quote } from './errors';
 import { IsolatedClient } from './send';
 
 export type Access =
   | { type: 'rejected'; reason: string }
   /** `unusable` are the models that the API has said that this key cannot call. */
   | { type: 'accepted'; unusable: string[] }
-  | { type: 'unknown' };
+  /** `outage` is set if the API gave no answer at all, or said that it is down. */
+  | { type: 'unknown'; outage?: string };
 
 const PAGE = 1000;
 const ANSWER_MS = 4000;
@@ -27,9 +28,14 @@ export async function askAccess(
     return await lookUp(client, models, signal);
   } catch (error) {
     // The type shows that the API itself has spoken, and not a proxy that guards unknown routes.
-    return isApiError(error) && error.type === 'authentication_error'
-      ? { type: 'rejected', reason: keyRejected(error, apiKey) }
-      : { type: 'unknown' };
+    if (isApiError(error) && error.type === 'authentication_error') {
+      return { type: 'rejected', reason: keyRejected(error, apiKey) };
+    }
+    if (deadline.signal.aborted) {
+      return { type: 'unknown', outage: `no answer within ${ANSWER_MS / 1000} s` };
+    }
+    const isOutage = !isApiError(error) || error.status === undefined || error.status > 501;
+    return { type: 'unknown', ...(isOutage && { outage: quote(error, apiKey) }) };
   } finally {
     clearTimeout(timer);
   }

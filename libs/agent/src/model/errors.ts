@@ -84,7 +84,7 @@ export function isApiError(error: unknown): error is APIError {
 const halted = (reason: string): Outcome => ({ type: 'halted', reason });
 
 /** A proxy's error page can be long, and can echo the request's headers. */
-function quote(error: unknown, apiKey: string): string {
+export function quote(error: unknown, apiKey: string): string {
   const message = error instanceof Error ? error.message : String(error);
   const key = apiKey.trim();
   const masked = key ? message.replaceAll(key, '[key]') : message;

@@ -143,16 +143,16 @@ const throwawayUi = z.object({
 
 const slideshow = z.object({ ...common, slides: z.array(slideSchema).min(1).max(20) });
 
-const SCHEMAS = { app, terminal, api, 'throwaway-ui': throwawayUi, slideshow };
+export const RECIPES = { app, terminal, api, 'throwaway-ui': throwawayUi, slideshow };
 
 type Kind = ShowcaseRequest['kind'];
 
 export type Recipe<K extends Kind = Kind> = {
-  [One in K]: { kind: One } & z.infer<(typeof SCHEMAS)[One]>;
+  [One in K]: { kind: One } & z.infer<(typeof RECIPES)[One]>;
 }[K];
 
 /** The plan has chosen the kind, so the model is not asked for it. */
 export function recipeSchema(kind: Kind): z.ZodType<Recipe> {
-  const schema: z.ZodType<object> = SCHEMAS[kind];
+  const schema: z.ZodType<object> = RECIPES[kind];
   return schema.transform((answer) => ({ ...answer, kind }) as Recipe);
 }

@@ -25,6 +25,7 @@ import type { Scenario, ScenarioAttempt } from './schema';
 import { searchesOf } from './searches';
 import { recipeOf } from './showcase';
 import { attemptOf, type Node } from './tree';
+import { trialReply } from './trial';
 import { askingOf, type Call, type Stage, stagesOf } from './work';
 
 /** What the request holds so far. */
@@ -40,6 +41,7 @@ export function followScenario(scenario: Scenario): Responder {
 
 function nextReply(scenario: Scenario, caller: Caller, params: CreateParams): Reply {
   const { step, node: id, version, attempt, risk } = caller;
+  if (step === 'doctor') return trialReply(params);
   if (step === null || id === null) {
     reject('The mock model picks its script by x-echelon-step and x-echelon-node. Send both.');
   }

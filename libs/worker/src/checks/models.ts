@@ -1,30 +1,40 @@
-import { askAccess } from '@echelon/agent';
-import { type Defect, unique } from '@echelon/domain';
+import { type Access, askAccess } from '@echelon/agent';
+import { type Defect, type Tier, unique } from '@echelon/domain';
 import { NO_KEY, type Settings } from '@echelon/settings';
+
+type ModelSettings = Pick<Settings, 'apiKey' | 'apiBaseUrl' | 'config' | 'tiers'>;
 
 /** A missing or rejected key, or else each of this process's tiers that has no usable model. */
 export async function checkModels(
-  settings: Pick<Settings, 'apiKey' | 'apiBaseUrl' | 'config' | 'tiers'>,
+  settings: ModelSettings,
   signal?: AbortSignal,
 ): Promise<Defect[]> {
-  const { apiKey, apiBaseUrl: baseUrl, config } = settings;
-  if (apiKey === null) return [{ check: 'key', message: NO_KEY }];
-
-  const chains = config.tiers
-    .filter(({ label }) => settings.tiers.includes(label))
-    .map(({ label, models }) => ({ tier: label, ids: models.map(({ id }) => id) }));
-  const models = unique(chains.flatMap(({ ids }) => ids));
-  const access = await askAccess({ apiKey, baseUrl }, models, signal);
+  const access = await accessOf(settings, signal);
+  if (access === null) return [{ check: 'key', message: NO_KEY }];
   if (access.type === 'unknown') return [];
   if (access.type === 'rejected') return [{ check: 'access', message: access.reason }];
+  return tiersOf(settings).flatMap((tier) => checkTier(tier, access.unusable) ?? []);
+}
 
-  return chains
-    .filter(({ ids }) => ids.every((id) => access.unusable.includes(id)))
-    .map(({ tier, ids }) => ({
-      check: 'models',
-      tier,
-      message:
-        `The API offers this key no model of tier "${tier}" (${ids.join(', ')}). Get the key ` +
-        'access to one of them, or list other models under "tiers" in the config file.',
-    }));
+/** What the API says of the key and of this process's models. Null without a key. */
+export async function accessOf(
+  settings: ModelSettings,
+  signal?: AbortSignal,
+): Promise<Access | null> {
+  const { apiKey, apiBaseUrl: baseUrl } = settings;
+  const models = unique(tiersOf(settings).flatMap((tier) => tier.models.map(({ id }) => id)));
+  return apiKey === null ? null : askAccess({ apiKey, baseUrl }, models, signal);
+}
+
+export function checkTier({ label: tier, models }: Tier, unusable: string[]): Defect | null {
+  const ids = models.map(({ id }) => id);
+  if (!ids.every((id) => unusable.includes(id))) return null;
+  const message =
+    `The API offers this key no model of tier "${tier}" (${ids.join(', ')}). Get the key ` +
+    'access to one of them, or list other models under "tiers" in the config file.';
+  return { check: 'models', tier, message };
+}
+
+function tiersOf({ config, tiers }: ModelSettings): Tier[] {
+  return config.tiers.filter(({ label }) => tiers.includes(label));
 }

@@ -4,6 +4,7 @@ import { Settings } from '@echelon/settings';
 import type { Lease } from '@echelon/store';
 import { AwakeTimer, type ProjectWorkspace } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
+import { agentOptionsOf } from '../from-settings';
 import { log } from '../log';
 import { equipped, projectOf, type RoleWorkspace } from './equipment';
 import { JournalStores, StepJournal } from './journal';
@@ -23,13 +24,7 @@ export class Toolbox {
     readonly resources: Resources,
     readonly stores: JournalStores,
   ) {
-    const { streamIdleSeconds, callSeconds } = settings.config.timeouts;
-    this.agent = new Agent({
-      apiKey: settings.apiKey ?? '',
-      baseUrl: settings.apiBaseUrl,
-      streamIdleMs: streamIdleSeconds * 1000,
-      callDeadlineMs: callSeconds * 1000,
-    });
+    this.agent = new Agent(agentOptionsOf(settings));
   }
 }
 

@@ -18,6 +18,16 @@ it.each([
     machine: { restriction: appArmor },
     fix: '`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`',
   },
+  {
+    symptom: refused,
+    machine: { restriction: appArmor },
+    fix: 'apparmor_restrict_unprivileged_userns=0 | sudo tee /etc/sysctl.d/',
+  },
+  {
+    symptom: { missing: ['socat'] },
+    machine: { install: 'apt-get install -y' },
+    fix: '`sudo apt-get update && sudo apt-get install -y bubblewrap',
+  },
   { symptom: refused, machine: { inContainer: true }, fix: '`docker run --security-opt' },
   { symptom: { failure: 'no space' }, machine: { inContainer: true }, fix: 'no space. To run' },
 ])('advises $fix', ({ symptom, machine, fix }) => {

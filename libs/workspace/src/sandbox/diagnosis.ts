@@ -59,6 +59,17 @@ export async function missingPrograms(): Promise<string[]> {
   return needed.filter((_, index) => !found[index]);
 }
 
+/** The shell line that installs what the sandbox lacks. Null if it lacks no program. */
+export async function sandboxInstall(): Promise<string | null> {
+  const missing = await missingPrograms();
+  return missing.length === 0 ? null : installLine(packagesFor(missing), await inspectMachine());
+}
+
+export async function gitInstall(): Promise<string> {
+  if (process.platform === 'darwin') return 'xcode-select --install';
+  return installLine(['git'], await inspectMachine());
+}
+
 export async function diagnose(symptom: Symptom): Promise<string> {
   return explain(symptom, await inspectMachine());
 }
@@ -73,10 +84,8 @@ export function explain(symptom: Symptom, machine: Machine): string {
 function causeAndFix(symptom: Symptom, machine: Machine): string {
   const sudo = machine.isRoot ? '' : 'sudo ';
   if ('missing' in symptom) {
-    const basics = symptom.missing.filter((name) => name === 'bash' || name === 'which');
-    const packages = ['bubblewrap', 'socat', 'ripgrep', ...basics].join(' ');
     const names = symptom.missing.join(' and ');
-    return `${names} cannot be found. Run \`${sudo}${machine.install} ${packages}\`.`;
+    return `${names} cannot be found. Run \`${installLine(packagesFor(symptom.missing), machine)}\`.`;
   }
 
   const failure = symptom.failure.replace(/\.$/, '');
@@ -90,7 +99,24 @@ function causeAndFix(symptom: Symptom, machine: Machine): string {
   }
   if (!machine.restriction) return `${failure}. It needs a kernel that allows user namespaces.`;
   const { cause, setting, allowing } = machine.restriction;
-  return `${cause} (${failure}). Run \`${sudo}sysctl -w ${setting}=${allowing}\`.`;
+  return (
+    `${cause} (${failure}). Run \`${sudo}sysctl -w ${setting}=${allowing}\`, which holds for ` +
+    'every program on this machine. To keep it after a restart, also run ' +
+    `\`echo ${setting}=${allowing} | ${sudo}tee /etc/sysctl.d/60-echelon.conf\`.`
+  );
+}
+
+function packagesFor(missing: string[]): string[] {
+  const basics = missing.filter((name) => name === 'bash' || name === 'which');
+  return ['bubblewrap', 'socat', 'ripgrep', ...basics];
+}
+
+function installLine(packages: string[], { install, isRoot }: Machine): string {
+  // A new machine or image has no package lists yet.
+  const refresh = install.startsWith('apt-get') ? ['apt-get update'] : [];
+  return [...refresh, `${install} ${packages.join(' ')}`]
+    .map((command) => (isRoot ? command : `sudo ${command}`))
+    .join(' && ');
 }
 
 async function inspectMachine(): Promise<Machine> {

@@ -1,2 +1,3 @@
 export { Sandbox, type RunOptions, type SandboxOptions } from './sandbox';
+export { gitInstall, sandboxInstall } from './diagnosis';
 export * from './hindrance';
