@@ -45,7 +45,7 @@ export function program(): Command {
   addAccess(echelon.commandsGroup('Access:'));
   addServing(echelon.commandsGroup('Servers:'));
   addFleet(echelon);
-  addOperating(echelon.commandsGroup('Stored runs:'));
   addWebhooks(echelon);
+  addOperating(echelon.commandsGroup('Stored runs:'));
   return echelon.helpCommand(false);
 }
