@@ -7,6 +7,7 @@ import {
   type Priority,
   runName,
   type Stall,
+  STALL_WORDS,
 } from '@echelon/domain';
 import type { Hint } from './hint';
 import { commands } from './next-steps';
@@ -16,12 +17,6 @@ import { duration, oneLine, type Paint } from './text';
 
 const MAX_TITLE_LENGTH = 40;
 const MAX_STALLS = 20;
-
-const STALLS: Record<Stall['state'], string> = {
-  'never-claimed': 'has never been claimed',
-  'queued-again': 'waits to be claimed again',
-  silent: 'has a worker, but has stored nothing',
-};
 
 export function priorityLines(priorities: Priority[]): string {
   return priorities
@@ -97,7 +92,7 @@ function stallLines(stalled: Stall[]): string[] {
     .map(
       ({ runId, nodeId, kind, queue, state, minutes }) =>
         `Stalled for ${duration(minutes)} in ${runName(runId)}: the ${kind} step of ${nodeId}, ` +
-        `on ${queue}, ${STALLS[state]}.`,
+        `on ${queue}, ${STALL_WORDS[state]}.`,
     );
   const rest = stalled.length - MAX_STALLS;
   return rest > 0 ? [...lines, `And ${rest} more. --json lists them all.`] : lines;

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { WhyWaiting } from '../board/why-waiting';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
 import { Notice } from '../ui/states';
@@ -14,7 +15,11 @@ export function Desk(): ReactNode {
   const hasReason = view.reason !== null && !items.some(({ kind }) => kind === 'budget');
   return (
     <div className="desk">
-      {hasReason && <Notice tone={run.end ? 'danger' : 'warning'}>{view.reason}</Notice>}
+      {run.end || run.pause ? (
+        hasReason && <Notice tone={run.end ? 'danger' : 'warning'}>{view.reason}</Notice>
+      ) : (
+        <WhyWaiting />
+      )}
       {view.status === 'succeeded' && (place.view === 'tree' || place.view === 'graph') && (
         <Notice tone="success">
           Delivered to <code>{view.branch}</code>.{' '}

@@ -33,6 +33,7 @@ export function Question({
       {isAbout(item, 'question') && (
         <p className="muted">Why you are asked: {item.about.unmet.join(' ')}</p>
       )}
+      {isAbout(item, 'board') && <p className="muted">The run does not wait for your answer.</p>}
       {options.length > 0 ? (
         <div className="choices" role="radiogroup" aria-label={label}>
           {options.map((option) => (
@@ -51,12 +52,14 @@ export function Question({
               hint={option === recommended ? reason : undefined}
             />
           ))}
-          <input
-            aria-label={other}
-            placeholder={other}
-            value={own}
-            onChange={({ target }) => fill({ note: target.value })}
-          />
+          {!isAbout(item, 'board') && (
+            <input
+              aria-label={other}
+              placeholder={other}
+              value={own}
+              onChange={({ target }) => fill({ note: target.value })}
+            />
+          )}
         </div>
       ) : (
         <>

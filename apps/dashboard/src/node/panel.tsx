@@ -4,6 +4,7 @@ import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { AttentionCard } from '../attention/card';
 import { isRunWide } from '../attention/needs';
+import { uncoveredReasons, WhyWaiting } from '../board/why-waiting';
 import { NodeDiff } from '../diff/node-diff';
 import { NodePreview } from '../result/previews';
 import { useRun } from '../run/live-run';
@@ -19,7 +20,7 @@ import { Transcript } from './transcript';
 import { EndedBy, Versions } from './versions';
 
 export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
-  const { run, nodes } = useRun();
+  const { run, view, nodes } = useRun();
   const place = usePlace();
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -29,6 +30,8 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
   const versions = versionsOf(run, nodeId);
   const shown = versions.find(({ version }) => `${version}` === place.version) ?? versions.at(-1);
   const line = shown?.ending ? undefined : nodes.get(nodeId);
+  // A notice below has that reason, which is too long for the header.
+  const isUncovered = uncoveredReasons(run, view, nodeId).length > 0;
   const items = [...run.attention.values()].filter(
     (item) => item.nodeId === nodeId && !isRunWide(item),
   );
@@ -62,7 +65,9 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
         {line && (
           <div className="meta">
             <StatusPill status={line.status} />
-            {line.status !== 'stuck' && detailOf(line, run)?.replace(/^waiting /, '')}
+            {line.status !== 'stuck' &&
+              !isUncovered &&
+              detailOf(line, run)?.replace(/^waiting /, '')}
             <Tier name={line.tier} />
             <Gates gates={line.gates} />
             <Tries node={line} />
@@ -80,6 +85,7 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
             )}
           </Notice>
         )}
+        {line && <WhyWaiting nodeId={nodeId} />}
         {line && items.map((item) => <AttentionCard key={item.id} item={item} />)}
       </div>
       {shown ? (

@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Clock, Ellipsis, FolderGit2, ListChecks, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useGoToAttention } from '../attention/badge';
+import { RunPriority } from '../board/priority-choice';
 import { useClient, useWhyNot } from '../shell/session';
 import { ConfirmCancel } from '../ui/confirm-cancel';
 import { counted, duration, repoName, useNow } from '../ui/format';
@@ -52,6 +53,7 @@ export function RunHeader(): ReactNode {
             </span>
           )}
           <Elapsed />
+          <RunPriority />
         </div>
       </div>
       <CostBar />

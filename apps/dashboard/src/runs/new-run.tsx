@@ -2,6 +2,7 @@ import { DEFAULT_CONCURRENCY, runInputSchema, type RunRequest } from '@echelon/d
 import { useMutation } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { PriorityField } from '../board/priority-choice';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
 import { useDraft } from '../ui/draft';
@@ -23,7 +24,7 @@ const COUNTS = {
 type Count = keyof typeof COUNTS;
 type Numeric = Count | 'budgetUsd' | 'budgetMinutes';
 type Flag = 'interactive' | 'approvePlan' | 'previews' | 'poll';
-type Typed = Numeric | 'prompt' | 'repo' | 'ref' | 'approvalPolicy';
+type Typed = Numeric | 'prompt' | 'repo' | 'ref' | 'priority' | 'approvalPolicy';
 type Values = Partial<Record<Typed, string> & Record<Flag, boolean>>;
 
 export function NewRun(): ReactNode {
@@ -87,6 +88,7 @@ export function NewRun(): ReactNode {
                 <input type="number" min="0" step="any" placeholder="20" {...typed('budgetUsd')} />
               </Field>
             </div>
+            <PriorityField {...typed('priority')} />
             <Option
               label="Ask me questions, and let me approve the goal"
               hint="Otherwise the recommended answers are taken, and listed as assumptions."

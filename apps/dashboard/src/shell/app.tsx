@@ -2,12 +2,14 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { Compass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Route, Switch } from 'wouter';
+import { BoardPage } from '../board/board-page';
 import { SelfAuditPage } from '../calls/self-audit';
 import { RunPage } from '../run/run-page';
 import { NewRun } from '../runs/new-run';
 import { RunList } from '../runs/run-list';
 import { Boundary } from '../ui/boundary';
 import { Empty, Loading } from '../ui/states';
+import { WorkersPage } from '../workers/workers-page';
 import { Page } from './page';
 import { queries } from './queries';
 import { ClientContext, useSession } from './session';
@@ -33,6 +35,8 @@ function Routes(): ReactNode {
         <Route path="/" component={RunList} />
         <Route path="/runs" component={RunList} />
         <Route path="/new" component={NewRun} />
+        <Route path="/board" component={BoardPage} />
+        <Route path="/workers" component={WorkersPage} />
         <Route path="/self-audit" component={SelfAuditPage} />
         <Route path="/runs/:id/:view?">{({ id }) => <RunPage key={id} id={id} />}</Route>
         <Page title="Not found">

@@ -1,4 +1,4 @@
-import { Bell, Check, Settings2 } from 'lucide-react';
+import { Bell, Check, Menu as MenuIcon, Settings2 } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -7,7 +7,7 @@ import { useNotificationOffer } from './notifications';
 import { signOut, useSession } from './session';
 import { applyTheme, chosenTheme, THEMES } from './theme';
 
-const SECTIONS = { '/self-audit': 'Self-audit' };
+const SECTIONS = { '/board': 'Board', '/workers': 'Workers', '/self-audit': 'Self-audit' };
 
 interface Props {
   title: string;
@@ -21,7 +21,7 @@ interface Props {
 
 export function Page({ title, crumb, count = 0, isOffline, children }: Props): ReactNode {
   const offer = useNotificationOffer();
-  const [location] = useLocation();
+  const [location, navigate] = useLocation();
   const session = useSession();
   const identity = session.state === 'signed-in' ? session.identity : null;
   return (
@@ -36,13 +36,22 @@ export function Page({ title, crumb, count = 0, isOffline, children }: Props): R
           <Link href="/">Runs</Link>
           {crumb && <span className="clip">{crumb}</span>}
         </nav>
-        <nav aria-label="Sections" className="sections-nav">
+        <nav aria-label="Sections" className="sections-nav wide-only">
           {Object.entries(SECTIONS).map(([href, name]) => (
             <Link key={href} href={href} aria-current={href === location ? 'page' : undefined}>
               {name}
             </Link>
           ))}
         </nav>
+        <span className="narrow-only">
+          <Menu label="Sections" icon={MenuIcon}>
+            {Object.entries(SECTIONS).map(([href, name]) => (
+              <MenuItem key={href} onSelect={() => navigate(href)}>
+                {name}
+              </MenuItem>
+            ))}
+          </Menu>
+        </span>
         {offer && (
           <button
             className="button quiet"

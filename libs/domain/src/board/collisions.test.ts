@@ -39,6 +39,14 @@ describe('staggering', () => {
     expect(floor.beat()).toEqual([]);
   });
 
+  it('says which of the work has started, when it holds the rest', () => {
+    const floor = new Floor();
+    for (const id of ['a', 'b']) floor.add(id, ['x', 'y'], { maxConcurrency: 1 });
+    expect(assess(floor.board).findings.at(-1).message).toBe(
+      'This run and run a both change x, y. The work on x has started, so it cannot be held.',
+    );
+  });
+
   it('holds nothing behind a run that is paused', () => {
     const { floor, a } = pair('x', 'x');
     a.send({ type: 'pause' });

@@ -68,10 +68,12 @@ function collision(run: BoardRun, ahead: BoardRun): Assessment {
     recommended: OPTION.carryOn,
     reason: 'Each run delivers a branch of its own, so a conflict can be settled when you merge.',
   };
-  const isUnderWay = leaves.some(({ isStarted }) => isStarted);
+  const started = leaves.filter(({ isStarted }) => isStarted);
+  const isUnderWay = started.length > 0;
+  const work = started.length < leaves.length ? `The work on ${pathsOf(started)}` : 'That work';
   const finding = {
     ...{ runId: run.id, kind: 'collision' as const },
-    message: both(leaves) + (isUnderWay ? ' That work has started, so it cannot be held.' : ''),
+    message: both(leaves) + (isUnderWay ? ` ${work} has started, so it cannot be held.` : ''),
     ...(isUnderWay && { ask: { finding: FINDING.collision(ahead.id), choices } }),
   };
   return { findings: [finding], acts: toHold.length > 0 ? [hold] : [] };

@@ -25,6 +25,12 @@ export const stallSchema = z.object({
 });
 export type Stall = z.infer<typeof stallSchema>;
 
+export const STALL_WORDS: Record<Stall['state'], string> = {
+  'never-claimed': 'has never been claimed',
+  'queued-again': 'waits to be claimed again',
+  silent: 'has a worker, but has stored nothing',
+};
+
 /** The steps that have made no progress for `stallMinutes`, the longest first. */
 export function stallsOf(
   runs: readonly Run[],

@@ -1,6 +1,6 @@
 // Who has the slots at this moment. It is shown, and no rule reads it.
 import { z } from 'zod';
-import { nodeOf, ROOT, type Run } from '../run/state';
+import { nodeOf, ROOT, type Run, RUN_STATUSES } from '../run/state';
 import { type Board, unheldOf } from './board';
 import { concurrencyOf } from './measures';
 import { queueOf } from './order';
@@ -16,7 +16,7 @@ export const usageSchema = z.object({
       z.object({
         id: z.string(),
         title: z.string(),
-        status: z.string(),
+        status: z.enum(RUN_STATUSES),
         priority: z.string().nullable(),
         rank: z.int().nullable().describe('From 0. Null if it serves no current priority.'),
         busy,
@@ -24,6 +24,9 @@ export const usageSchema = z.object({
         ready: z.int().describe('Leaves that only its concurrency keeps back.'),
         concurrency: z.int(),
         isLent: z.boolean().describe('A beat has raised its concurrency.'),
+        questions: z
+          .int()
+          .describe('Findings that a person has been asked about, and has not answered.'),
         holds: z.array(z.object({ behind: z.string(), nodeIds: z.array(z.string()) })),
       }),
     )
@@ -58,7 +61,7 @@ export function usageOf(
         ...{ id, title: nodeOf(run, ROOT).title, status, priority, rank },
         ...count([...run.steps.values()]),
         ...{ ready: unheldOf(each).length, concurrency: concurrencyOf(run) },
-        ...{ isLent: lent !== null, holds },
+        ...{ isLent: lent !== null, questions: each.raised.length, holds },
       };
     }),
   };

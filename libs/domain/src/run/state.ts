@@ -114,7 +114,15 @@ export function nodeOf(run: Run, id: string): Node {
   return node;
 }
 
-export type RunStatus = 'running' | 'waiting' | 'paused' | End['status'];
+export const RUN_STATUSES = [
+  'running',
+  'waiting',
+  'paused',
+  'succeeded',
+  'failed',
+  'cancelled',
+] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
 
 export function runStatus(run: Run): RunStatus {
   if (run.end) return run.end.status;

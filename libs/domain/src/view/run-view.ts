@@ -10,7 +10,7 @@ import { forecastOf } from '../plan/forecast';
 import { publicId, skippedNodes } from '../plan/seams';
 import { diffstatSchema } from '../revision';
 import { attentionSchema } from '../run/attention';
-import { clocksAt, nodeOf, ROOT, type Run, runStatus } from '../run/state';
+import { clocksAt, nodeOf, ROOT, type Run, RUN_STATUSES, runStatus } from '../run/state';
 import { scoresOf, scoresSchema } from '../score/run-scores';
 import { callSchema } from '../self-audit/call';
 import { caveatsOf, waiverSchema, waiversOf } from './caveats';
@@ -19,7 +19,7 @@ import { nodeViewSchema, viewNodes } from './node-view';
 export const runSummarySchema = z.object({
   id: z.string(),
   title: z.string(),
-  status: z.enum(['running', 'waiting', 'paused', 'succeeded', 'failed', 'cancelled']),
+  status: z.enum(RUN_STATUSES),
   reason: z
     .string()
     .nullable()
