@@ -77,7 +77,9 @@ it('lets each scope use these routes, and no other', async () => {
 
   expect(routes.length - reads.length).toBeGreaterThan(12);
   expect(await openTo(await holder('read'))).toEqual(read.sort());
-  expect(await openTo(await holder('agent'))).toEqual([...read, 'POST /v1/runs'].sort());
+  expect(await openTo(await holder('agent'))).toEqual(
+    [...read, 'POST /v1/runs', 'POST /v1/bases/lookup', 'PUT /v1/bases/{commit}'].sort(),
+  );
   expect(await openTo(await holder('full'))).toEqual(routes.toSorted());
 });
 

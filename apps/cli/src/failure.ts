@@ -7,8 +7,8 @@ import { tell } from './view/output';
 import { plain } from './view/text';
 
 const TOKEN_FIX =
-  'The gateway did not accept the token. It may have been revoked. Set ECHELON_TOKEN to one ' +
-  'that the gateway takes, such as the file named "token" in its data folder.';
+  'The gateway did not accept the token. It may have been revoked. Run `echelon login URL` again, ' +
+  'or set ECHELON_TOKEN to one that it takes, such as the file named "token" in its data folder.';
 
 /** Tells the person why a command failed, and gives the exit code for it. */
 export function reportFailure(error: unknown): ExitCode {

@@ -1,10 +1,12 @@
 import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
-import { type Attention, isAbout, type RunView, shortId } from '@echelon/domain';
+import { type Attention, isAbout, messageOf, type RunView, shortId } from '@echelon/domain';
 import { saveBundle } from './bundle';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
+import { fetchBranches, hasBranches } from './remote/fetch-branches';
+import { uploadedFrom } from './remote/uploads';
 import { dashboardLink } from './sign-in-link';
-import { Interrupted } from './signals';
+import { Interrupted, unlessAborted } from './signals';
 import { type Connection, isOnBackgroundStack } from './stack/connect';
 import { boardNote } from './view/board';
 import type { Hint } from './view/hint';
@@ -53,8 +55,9 @@ export async function followAndReport(
     },
   );
 
-  const { view, run } = last;
-  const needsBundle = view.status === 'succeeded' && !run.isLocal;
+  const fetched = await fetchUpload(connection, last.view, signal);
+  const view = fetched ?? last.view;
+  const needsBundle = view.status === 'succeeded' && !last.run.isLocal && !fetched;
   const bundle = needsBundle ? await saveBundle(await client.bundle(id), id, dataDir) : null;
   const poll = view.attention.find((item) => mayAsk && item.kind === 'poll');
   const rest = { ...view, attention: view.attention.filter((item) => item !== poll) };
@@ -136,4 +139,20 @@ export function conclude(view: RunView, closing: string[], asJson: boolean): Exi
   (asJson ? tell : print)(`\n${[...report(view, paint), ...closing].join('\n\n')}`);
   if (asJson) printJson(view);
   return EXIT_CODES[view.status];
+}
+
+/** Null unless the run was uploaded from here, and its branches have now come back. */
+async function fetchUpload(
+  { client, dataDir, hint }: Connection,
+  view: RunView,
+  signal: AbortSignal,
+): Promise<RunView | null> {
+  const repo = hasBranches(view) && (await uploadedFrom(dataDir, view.id));
+  if (!repo) return null;
+  return unlessAborted(signal, fetchBranches(client, view, repo)).catch((error: unknown) => {
+    const problem = `The work is kept on the gateway, but was not fetched. ${messageOf(error)}`;
+    tell(commands(`warning: ${oneLine(problem)}\nTo try again:`, [hint('fetch', view.id)]));
+    signal.throwIfAborted();
+    return null;
+  });
 }

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { Settings } from '@echelon/settings';
-import { SignIns, Tokens } from '@echelon/store';
+import { Packs, SignIns, Tokens } from '@echelon/store';
 import { stepProviders } from '@echelon/worker';
+import { Repositories } from '@echelon/workspace';
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { Keyring } from './access/keyring';
@@ -21,6 +23,7 @@ import { Audience } from './dashboard/audience';
 import { DeliverHandler } from './deliver.handler';
 import { StrandedSteps } from './fleet/stranded-steps';
 import { ArtifactsController } from './http/artifacts.controller';
+import { BasesController } from './http/bases.controller';
 import { CommandsController } from './http/commands.controller';
 import { HealthController } from './http/health.controller';
 import { NodesController } from './http/nodes.controller';
@@ -49,6 +52,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
 @Module({
   controllers: [
     RunsController,
+    BasesController,
     NodesController,
     CommandsController,
     SelfAuditController,
@@ -105,6 +109,17 @@ export class GatewayModule {
           provide: PreviewLinks,
           inject: [Tokens],
           useFactory: (tokens: Tokens) => new PreviewLinks(token, tokens),
+        },
+        {
+          provide: Repositories,
+          inject: [Packs],
+          useFactory: (store: Packs) =>
+            new Repositories({
+              dir: join(settings.dataDir, 'imports'),
+              store,
+              access: settings.repositoryAccess,
+              maxBytes: settings.config.limits.repositoryMb * 2 ** 20,
+            }),
         },
         ...stepProviders('gateway', [DeliverHandler], settings),
         ...webhookProcessors(settings),

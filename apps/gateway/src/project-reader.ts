@@ -5,14 +5,17 @@ import {
   type Project,
   PROJECT_FILE,
   NO_PROJECT,
+  type Upload,
 } from '@echelon/domain';
 import { MAKE_A_KEY, parseProjectFile, Settings } from '@echelon/settings';
 import { Packs } from '@echelon/store';
 import {
-  gatherBaggage,
+  type Baggage,
+  baggageOf,
   type ImportedRepository,
   MAX_PROJECT_FILE_BYTES,
   projectFileDrift,
+  readBroughtFiles,
   RepositoryError,
   seal,
   Workspaces,
@@ -32,6 +35,7 @@ export class ProjectReader {
   async read(
     runId: string,
     imported: ImportedRepository,
+    upload?: Upload,
   ): Promise<{ project: Project; notices: string[] }> {
     const { base, repo, isLocal } = imported;
     const text = await this.workspaces.readFile(base, PROJECT_FILE, MAX_PROJECT_FILE_BYTES + 4);
@@ -47,23 +51,18 @@ export class ProjectReader {
     const declared = parseProjectFile(text);
     if ('problems' in declared) throw broken(declared.problems);
     const { project, bring } = declared;
-    const brought = await this.store(`baggage/${runId}`, imported, bring);
+    const files = isLocal
+      ? await readBroughtFiles(repo, bring.files)
+      : bring.files.flatMap((path) => upload?.files.find((file) => file.path === path) ?? []);
+    const baggage = baggageOf(files, this.variables(bring.variables));
+    const brought = await this.store(`baggage/${runId}`, base, baggage);
     return {
       project: { ...project, brought },
-      notices: [...notices, ...missing(bring, brought, isLocal)],
+      notices: [...notices, ...missing(bring, brought, isLocal || Boolean(upload))],
     };
   }
 
-  private async store(
-    key: string,
-    { repo, isLocal, base }: ImportedRepository,
-    bring: Declared['bring'],
-  ): Promise<Brought | null> {
-    const baggage = await gatherBaggage(
-      repo,
-      isLocal ? bring.files : [],
-      this.variables(bring.variables),
-    );
+  private async store(key: string, base: string, baggage: Baggage): Promise<Brought | null> {
     const files = baggage.files.map(({ path }) => path);
     const variables = Object.keys(baggage.variables);
     if (files.length + variables.length === 0) return null;
@@ -101,8 +100,8 @@ export class ProjectReader {
   }
 }
 
-function missing(asked: Declared['bring'], brought: Brought | null, isLocal: boolean): string[] {
-  const why = isLocal ? 'does not exist' : 'cannot come from a repository that is given by URL';
+function missing(asked: Declared['bring'], brought: Brought | null, isFolder: boolean): string[] {
+  const why = isFolder ? 'does not exist' : 'cannot come from a repository that is given by URL';
   return [
     ...asked.files
       .filter((path) => !brought?.files.includes(path))

@@ -10,7 +10,7 @@ import {
   type RunInput,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { Packs, Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
+import { Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
 import {
   type ImportedRepository,
   Repositories,
@@ -25,8 +25,6 @@ import { ProjectReader } from './project-reader';
 /** Turns a request into a run. All that can be wrong with it shows here, before any money is spent. */
 @Injectable()
 export class Submissions {
-  private readonly repositories: Repositories;
-
   constructor(
     private readonly settings: Settings,
     private readonly runs: Runs,
@@ -35,14 +33,8 @@ export class Submissions {
     private readonly coordinator: Coordinator,
     private readonly projects: ProjectReader,
     private readonly made: MadeRepositories,
-    store: Packs,
-  ) {
-    this.repositories = new Repositories({
-      dir: join(settings.dataDir, 'imports'),
-      store,
-      access: settings.repositoryAccess,
-    });
-  }
+    private readonly repositories: Repositories,
+  ) {}
 
   /** Gives the run's id. */
   submit(input: RunInput, idempotencyKey: string | null, actor: string): Promise<string | Refusal> {
@@ -61,7 +53,7 @@ export class Submissions {
     const earlier = await this.earlier(request);
     if (earlier) return earlier;
 
-    const { prompt, repo, ref, budgetUsd, budgetMinutes, ...options } = input;
+    const { prompt, repo, ref, upload, budgetUsd, budgetMinutes, ...options } = input;
     const { ceilings, ladder, scoring } = this.settings.config;
     const budget = openingBudget({ budgetUsd, budgetMinutes }, ceilings);
     if ('refused' in budget) return budget;
@@ -71,8 +63,10 @@ export class Submissions {
     if (unfit) return unfit;
 
     const id = randomUUID();
-    const imported = await this.import(id, repo, ref);
-    const { project, notices } = await this.projects.read(id, imported);
+    const imported = upload
+      ? await this.repositories.importUpload(upload, { repo, ref })
+      : await this.import(id, repo, ref);
+    const { project, notices } = await this.projects.read(id, imported, upload);
     imported.notices.push(...notices);
 
     const spec = { id, prompt, ...imported, project, options, ladder, scoring };
@@ -115,7 +109,8 @@ export class Submissions {
 /** Of the request without its secrets, which could be guessed at from a stored hash. */
 function hashOf(input: RunInput): string {
   const repo = input.repo && withoutLogin(input.repo);
+  const upload = input.upload && { ...input.upload, files: [] };
   return createHash('sha256')
-    .update(JSON.stringify({ ...input, repo }))
+    .update(JSON.stringify({ ...input, repo, upload }))
     .digest('hex');
 }

@@ -16,6 +16,7 @@ import {
   type TranscriptPage,
 } from '@echelon/domain';
 import { AccessClient } from './access';
+import { BasesClient } from './bases';
 import { BoardClient } from './board';
 import { UnreachableError } from './errors';
 import { FleetClient } from './fleet';
@@ -42,6 +43,7 @@ export class Client {
   readonly access: AccessClient;
   readonly partial: PartialClient;
   readonly operations: OperationsClient;
+  readonly bases: BasesClient;
   readonly selfAudit: SelfAuditClient;
   readonly webhooks: WebhooksClient;
   private readonly api: Transport;
@@ -54,6 +56,7 @@ export class Client {
     this.access = new AccessClient(this.api);
     this.partial = new PartialClient(this.api);
     this.operations = new OperationsClient(this.api);
+    this.bases = new BasesClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
     this.webhooks = new WebhooksClient(this.api);
   }

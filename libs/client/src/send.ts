@@ -5,6 +5,7 @@ const TIMEOUT_MS = 30_000;
 
 export interface Request {
   method?: 'POST' | 'PUT' | 'DELETE';
+  /** A Blob goes as it is, and anything else as JSON. */
   body?: object;
   headers?: Record<string, string>;
   timeoutMs?: number;
@@ -25,7 +26,10 @@ export async function send<T>(
     const response = await fetch(url + path, {
       method,
       headers: { ...(body && { 'content-type': 'application/json' }), ...headers },
-      body: body && JSON.stringify(body),
+      // To be able to follow a redirect, fetch would keep the whole body in memory.
+      ...(body instanceof Blob
+        ? { body, redirect: 'error' }
+        : { body: body && JSON.stringify(body) }),
       signal: AbortSignal.timeout(timeoutMs),
     });
     if (response.ok) return await read(response);

@@ -21,6 +21,7 @@ export type Identity = z.infer<typeof identitySchema>;
 
 export const meSchema = identitySchema.extend({
   origin: z.string().describe('What links start with: the public URL, if there is one.'),
+  machine: z.string().describe("The same for processes that see the gateway's files."),
 });
 export type Me = z.infer<typeof meSchema>;
 

@@ -66,3 +66,4 @@ export * from './view/transcript';
 export * from './view/timeline';
 export * from './webhook';
 export * from './wire';
+export * from './upload';

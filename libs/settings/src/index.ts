@@ -6,3 +6,4 @@ export * from './setup-error';
 export { tokenFrom } from './token';
 export { parseYaml } from './yaml';
 export { type Endpoint, webhookVariable } from './webhooks';
+export { machineId } from './machine';

@@ -1,6 +1,7 @@
 // The prompts. They draw on stderr, make their text safe, and go away when their signal aborts.
 import { createPrompt, ExitPromptError, useKeypress, usePrefix, useState } from '@inquirer/core';
 import input from '@inquirer/input';
+import password from '@inquirer/password';
 import select from '@inquirer/select';
 import { Interrupted } from '../signals';
 import { block, pageFor } from '../view/page';
@@ -55,6 +56,11 @@ export class Prompts {
     const config = { message: oneLine(message), default: oneLine(preset), validate };
     const text = await this.show((context) => input(config, context), false);
     return text === config.default ? preset : text;
+  }
+
+  secret(message: string): Promise<string> {
+    const config = { message: oneLine(message), mask: true };
+    return this.show((context) => password(config, context), true);
   }
 
   /** One key, with no Enter. Empty for a key that types nothing. */

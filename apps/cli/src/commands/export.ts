@@ -1,5 +1,7 @@
 import { saveBundle } from '../bundle';
 import { EXIT, type ExitCode } from '../exit';
+import { fetchInto } from '../remote/fetch-branches';
+import { uploadedFrom } from '../remote/uploads';
 import { unlessAborted } from '../signals';
 import { takeBranch } from '../view/next-steps';
 import { print, printJson } from '../view/output';
@@ -11,12 +13,16 @@ export async function exportRun(id: string, flags: RunFlags): Promise<ExitCode> 
   const { connection, signal, run } = await openRun(id, flags);
   const { client, dataDir } = connection;
   const partial = await unlessAborted(signal, client.partial.export(run.id));
-  const { branch, included, missing, warnings } = partial;
-  const bundle = partial.isLocal
-    ? null
-    : await saveBundle(await client.partial.bundle(run.id), `${run.id}-partial`, dataDir);
+  const { included, missing, warnings } = partial;
+  const download = (): Promise<Blob> => client.partial.bundle(run.id);
+  const repo = await uploadedFrom(dataDir, run.id);
+  const { branch } = repo ? await fetchInto(repo, { ...partial, bundle: download }) : partial;
+  const bundle =
+    partial.isLocal || repo
+      ? null
+      : await saveBundle(await download(), `${run.id}-partial`, dataDir);
   if (flags.json) {
-    printJson({ ...partial, bundle });
+    printJson({ ...partial, branch, bundle });
     return EXIT.ok;
   }
 

@@ -6,6 +6,7 @@ import { SetupError } from '@echelon/settings';
 import type { ExitCode } from '../exit';
 import { canAsk, followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
+import { submitRun } from '../remote/submit';
 import { Interrupted, interruption, unlessAborted } from '../signals';
 import { connect } from '../stack/connect';
 import { tell } from '../view/output';
@@ -40,13 +41,15 @@ export async function run(
     needsKey: true,
     checkLocally: () => checkRepository(input),
   });
-  const submitted = await unlessAborted(signal, connection.client.submit(input)).catch(
-    (error: unknown) => {
+  const onUpload = (bytes: number): void => tell(`Uploading ${sizeOf(bytes)}…`);
+  const submitted = await unlessAborted(signal, submitRun(connection, input, onUpload)).catch(
+    async (error: unknown) => {
       if (error instanceof Interrupted) {
         tell(`\nThe run may have been submitted. To see: ${connection.hint('list')}`);
+        throw error;
       }
-      const fields = error instanceof ProblemError && error.problem.errors;
-      throw fields ? badFields(fields) : error;
+      if (!(error instanceof ProblemError)) return asBadField(error);
+      throw error.problem.errors ? badFields(error.problem.errors) : error;
     },
   );
   // Someone who asks for approvals expects to give them, even with --yes.
@@ -80,8 +83,15 @@ function locate(repo: string): string {
 
 async function checkRepository({ repo, ref }: RunInput): Promise<void> {
   if (repo === undefined || !isAbsolute(repo)) return;
-  const { findLocalStart, RepositoryError } = await import('@echelon/workspace');
-  await findLocalStart(repo, ref).catch((error: unknown) => {
-    throw error instanceof RepositoryError ? badFields([error]) : error;
-  });
+  const { findLocalStart } = await import('@echelon/workspace');
+  await findLocalStart(repo, ref).catch(asBadField);
+}
+
+async function asBadField(error: unknown): Promise<never> {
+  const { RepositoryError } = await import('@echelon/workspace');
+  throw error instanceof RepositoryError ? badFields([error]) : error;
+}
+
+function sizeOf(bytes: number): string {
+  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 }

@@ -1,10 +1,31 @@
 import { type Command, Option } from 'commander';
 import { filled } from '../parsers';
-import { dataDir, examples, lazily } from './options';
+import { dataDir, examples, lazily, onRun } from './options';
 
 const tokens = (): Promise<typeof import('../commands/token')> => import('../commands/token');
+const logins = (): Promise<typeof import('../commands/login')> => import('../commands/login');
 
 export function addAccess(echelon: Command): void {
+  echelon
+    .command('login')
+    .summary('use a gateway on another machine from now on')
+    .description(
+      'Keeps a token for a gateway, which later commands then use. It asks for the token, or reads ' +
+        'it from standard input. With no URL, it says who you are logged in as.',
+    )
+    .argument('[url]', "the gateway's address", filled)
+    .addOption(dataDir())
+    .addHelpText('after', examples('login https://echelon.example.com < token-file'))
+    .action(lazily(async () => (await logins()).login));
+  echelon
+    .command('logout')
+    .description('forget the login, and go back to the local stack')
+    .addOption(dataDir())
+    .action(lazily(async () => (await logins()).logout));
+  onRun(echelon, 'fetch', "bring a run's branches into a local repository")
+    .option('--repo <path>', 'the repository (default: the one uploaded, or else this one)', filled)
+    .action(lazily(async () => (await import('../commands/fetch')).fetch));
+
   const token = echelon
     .command('token')
     .description("make, list and revoke the gateway's named tokens");

@@ -1,5 +1,6 @@
 import { Client } from '@echelon/client';
 import { dataDirFrom, Settings, SetupError, tokenFrom } from '@echelon/settings';
+import { type Remote, remoteGateway } from '../remote/address';
 import { type Hint, hintFor } from '../view/hint';
 import { tell } from '../view/output';
 import { awaitGateway, type LiveGateway, startBackground, stopStack } from './background';
@@ -28,7 +29,7 @@ export interface Purpose {
   checkLocally?: () => Promise<void>;
 }
 
-/** Reaches ECHELON_URL, or else the data folder's gateway, which is started if none is up. */
+/** Reaches ECHELON_URL or the login's gateway, or else the data folder's gateway, which is started if none is up. */
 export async function connect(
   dataDirFlag: string | undefined,
   signal: AbortSignal,
@@ -36,8 +37,8 @@ export async function connect(
 ): Promise<Connection> {
   const dataDir = dataDirFrom(dataDirFlag, process.env);
   const hint = hintFor(dataDirFlag);
-  const url = process.env.ECHELON_URL?.trim();
-  const client = url ? await remote(url, dataDir) : await local(dataDir, hint, signal, purpose);
+  const elsewhere = remoteGateway(dataDir, process.env);
+  const client = elsewhere ? await remote(elsewhere) : await local(dataDir, hint, signal, purpose);
   return { client, hint, dataDir };
 }
 
@@ -54,28 +55,13 @@ export function isOnBackgroundStack({ client, dataDir }: Connection): boolean {
   return gateways.some(({ url, isBackground }) => isBackground && url === client.url);
 }
 
-async function remote(url: string, dataDir: string): Promise<Client> {
-  const address = URL.canParse(url) ? new URL(url) : null;
-  if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password) {
-    throw new SetupError(
-      'ECHELON_URL must be a URL such as http://127.0.0.1:7433, with no password. Fix or unset it.',
-    );
-  }
-  // The data folder's token is for this machine, and is never sent to another.
-  const isHere = ['127.0.0.1', 'localhost', '[::1]'].includes(address.hostname);
-  if (!isHere && !process.env.ECHELON_TOKEN?.trim()) {
-    throw new SetupError(`Set ECHELON_TOKEN to the token of the gateway at ${url}.`);
-  }
-
-  const client = new Client(url, tokenFrom(dataDir, process.env));
+async function remote({ url, token, wayOut }: Remote): Promise<Client> {
+  const client = new Client(url, token);
   const health = await fetch(`${client.url}/healthz`, {
     signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS),
   }).catch(() => null);
   if (health) return client;
-  throw new SetupError(
-    `Nothing answers at ${url}, which ECHELON_URL names. Start that gateway, or unset ` +
-      'ECHELON_URL to use the local stack.',
-  );
+  throw new SetupError(`Nothing answers at ${url}, ${wayOut} to use the local stack.`);
 }
 
 async function local(

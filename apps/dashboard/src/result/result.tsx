@@ -116,7 +116,7 @@ function Branch({
       <p className="muted">
         {run.isLocal
           ? `It is in ${run.repo}.`
-          : 'Nothing was pushed. Download the bundle, and fetch the branch from it.'}{' '}
+          : `Nothing was pushed. Run "echelon fetch ${run.id}" in a clone, or download the bundle.`}{' '}
         {counted(diffstat.fileCount, 'file')} changed <LineCounts {...diffstat} />
       </p>
       <div className="file-list">

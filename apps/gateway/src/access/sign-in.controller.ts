@@ -8,7 +8,7 @@ import {
   type SignInCode,
   signInCodeSchema,
 } from '@echelon/domain';
-import { Settings } from '@echelon/settings';
+import { machineId, Settings } from '@echelon/settings';
 import { SignIns } from '@echelon/store';
 import { Body, Controller, Delete, Get, Header, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
@@ -35,7 +35,8 @@ export class SessionController {
   @Get('me')
   @Answers("Read this token's name and scope", meSchema)
   me(@Who() { name, scope }: Caller, @Req() request: Request): Me {
-    return { name, scope, origin: originOf(request, this.settings.publicUrl) };
+    const origin = originOf(request, this.settings.publicUrl);
+    return { name, scope, origin, machine: machineId() };
   }
 
   @Post('sign-in-codes')

@@ -1,3 +1,4 @@
+import { PACK_TYPE, UPLOAD_TIMEOUT_MS } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { StandardSchemaValidationPipe } from '@nestjs/common';
 import type { NestExpressApplication } from '@nestjs/platform-express';
@@ -13,6 +14,7 @@ import { MAX_BODY_BYTES, ProblemFilter, validationError } from './problems';
 export function configureHttp(app: NestExpressApplication, dashboardFolder: string): void {
   const audience = app.get(Audience);
   app.disable('x-powered-by');
+  app.getHttpServer().requestTimeout = UPLOAD_TIMEOUT_MS;
 
   // On the path, not on each route, so that no route can forget it and no body is read before it.
   app.use(
@@ -26,7 +28,10 @@ export function configureHttp(app: NestExpressApplication, dashboardFolder: stri
   );
   app.use(dashboardPages(dashboardFolder, app.get(Settings).publicUrl));
   // Whatever the content type says: `curl -d` calls its JSON a form.
-  app.useBodyParser('json', { limit: MAX_BODY_BYTES, type: () => true });
+  app.useBodyParser('json', {
+    limit: MAX_BODY_BYTES,
+    type: (request) => request.headers['content-type'] !== PACK_TYPE,
+  });
   app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: validationError }));
   app.useGlobalFilters(new ProblemFilter());
 

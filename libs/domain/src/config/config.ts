@@ -3,6 +3,7 @@ import { MAX_USD } from '../money';
 import { scoringSchema } from '../score/scoring';
 import { beatConfigSchema } from './beat';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
+import { limitsSchema } from './limits';
 import { repositoriesSchema } from './repositories';
 import { sandboxSchema } from './sandbox';
 import { storageSchema } from './storage';
@@ -65,6 +66,7 @@ const fileSchema = z.strictObject({
     })
     .prefault({}),
   repositories: repositoriesSchema.prefault({}),
+  limits: limitsSchema.prefault({}),
   sandbox: sandboxSchema.prefault({}),
   // Off unless it is given: a search has no ceiling, so it can take a run past its budget.
   webSearch: z

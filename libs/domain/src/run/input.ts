@@ -6,6 +6,7 @@ import type { Exported } from '../partial/export';
 import { planSchema } from '../plan/schema';
 import type { GradeRequest } from '../self-audit/call';
 import { verbatim } from '../text-schemas';
+import { uploadSchema } from '../upload';
 import type { AnyAnswer } from './attention';
 
 export const MAX_CONCURRENCY = 256;
@@ -60,6 +61,7 @@ export const runInputSchema = z.strictObject({
     .optional()
     .describe('An absolute path, or an https or ssh URL. Default: a new empty repository.'),
   ref: line.optional().describe("A branch, tag or commit. Default: the repository's HEAD."),
+  upload: uploadSchema.optional().describe('With this, `repo` and `ref` only name what was sent.'),
   budgetUsd: budgetUsd.optional().describe('Default: 20. Null for no limit.'),
   budgetMinutes: budgetMinutes.optional().describe('Time waiting for a person is not counted.'),
   ...optionsSchema.shape,

@@ -6,6 +6,7 @@ import type { Git } from './git';
 import { type ObjectFormat, writeGitDir } from './git-dir';
 import { gitlinkSchema, readGitlinks } from './gitlinks';
 import { hasLfsRule } from './lfs';
+import { atMost, TooLargeError } from './size-limit';
 
 export const HISTORY_COMMITS = 50;
 
@@ -21,14 +22,14 @@ export type BaseRecord = z.infer<typeof baseRecord>;
 
 const keyOf = (base: string): string => `base/${base}`;
 
-/** The commits that runs start from, and their submodules': each one pack, with some history. */
-export class Bases {
-  constructor(private readonly store: ObjectStore) {}
+/** Takes in the commits that runs start from, and their submodules': each with some history. */
+export abstract class BaseKeeper {
+  constructor(readonly maxBytes = Infinity) {}
 
-  async find(base: string): Promise<BaseRecord | undefined> {
-    const record = (await this.store.describe([keyOf(base)])).get(keyOf(base));
-    return record === undefined ? undefined : baseRecord.parse(record);
-  }
+  /** Undefined if it has yet to be added. */
+  abstract find(base: string): Promise<BaseRecord | undefined>;
+
+  protected abstract put(git: Git, base: string, record: BaseRecord): Promise<void>;
 
   async get(base: string): Promise<BaseRecord> {
     const record = await this.find(base);
@@ -36,35 +37,30 @@ export class Bases {
     return record;
   }
 
-  async *pack(base: string): AsyncGenerator<Buffer> {
-    for await (const { bytes } of this.store.read([keyOf(base)])) yield bytes;
-  }
-
   async add(git: Git, base: string): Promise<BaseRecord> {
     const known = await this.find(base);
     if (known) return known;
-    let reason = '';
-    // A partial clone lacks the files of older commits, and fetching them would change it.
+    let refusal: RepositoryError | undefined;
+    // Older commits may be too much, or lack their files in a partial clone, which must not change.
     for (const boundary of [() => historyBoundary(git, base), () => [base]]) {
       try {
-        const [shallow, gitlinks, usesLfs] = await Promise.all([
+        const [shallow, gitlinks, usesLfs, bytesOnDisk] = await Promise.all([
           boundary(),
           readGitlinks(git, base),
           hasLfsRule(git, base),
+          git.line(['rev-list', '--disk-usage', '--objects', '--max-count=1', base, '--']),
         ]);
+        // Known at once, whereas packing it could take minutes.
+        if (Number(bytesOnDisk) > this.maxBytes) throw new TooLargeError(this.maxBytes);
         const record = { shallow, isMadeUp: false, gitlinks, usesLfs };
         await this.put(git, base, record);
         return record;
       } catch (error) {
-        if (!(error instanceof GitError)) throw error;
-        reason = error.reason;
+        if (!(error instanceof GitError || error instanceof TooLargeError)) throw error;
+        refusal = error instanceof GitError ? unreadable(base, error) : error;
       }
     }
-    throw new RepositoryError(
-      'repo',
-      `Some files of commit ${base} cannot be read. In a partial clone, check the whole commit out ` +
-        `first or give the remote's URL; otherwise run "git fsck". Git said: ${reason}`,
-    );
+    throw refusal!;
   }
 
   /** The same commit every time, but another for each repository, since a base names a cache. */
@@ -81,17 +77,57 @@ export class Bases {
     await this.put(git, base, { shallow: [], isMadeUp: true, gitlinks: [], usesLfs: false });
     return base;
   }
+}
 
-  private put(git: Git, base: string, record: BaseRecord): Promise<void> {
-    const revisions = [...record.shallow.map((commit) => `--shallow ${commit}`), base];
-    return this.store.put(keyOf(base), record, packOf(git, revisions));
+/** Keeps each in the store, as one pack. */
+export class Bases extends BaseKeeper {
+  constructor(
+    private readonly store: ObjectStore,
+    maxBytes?: number,
+  ) {
+    super(maxBytes);
+  }
+
+  async find(base: string): Promise<BaseRecord | undefined> {
+    return (await this.findAll([base])).get(base);
+  }
+
+  async findAll(bases: string[]): Promise<Map<string, BaseRecord>> {
+    const records = await this.store.describe(bases.map(keyOf));
+    const found = bases.filter((base) => records.has(keyOf(base)));
+    return new Map(found.map((base) => [base, baseRecord.parse(records.get(keyOf(base)))]));
+  }
+
+  async *pack(base: string): AsyncGenerator<Buffer> {
+    for await (const { bytes } of this.store.read([keyOf(base)])) yield bytes;
+  }
+
+  protected put(git: Git, base: string, record: BaseRecord): Promise<void> {
+    const pack = packOf(git, [...cutAt(record.shallow), base]);
+    return this.store.put(keyOf(base), record, atMost(this.maxBytes, pack));
   }
 }
 
-export function packOf(git: Git, revisions: string[]): AsyncGenerator<Buffer> {
-  return git.stream(['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'], {
-    input: `${revisions.join('\n')}\n`,
-  });
+export function packOf(
+  git: Git,
+  revisions: string[],
+  flags: string[] = [],
+): AsyncGenerator<Buffer> {
+  const args = ['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset', ...flags];
+  return git.stream(args, { input: `${revisions.join('\n')}\n` });
+}
+
+/** Revisions for `packOf` that leave out the parents of these commits. */
+export function cutAt(shallow: string[]): string[] {
+  return shallow.map((commit) => `--shallow ${commit}`);
+}
+
+function unreadable(base: string, { reason }: GitError): RepositoryError {
+  return new RepositoryError(
+    'repo',
+    `Some files of commit ${base} cannot be read. In a partial clone, check the whole commit out ` +
+      `first or give the remote's URL; otherwise run "git fsck". Git said: ${reason}`,
+  );
 }
 
 /** The parents just past the recent commits, and the ends of a history that is shallow already. */

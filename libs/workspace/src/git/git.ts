@@ -15,6 +15,8 @@ export interface GitContext {
 interface CallOptions {
   input?: string | Buffer | AsyncIterable<Buffer>;
   timeoutMs?: number;
+  /** Ends a git that is running, with the signal's reason. */
+  signal?: AbortSignal;
 }
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
@@ -69,7 +71,7 @@ export class Git {
 
   /** Starts on the first read, throws at the end if git failed, and ends git if left early. */
   async *stream(args: string[], options: CallOptions = {}): AsyncGenerator<Buffer> {
-    const { input = '', timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+    const { input = '', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
     const command = args[0] === '-C' ? args[2] : args[0];
     const { env, user } = this.context;
     // In a session of its own, nothing that git starts can reach a terminal to prompt on.
@@ -94,6 +96,7 @@ export class Git {
     const timer = new AwakeTimer(timeoutMs, () =>
       stop(new GitError(`${command}`, `no answer within ${timeoutMs / 1000} s`)),
     );
+    signal?.addEventListener('abort', () => stop(signal.reason as Error));
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-MAX_REASON_CHARS);
     });

@@ -1,9 +1,12 @@
 export { isolatedGit } from './environment';
 export { createEmpty, holdsOnly } from './empty-repository';
 export { ChangeConflictError, RepositoryError } from './errors';
+export { fetchBranch } from './fetch-branch';
 export { findLocalStart } from './local-start';
 export { Repositories } from './repositories';
 export { Roots } from './roots';
+export { TooLargeError } from './size-limit';
 export { withoutLogin } from './source';
+export { uploadRepository } from './upload';
 export type { Workspace } from './workspace';
 export { Workspaces } from './workspaces';

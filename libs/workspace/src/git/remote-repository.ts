@@ -1,8 +1,13 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { HISTORY_COMMITS } from './bases';
 import { type Credentials, withCredentials } from './credentials';
 import { operatorGit } from './environment';
 import { GitError, nullIfRefused, RepositoryError } from './errors';
+import { removeFolder } from './folders';
 import type { Git } from './git';
 import { isObjectId, objectFormatOf, type ObjectFormat, writeGitDir } from './git-dir';
+import { TooLargeError } from './size-limit';
 import { PROTOCOLS, type Remote, unknownRef } from './source';
 
 export interface RemoteRefs {
@@ -12,7 +17,13 @@ export interface RemoteRefs {
   format: ObjectFormat;
 }
 
+interface Scratch {
+  gitDir: string;
+  format: ObjectFormat;
+}
+
 const LIST_TIMEOUT_MS = 60_000;
+const MEASURE_EVERY_MS = 100;
 
 /** A repository behind a URL. It is only ever read. */
 export class RemoteRepository {
@@ -27,6 +38,8 @@ export class RemoteRepository {
       .withConfig([
         ['http.lowSpeedLimit', '1'],
         ['http.lowSpeedTime', '60'],
+        // What arrives stays in one file, which is easy to measure.
+        ['fetch.unpackLimit', '1'],
       ]);
     return new RemoteRepository(await withCredentials(git, remote, credentials), remote.url);
   }
@@ -51,16 +64,33 @@ export class RemoteRepository {
     return refs;
   }
 
-  /** Fetches recent history into a new git dir. */
-  async fetch(
+  /** Fetches recent history into a new git dir, or the commit alone if that is too much. */
+  fetch(ref: string, into: Scratch, maxBytes: number): Promise<{ git: Git; commit: string }> {
+    return this.fetchTo(HISTORY_COMMITS, ref, into, maxBytes).catch(async (error: unknown) => {
+      if (!(error instanceof TooLargeError)) throw error;
+      await removeFolder(into.gitDir);
+      return this.fetchTo(1, ref, into, maxBytes);
+    });
+  }
+
+  private async fetchTo(
+    depth: number,
     ref: string,
-    into: { gitDir: string; format: ObjectFormat; depth: number },
+    into: Scratch,
+    maxBytes: number,
   ): Promise<{ git: Git; commit: string }> {
     const git = await writeGitDir(into.gitDir, { format: into.format });
-    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', `--depth=${into.depth}`];
+    const options = ['--quiet', '--no-tags', '--no-recurse-submodules', `--depth=${depth}`];
+    // Git has no limit of its own on what it fetches.
+    const enough = new AbortController();
+    const measure = async (): Promise<void> => {
+      if ((await packedBytes(into.gitDir)) > maxBytes) enough.abort(new TooLargeError(maxBytes));
+    };
+    const measuring = setInterval(() => void measure(), MEASURE_EVERY_MS);
     await this.git
       .with({ GIT_DIR: into.gitDir })
-      .bytes(['fetch', ...options, '--', this.url, ref])
+      .bytes(['fetch', ...options, '--', this.url, ref], { signal: enough.signal })
+      .finally(() => clearInterval(measuring))
       .catch((error: unknown) => {
         const missing = /find remote ref|not our ref|unadvertised object|invalid refspec/;
         if (error instanceof GitError && missing.test(error.reason))
@@ -82,6 +112,13 @@ export class RemoteRepository {
         `its host, since git may not ask for any. Git said: ${error.reason}`,
     );
   }
+}
+
+async function packedBytes(gitDir: string): Promise<number> {
+  const folder = join(gitDir, 'objects/pack');
+  const names = await readdir(folder).catch(() => []);
+  const files = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => null)));
+  return Math.max(0, ...files.map((file) => file?.size ?? 0));
 }
 
 /** Looks a name up in the order that git does. */

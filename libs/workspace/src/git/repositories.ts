@@ -1,31 +1,41 @@
-import type { RepositoryAccess } from '@echelon/domain';
+import type { PackOutline, RepositoryAccess, StoredBases, Upload } from '@echelon/domain';
 import type { ImportedRepository, ObjectStore } from '../types';
-import { Bases, HISTORY_COMMITS } from './bases';
-import type { Credentials } from './credentials';
-import { operatorGit } from './environment';
-import { nullIfRefused } from './errors';
-import type { LocalRepository } from './local-repository';
+import { Bases } from './bases';
+import { RepositoryError } from './errors';
+import { importLocal, wantsSignatures } from './local-import';
 import { findLocalStart } from './local-start';
 import { noticesOf } from './notices';
 import { inProcessFolder } from './process-folder';
+import { type IncomingPack, receiveBase } from './receive';
 import { listedCommit, RemoteRepository } from './remote-repository';
 import { Roots } from './roots';
-import { checkRef, parseSource, type Remote, type Source } from './source';
-import { importSubmodules, type Places, type SubmoduleReport } from './submodule-import';
-import { parseAddress } from './submodule-source';
+import { checkRef, parseSource, type Remote } from './source';
+import { importSubmodules, type Means } from './submodule-import';
+
+interface Options {
+  dir: string;
+  store: ObjectStore;
+  access?: RepositoryAccess;
+  /** For one commit with its history, packed. */
+  maxBytes?: number;
+}
 
 /** Brings a user's repository into the store, and leaves it exactly as it was. */
 export class Repositories {
   private readonly dir: string;
   private readonly bases: Bases;
-  private readonly roots: Roots;
-  private readonly credentials: Credentials;
+  private readonly means: Means;
 
-  constructor(options: { dir: string; store: ObjectStore; access?: RepositoryAccess }) {
-    this.dir = options.dir;
-    this.bases = new Bases(options.store);
-    this.roots = new Roots(options.access?.allowedRoots ?? null);
-    this.credentials = options.access?.credentials ?? new Map<never, never>();
+  constructor({ dir, store, access, maxBytes }: Options) {
+    this.dir = dir;
+    this.bases = new Bases(store, maxBytes);
+    const roots = new Roots(access?.allowedRoots ?? null);
+    this.means = {
+      dir,
+      bases: this.bases,
+      roots,
+      credentials: access?.credentials ?? new Map<never, never>(),
+    };
   }
 
   async import({
@@ -36,9 +46,41 @@ export class Repositories {
     ref?: string;
   }): Promise<ImportedRepository> {
     const source = parseSource(repo);
-    return source.kind === 'local'
-      ? this.importLocal(source.path, ref)
-      : this.importRemote(source, ref);
+    if (source.kind === 'remote') return this.importRemote(source, ref);
+    const start = await findLocalStart(source.path, ref, this.means.roots);
+    return importLocal(start, { path: source.path, ref }, this.means);
+  }
+
+  /** Those of the commits that need no upload. */
+  async stored(commits: string[]): Promise<StoredBases> {
+    const found = [...(await this.bases.findAll(commits))];
+    const bases = found.map(([commit, { shallow }]) => ({ commit, shallow }));
+    return { bases, maxBytes: this.bases.maxBytes };
+  }
+
+  receive(outline: PackOutline, pack: IncomingPack): Promise<void> {
+    return inProcessFolder(this.dir, (dir) => receiveBase(this.bases, outline, pack, dir));
+  }
+
+  /** `repo` is a path on the uploader's machine. Here it is only a name, and is never opened. */
+  async importUpload(
+    upload: Upload,
+    { repo = '', ref }: { repo?: string; ref?: string },
+  ): Promise<ImportedRepository> {
+    if (!repo.startsWith('/')) {
+      throw new RepositoryError(
+        'repo',
+        'With an upload, give the absolute path that it came from.',
+      );
+    }
+    if (ref !== undefined) checkRef(ref);
+    const base =
+      upload.base ??
+      (await inProcessFolder(this.dir, (dir) => this.bases.addEmpty(repo, upload.format, dir)));
+    if (!(await this.bases.find(base))) {
+      throw new RepositoryError('repo', `The gateway lacks commit ${base}. Upload it first.`);
+    }
+    return { repo, isLocal: false, ref: ref ?? null, base, notices: [...upload.notices] };
   }
 
   /** A first commit for a run that names no repository, where no folder could take its branch. */
@@ -47,32 +89,9 @@ export class Repositories {
     return { repo: 'a new repository', isLocal: false, ref: 'main', base, notices: [] };
   }
 
-  private async importLocal(path: string, ref: string): Promise<ImportedRepository> {
-    const { repository, commit, currentBranch } = await findLocalStart(path, ref, this.roots);
-    const repo = repository.top;
-    const [hasEdits] = await Promise.all([
-      repository.hasUncommittedEdits(),
-      commit !== null && this.bases.add(repository.git, commit),
-    ]);
-    const base =
-      commit ??
-      (await inProcessFolder(this.dir, (dir) => this.bases.addEmpty(repo, repository.format, dir)));
-
-    const notices = noticesOf({
-      ...(await this.importRest(base, {
-        clones: [repository],
-        address: await addressOf(repository),
-        mayNameLocalPaths: true,
-      })),
-      ...{ repo, isLocal: true, hasEdits, wantsSignatures: await wantsSignatures(repository) },
-      subfolder: repository.isSubfolder ? path : undefined,
-    });
-    return { repo, isLocal: true, ref: ref === 'HEAD' ? currentBranch : ref, base, notices };
-  }
-
   private async importRemote(remote: Remote, ref: string): Promise<ImportedRepository> {
     checkRef(ref);
-    const repository = await RemoteRepository.at(remote, this.credentials);
+    const repository = await RemoteRepository.at(remote, this.means.credentials);
     const refs = await repository.list();
     const { format } = refs;
 
@@ -82,45 +101,17 @@ export class Repositories {
         if (refs.commits.size === 0 && ref === 'HEAD') {
           return this.bases.addEmpty(remote.url, format, gitDir);
         }
-        const fetched = await repository.fetch(ref, { gitDir, format, depth: HISTORY_COMMITS });
+        const fetched = await repository.fetch(ref, { gitDir, format }, this.bases.maxBytes);
         await this.bases.add(fetched.git, fetched.commit);
         return fetched.commit;
       });
     }
     const name = ref === 'HEAD' ? refs.defaultBranch : ref;
+    const places = { clones: [], address: remote, mayNameLocalPaths: false };
     const notices = noticesOf({
-      ...(await this.importRest(base, {
-        clones: [],
-        address: remote,
-        mayNameLocalPaths: false,
-      })),
+      ...(await importSubmodules({ ...(await this.bases.get(base)), ...places }, this.means)),
       ...{ repo: remote.url, isLocal: false, wantsSignatures: await wantsSignatures() },
     });
     return { repo: remote.url, isLocal: false, ref: name, base, notices };
   }
-
-  private async importRest(base: string, places: Places): Promise<SubmoduleReport> {
-    const top = { ...(await this.bases.get(base)), ...places };
-    const { bases, dir, roots, credentials } = this;
-    const report = await importSubmodules(top, { bases, dir, roots, credentials });
-    return { ...report, usesLfs: report.usesLfs || top.usesLfs };
-  }
-}
-
-/** Null for a remote that Echelon could not read, such as one behind a helper program. */
-async function addressOf(repository: LocalRepository): Promise<Source | null> {
-  const address = await repository.address();
-  try {
-    return parseAddress(address);
-  } catch {
-    return null;
-  }
-}
-
-async function wantsSignatures(repository?: LocalRepository): Promise<boolean> {
-  const [key, type] = ['commit.gpgsign', '--type=bool'];
-  const value =
-    (await repository?.setting(key, type)) ??
-    (await operatorGit().line(['config', type, '--get', key]).catch(nullIfRefused));
-  return value === 'true';
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Semaphore } from 'async-mutex';
-import { type BaseRecord, type Bases, HISTORY_COMMITS } from './bases';
+import { type BaseRecord, type BaseKeeper } from './bases';
 import type { Credentials } from './credentials';
 import { RepositoryError } from './errors';
 import { objectFormatOf } from './git-dir';
@@ -14,12 +14,12 @@ import type { Source } from './source';
 import { submoduleSource, type Superproject } from './submodule-source';
 
 /** Where to look for a repository's submodules. */
-export interface Places extends Superproject {
+interface Places extends Superproject {
   clones: LocalRepository[];
 }
 
-interface Means {
-  bases: Bases;
+export interface Means {
+  bases: BaseKeeper;
   dir: string;
   roots: Roots;
   credentials: Credentials;
@@ -39,7 +39,7 @@ const AT_ONCE = 4;
 /** Stores each submodule's commit as a base of its own, which any later run finds by its id. */
 export async function importSubmodules(top: Imported, means: Means): Promise<SubmoduleReport> {
   const { bases } = means;
-  const report: SubmoduleReport = { missing: new Map(), withEdits: [], usesLfs: false };
+  const report: SubmoduleReport = { missing: new Map(), withEdits: [], usesLfs: top.usesLfs };
   const slots = new Semaphore(AT_ONCE);
 
   const enter = async (gitlink: Gitlink, path: string, parent: Imported): Promise<Imported> => {
@@ -84,7 +84,7 @@ async function sourceOf({ name, url }: Gitlink, parent: Imported): Promise<Sourc
 }
 
 async function addFromClones(
-  bases: Bases,
+  bases: BaseKeeper,
   { commit }: Gitlink,
   clones: LocalRepository[],
 ): Promise<BaseRecord | undefined> {
@@ -120,7 +120,7 @@ async function addFromSource(
   await remote.list();
   return inProcessFolder(dir, async (scratch) => {
     const into = { gitDir: join(scratch, 'git'), format: objectFormatOf(commit) };
-    const fetched = await remote.fetch(commit, { ...into, depth: HISTORY_COMMITS }).catch(refusal);
+    const fetched = await remote.fetch(commit, into, bases.maxBytes).catch(refusal);
     if (fetched instanceof RepositoryError) {
       throw fetched.field === 'ref' ? lacking(source.url) : fetched;
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import { useWorld, write } from '../../test/git/world';
 import { secretsInFile } from './file-secrets';
-import { gatherBaggage, seal, unseal } from './index';
+import { readBroughtFiles, seal, unseal } from './index';
 
 const world = useWorld();
 
@@ -27,7 +27,7 @@ function repository() {
 }
 
 it('gathers ignored files, also through a link that stays inside, and passes over missing ones', async () => {
-  const { files } = await gatherBaggage(repository(), ['-a b.local', 'in.local', 'no.local'], {});
+  const files = await readBroughtFiles(repository(), ['-a b.local', 'in.local', 'no.local']);
 
   expect(files.map(({ path, base64 }) => [path, atob(base64)])).toEqual([
     ['-a b.local', 'KEY=made-up-1'],
@@ -44,7 +44,7 @@ it.each([
   ['folder.local', 'is not a file'],
   ['large.local', 'is over 256 KB'],
 ])('refuses %s', async (path, reason) => {
-  await expect(gatherBaggage(repository(), [path], {})).rejects.toThrow(`"${path}" ${reason}`);
+  await expect(readBroughtFiles(repository(), [path])).rejects.toThrow(`"${path}" ${reason}`);
 });
 
 it.each([

@@ -18,22 +18,24 @@ export const NO_BAGGAGE: Baggage = { files: [], variables: {}, secrets: [] };
 
 const MAX_FILE_BYTES = 256 * 1024;
 
+export function baggageOf(files: Baggage['files'], variables: Record<string, string>): Baggage {
+  const secrets = [
+    ...Object.entries(variables).flatMap(([name, value]) => secretsIn(name, value)),
+    ...files.flatMap(({ path, base64 }) => secretsInFile(path, Buffer.from(base64, 'base64'))),
+  ];
+  return { files, variables, secrets };
+}
+
 /** Reads ignored files of a local repository. One that does not exist is left out. */
-export async function gatherBaggage(
-  repo: string,
-  paths: string[],
-  variables: Record<string, string>,
-): Promise<Baggage> {
-  const secrets = Object.entries(variables).flatMap(([name, value]) => secretsIn(name, value));
+export async function readBroughtFiles(repo: string, paths: string[]): Promise<Baggage['files']> {
   const files: Baggage['files'] = [];
   let repository: LocalRepository | undefined;
   for (const path of paths) {
     const file = await readIgnored((repository ??= await LocalRepository.find(repo)), path);
     if (!file) continue;
     files.push({ path, base64: file.bytes.toString('base64'), isExecutable: file.isExecutable });
-    secrets.push(...secretsInFile(path, file.bytes));
   }
-  return { files, variables, secrets };
+  return files;
 }
 
 async function readIgnored(

@@ -1,5 +1,5 @@
 export { unlessAborted } from './abortable';
-export { type Baggage, gatherBaggage, NO_BAGGAGE } from './baggage';
+export { type Baggage, baggageOf, NO_BAGGAGE, readBroughtFiles } from './baggage';
 export { SetupCache } from './cache';
 export { endingOf } from './commands';
 export { MAX_PROJECT_FILE_BYTES, projectFileDrift } from './drift';

@@ -1,0 +1,136 @@
+import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeWith, startPostgres, tempDir } from '@echelon/testing';
+import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
+import { BIN } from './support/bin';
+import { everythingIn } from './support/database';
+import { idIn, person } from './support/person';
+import { filesOn, git, makeRepository, writeFiles } from './support/repository';
+import { leaf, Stack } from './support/stack';
+
+const SECRET = 'made-up-in-file-77b2e0';
+const QUICK = ['--no-previews', '--no-poll'];
+const oneLeaf = { root: { children: [leaf('a')] } };
+
+/** The only folder that the gateway may read. */
+const onServer = makeRepository({ 'whose.txt': "the server's\n" });
+const stack = new Stack({
+  config: { repositories: { allowedRoots: [onServer.path] } },
+  env: { ECHELON_SECRET_KEY: 'made-up-secret-key-of-enough-length' },
+});
+const { echelon, type, dataDir } = person();
+let postgres;
+
+const login = (token) => {
+  const child = echelon(['login', `${stack.url}/`]);
+  child.stdin.end(`\uFEFF${token}\r\n`);
+  return child;
+};
+const branchesIn = (path) =>
+  git(path, 'for-each-ref', '--format=%(refname:short)').trim().split('\n');
+
+beforeAll(async () => {
+  postgres = await startPostgres();
+  stack.extraEnv.DATABASE_URL = postgres.url;
+  await stack.start();
+  await login((await stack.client.access.createToken({ name: 'laptop', scope: 'agent' })).token);
+});
+afterEach(() => stack.cancelRuns());
+afterAll(() => stack.stop().finally(() => postgres.stop()));
+
+it("uploads a repository, and fetches back its branch and a station's, changing nothing else", async () => {
+  const { path } = makeRepository({
+    '.gitignore': '.env\n',
+    '.echelon.yml': 'checks: grep -q API_KEY .env\nbring: { files: .env }',
+  });
+  writeFiles(path, { '.env': `API_KEY=${SECRET}\n`, 'draft.txt': 'mine\n' });
+  const children = [leaf('a'), leaf('b', { dependsOn: ['a'] })];
+  const stream = { needs: 'own-branch' };
+  await stack.script({ root: { children: [{ key: 'api', stream, children }, leaf('c')] } });
+
+  const { exitCode, stdout, stderr } = await echelon([
+    'run',
+    'Go',
+    '--repo',
+    path,
+    '--json',
+    ...QUICK,
+  ]);
+
+  expect([exitCode, stderr]).toEqual([
+    0,
+    expect.stringMatching(/Uploading 1 KB[^]*uncommitted[^]*uploaded too.*\.env[^]* merge /),
+  ]);
+  const run = JSON.parse(stdout);
+  expect(run).toMatchObject({ repo: path, ref: 'main' });
+  expect(branchesIn(path)).toEqual([run.branch, `${run.branch}--api`, 'main']);
+  expect(filesOn(run)).toMatchObject({ 'a.txt': 'a\n', 'c.txt': 'c\n' });
+  expect(git(path, 'status', '--short', '--branch')).toBe('## main\n?? draft.txt\n');
+  expect((await stack.events(run.id))[0].actor).toBe('laptop');
+  expect((await everythingIn(postgres.url)) + stack.output).not.toContain(SECRET);
+});
+
+it('keeps the work when the repository has moved, for `fetch` to bring later', async () => {
+  const [{ path }, moved] = [makeRepository({ 'kept.txt': 'kept\n' }), join(tempDir(), 'moved')];
+  await stack.script(oneLeaf);
+  const exec = stack.hold({ step: 'exec' });
+  const running = echelon(['run', 'Go', '--repo', path, ...QUICK]);
+  await exec.reached();
+  renameSync(path, moved);
+  exec.release();
+  const done = await running;
+  expect(done.stderr).toMatch(/kept on the gateway, but was not fetched[^]* fetch /);
+
+  const fetched = await echelon(['fetch', idIn(done), '--repo', moved, '--json']);
+
+  expect(filesOn(JSON.parse(fetched.stdout))).toEqual({ 'a.txt': 'a\n', 'kept.txt': 'kept\n' });
+});
+
+it("writes to no repository just because someone else's run names it", async () => {
+  const { path, head } = makeRepository();
+  const run = await stack.run(oneLeaf, { repo: path, upload: { base: null } });
+
+  const { stdout } = await echelon(['watch', run.id]);
+
+  expect(stdout).toContain('Nothing was pushed');
+  expect(branchesIn(path)).toEqual(['main']);
+  await expect(
+    stack.client.submit({ prompt: 'Go', repo: path, upload: { base: head } }),
+  ).rejects.toThrow('Upload it first');
+});
+
+describeWith(['linux', 'sandbox'], 'on another machine', () => {
+  it('uploads even what has the path of a repository that the gateway could read', async () => {
+    const { path } = makeRepository({ 'whose.txt': 'mine\n' });
+    await stack.script(oneLeaf);
+    const elsewhere = `bwrap --dev-bind / / --bind ${path} ${onServer.path} ${process.execPath} ${BIN}`;
+
+    const { stdout } = await type(
+      `${elsewhere} run Go --repo ${onServer.path} --json --no-previews`,
+      'run',
+    );
+
+    expect(filesOn({ ...JSON.parse(stdout), repo: path })).toMatchObject({ 'whose.txt': 'mine\n' });
+    expect(branchesIn(onServer.path)).toEqual(['main']);
+  });
+});
+
+it('keeps a login private and to its own gateway, through a wrong token and until a logout', async () => {
+  const file = join(dataDir, 'login.json');
+  const saved = readFileSync(file, 'utf8');
+  const [wrong, who, other] = await Promise.all([
+    login('wrong'),
+    echelon(['login']),
+    echelon(['list'], { ECHELON_URL: stack.url.replace('127.0.0.1', 'localhost') }),
+  ]);
+
+  expect([wrong, who, other]).toMatchObject([
+    { exitCode: 2, stderr: expect.stringContaining('does not accept the token') },
+    { stdout: `Logged in to ${stack.url} as laptop, with the scope agent.` },
+    { exitCode: 2, stderr: expect.stringContaining('did not accept the token') },
+  ]);
+  expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual([saved, 0o600]);
+
+  await echelon(['logout']);
+  expect(existsSync(file)).toBe(false);
+});
