@@ -14,13 +14,14 @@ export async function runBatch(world, options, tell) {
   await watchClaims(fleet.postgres);
   const calm = await tryRun(world, 0, null);
   const failures = violationsOf(calm, calm, faults);
+  tell(failures.join('\n') || 'The undisturbed run holds.');
 
   const calming = new AbortController();
-  const disturbing = disturb(fleet, options, faults, calming.signal);
-  const isSound = () => failures.length + fleet.crashes.length === 0;
+  const disturbing = disturb(fleet, options, faults, calming.signal).finally(() => calming.abort());
+  const mayBegin = () => !calming.signal.aborted && failures.length + fleet.crashes.length === 0;
   let [begun, wanted] = [0, options.runs];
   const slots = Array.from({ length: options.parallel }, async () => {
-    while (begun < wanted && isSound()) {
+    while (begun < wanted && mayBegin()) {
       const trial = await tryRun(world, ++begun, options.seed);
       const [from, until] = [0, -1].map((index) => Date.parse(trial.events.at(index).at));
       const met = faults.filter(({ at }) => at > from && at < until).length;
@@ -35,15 +36,22 @@ export async function runBatch(world, options, tell) {
   for (const slot of await Promise.allSettled(slots)) {
     if (slot.reason) failures.push(`A run could not be followed. ${slot.reason.stack}`);
   }
-  calming.abort();
+  if (!options.quick) calming.abort();
   await disturbing;
 
   const afterKill = await takeoversAfter('kill a worker', fleet.postgres, faults);
   const afterFreeze = await takeoversAfter('freeze a worker', fleet.postgres, faults);
-  for (const { step, netMs } of [...afterKill, ...afterFreeze]) {
+  // A quick batch shares its machine with other tests, so its times say little.
+  for (const { step, netMs } of options.quick ? [] : [...afterKill, ...afterFreeze]) {
     if (netMs > RESUME_LIMIT_MS) failures.push(`Step ${step} waited ${netMs} ms for a worker.`);
   }
   failures.push(...fleet.crashes);
+  if (
+    failures.length === 0 &&
+    trials.filter(({ met }) => met >= MIN_FAULTS).length < options.runs
+  ) {
+    failures.push(`Too few runs met ${MIN_FAULTS} faults. Raise --parallel, or lower --runs.`);
+  }
   return { faults, trials, afterKill, afterFreeze, failures };
 }
 

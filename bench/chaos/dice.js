@@ -17,9 +17,9 @@ export class Dice {
     return items[Math.floor(this.between(0, items.length))];
   }
 
-  /** Every item in a random order, again and again, so that even a short batch meets them all. */
-  *deal(items) {
-    for (;;) {
+  /** Every item in a random order, round after round, so that even a short batch meets them all. */
+  *deal(items, rounds) {
+    for (let round = 0; round < rounds; round++) {
       const deck = [...items];
       while (deck.length > 0) yield deck.splice(Math.floor(this.between(0, deck.length)), 1)[0];
     }

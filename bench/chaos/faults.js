@@ -5,44 +5,49 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { Dice } from './dice.js';
 import { product } from './product.js';
+import { holders } from './takeovers.js';
 
 const { OUTCOMES, QueueBackend, queueName } = product;
 const PAST_THE_LEASE_MS = [12_000, 15_000];
 const OUTAGE_MS = [0, 2500];
 
-const revive = (signal) => async (fleet, dice, fault) => {
-  const worker = dice.pick(fleet.workers);
-  fault.victim = worker.life;
-  const code = await worker.end(signal);
+/** Picks one with a step in hand, if there is one, since an idle victim proves little. */
+async function victimOf(fault, members, fleet, dice) {
+  const lives = await holders(fleet.postgres);
+  const busy = members.filter(({ life }) => lives.includes(life));
+  const member = dice.pick(busy.length > 0 ? busy : members);
+  Object.assign(fault, { victim: member.life, at: Date.now() });
+  return member;
+}
+
+const revive = (kind, signal) => async (fleet, dice, fault) => {
+  const member = await victimOf(fault, fleet[kind], fleet, dice);
+  const code = await member.end(signal);
   if (signal === 'SIGTERM' && code !== 0) fleet.crashes.push(`${fault.victim} exited ${code}.`);
-  await worker.start();
+  await member.start();
 };
 
 const restart = (name, options) => async (fleet, dice, fault) => {
   fault.isOutage = true;
   await fleet[name].stop(options);
   await sleep(dice.between(...OUTAGE_MS));
-  await fleet[name].start();
+  if (!fleet.isStopped) await fleet[name].start();
 };
 
-async function killGateways(gateways) {
-  await Promise.all(gateways.map((gateway) => gateway.end('SIGKILL').then(() => gateway.start())));
-}
-
 const FAULTS = {
-  'kill a worker': revive('SIGKILL'),
-  'drain a worker': revive('SIGTERM'),
+  'kill a worker': revive('workers', 'SIGKILL'),
+  'drain a worker': revive('workers', 'SIGTERM'),
   async 'freeze a worker'(fleet, dice, fault) {
-    const worker = dice.pick(fleet.workers);
-    fault.victim = worker.life;
+    const worker = await victimOf(fault, fleet.workers, fleet, dice);
     worker.signal('SIGSTOP');
     await sleep(dice.between(...PAST_THE_LEASE_MS));
     worker.signal('SIGCONT');
   },
-  'kill a gateway': (fleet, dice) => killGateways([dice.pick(fleet.gateways)]),
-  'kill both gateways'(fleet, _, fault) {
+  'kill a gateway': revive('gateways', 'SIGKILL'),
+  'drain a gateway': revive('gateways', 'SIGTERM'),
+  'kill both gateways'({ gateways }, _, fault) {
     fault.isOutage = true;
-    return killGateways(fleet.gateways);
+    return Promise.all(gateways.map((one) => one.end('SIGKILL').then(() => one.start())));
   },
   'restart PostgreSQL': restart('postgres'),
   'crash PostgreSQL': restart('postgres', { crash: true }),
@@ -68,6 +73,8 @@ const FAULTS = {
   },
 };
 
+export const FAULT_KINDS = Object.keys(FAULTS);
+
 function groupedByName(jobs) {
   const names = new Set(jobs.map(({ name }) => name));
   return [...names].map((name) => [name, jobs.filter((job) => job.name === name)]);
@@ -80,7 +87,7 @@ function lanesOf({ redis }) {
       restMs: [1000, 6000],
       kinds: ['kill a worker', 'kill a worker', 'freeze a worker', 'drain a worker'],
     },
-    { restMs: [2000, 16_000], kinds: ['kill a gateway', 'kill a gateway', 'kill both gateways'] },
+    { restMs: [2000, 16_000], kinds: ['kill a gateway', 'drain a gateway', 'kill both gateways'] },
     {
       restMs: [2000, 12_000],
       kinds: ['restart PostgreSQL', 'crash PostgreSQL', 'duplicate jobs', ...onRedis],
@@ -88,13 +95,13 @@ function lanesOf({ redis }) {
   ];
 }
 
-/** Adds each fault to `faults` as it begins. Ends once `signal` has aborted and all is up again. */
-export async function disturb(fleet, { seed, pace }, faults, signal) {
+/** Adds each fault to `faults` as it begins. All is up again when it ends. */
+export async function disturb(fleet, { seed, quick }, faults, signal) {
   const lanes = lanesOf(fleet).map(async ({ restMs, kinds }, lane) => {
     const dice = new Dice(seed, 'lane', lane);
-    for (const kind of dice.deal(kinds)) {
-      await sleep(dice.between(...restMs) / pace, null, { signal }).catch(() => null);
-      if (signal.aborted) return;
+    for (const kind of dice.deal(kinds, quick ? 1 : Infinity)) {
+      await sleep(dice.between(...restMs) / (quick ? 3 : 1), null, { signal }).catch(() => null);
+      if (signal.aborted || fleet.isStopped) return;
       const fault = { kind, at: Date.now() };
       faults.push(fault);
       await FAULTS[kind](fleet, dice, fault).catch((error) =>

@@ -21,7 +21,8 @@ class Member {
   }
 
   async start() {
-    const { dir, env, crashes } = this.fleet;
+    const { dir, env, crashes, isStopped } = this.fleet;
+    if (isStopped) return;
     // PostgreSQL shows this name, which tells who claimed a step.
     const life = (this.life = `${this.name}.${++this.lives}`);
     const flags = ['--only', this.services, '--port', this.port, '--data-dir', this.name];
@@ -62,6 +63,8 @@ export class Fleet {
   crashes = [];
   gateways = [];
   workers = [];
+  /** A fault that is under way must not bring its victim back. */
+  isStopped = false;
 
   constructor(dir) {
     this.dir = dir;
@@ -110,6 +113,8 @@ export class Fleet {
   }
 
   async stop() {
+    if (this.isStopped) return;
+    this.isStopped = true;
     await Promise.all(this.members.map((member) => member.end('SIGKILL')));
     await this.postgres?.pool.end();
     await Promise.all([this.postgres?.stop(), this.redis?.stop()]);

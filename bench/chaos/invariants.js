@@ -6,6 +6,19 @@ const STALE_CALL_MS = 2000;
 
 const attemptsOf = ({ nodes }) => nodes.map(({ id, attempts }) => `${id} ${attempts}`).join(', ');
 
+/** The calls for a turn of which an earlier reply is stored. */
+export const repeatsAmong = (purchases) =>
+  purchases.filter((later, index) =>
+    purchases.slice(0, index).some(({ turn, isStored }) => isStored && turn === later.turn),
+  );
+
+const isStale = ({ at, isStored }, faults) =>
+  !isStored &&
+  faults.some(
+    ({ kind, endedAt }) =>
+      kind === 'freeze a worker' && at >= endedAt && at < endedAt + STALE_CALL_MS,
+  );
+
 const INVARIANTS = {
   succeeded: ({ run }) =>
     run.status !== 'succeeded' &&
@@ -26,29 +39,21 @@ const INVARIANTS = {
     );
   },
 
-  'ledger covers the bill'({ budgets, billedNanos }) {
-    const { spent_nanos: spent, reserved_nanos: reserved } = budgets.at(-1);
-    if (Number(reserved) !== 0) return `${reserved} nano-dollars are still reserved.`;
-    return Number(spent) < billedNanos && `It has ${spent} of ${billedNanos} nano-dollars.`;
+  'ledger covers the bill'({ readings }) {
+    const { reserved } = readings.at(-1);
+    if (reserved !== 0) return `${reserved} nano-dollars are still reserved.`;
+    const short = readings.find((at) => at.spent + at.reserved < at.billed);
+    return short && `It had ${short.spent + short.reserved} of ${short.billed} nano-dollars.`;
   },
 
-  'ledger within the budget'({ budgets }) {
-    const over = budgets.find(
-      (at) => Number(at.spent_nanos) + Number(at.reserved_nanos) > Number(at.limit_nanos),
-    );
-    return over && `It has ${over.spent_nanos} nano-dollars, of a budget of ${over.limit_nanos}.`;
+  'ledger within the budget'({ readings }) {
+    const over = readings.find((at) => at.spent + at.reserved > at.budget);
+    return over && `It had ${over.spent + over.reserved} nano-dollars, of ${over.budget}.`;
   },
 
   'no stored turn bought twice'({ purchases }, _, faults) {
-    const thaws = faults.filter(({ kind }) => kind === 'freeze a worker');
-    const isStale = ({ at, isStored }) =>
-      !isStored && thaws.some(({ endedAt }) => at >= endedAt && at < endedAt + STALE_CALL_MS);
-    const again = purchases.find(
-      (later, index) =>
-        !isStale(later) &&
-        purchases.slice(0, index).some(({ turn, isStored }) => isStored && turn === later.turn),
-    );
     if (!purchases.some(({ isStored }) => isStored)) return 'No reply was found in a transcript.';
+    const again = repeatsAmong(purchases).find((purchase) => !isStale(purchase, faults));
     return again && `"${again.turn}" was.`;
   },
 

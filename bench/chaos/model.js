@@ -4,8 +4,8 @@ import { product } from './product.js';
 import { SCENARIO } from './scenario.js';
 
 const { followScenario, parseCreateParams, parseScenario, startMockModel, toNanos } = product;
-const BROKEN_SHARE = 0.06;
-const BREAKS = ['stall', 'reset', 'close', 'error'];
+const BROKEN_SHARE = 0.08;
+export const BREAKS = ['stall', 'reset', 'close', 'error'];
 
 export class Model {
   /** Each with its run, its turn, when it was asked for, and the mark that its reply carries. */

@@ -14,6 +14,14 @@ export function watchClaims(postgres) {
       WHEN (new.epoch > old.epoch) EXECUTE FUNCTION chaos_note_claim()`);
 }
 
+/** Who holds a step now. Nobody, as far as can be told, while PostgreSQL is down. */
+export async function holders({ pool }) {
+  const held = `SELECT holder FROM chaos_claims JOIN steps ON id = step_id
+    WHERE steps.epoch = chaos_claims.epoch AND lease_until > now()`;
+  const { rows } = await pool.query(held).catch(() => ({ rows: [] }));
+  return rows.map(({ holder }) => holder);
+}
+
 /** `netMs` leaves out the time in which PostgreSQL, Redis or every gateway was down as well. */
 export async function takeoversAfter(kind, postgres, faults) {
   const claims = await postgres.rows(

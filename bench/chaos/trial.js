@@ -2,18 +2,28 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { processesWith } from './processes.js';
+import { product } from './product.js';
 import { git, makeRepository, SCENARIO } from './scenario.js';
 
-/** Tight, so that the limit is really met. Each time that it pauses the run, it is raised by as much. */
-const BUDGET_USD = 2;
-const RUN_LIMIT_MS = 600_000;
+/** Runs take these in turn. One lost call uses up the last. At each pause it is raised by as much. */
+const BUDGETS_USD = [2, 2, 0.5];
+/** With no new event for this long, a run has stalled. */
+const STALL_LIMIT_MS = 240_000;
 /** For what trails a run's end: a dead worker's reservation, a frozen one's command, a socket. */
 const SETTLE_LIMIT_MS = 60_000;
+/** In nano-dollars, summed from the calls, and not taken from the totals that the product keeps. */
+const READING = `SELECT summary, seq, calls.* FROM runs, LATERAL (
+  SELECT coalesce(sum(nanos) FILTER (WHERE state <> 'reserved'), 0)::float8 AS spent,
+    coalesce(sum(nanos) FILTER (WHERE state = 'reserved'), 0)::float8 AS reserved,
+    coalesce(sum(nanos) FILTER (WHERE state = 'unconfirmed'), 0)::float8 AS unconfirmed
+  FROM ledger WHERE run_id = runs.id
+) AS calls WHERE id = $1`;
 
 export async function tryRun({ fleet, model }, number, seed) {
   const repo = join(fleet.dir, 'repositories', `run-${number}.d`);
   await makeRepository(repo);
-  const input = { prompt: SCENARIO.prompt, repo, budgetUsd: BUDGET_USD, poll: false };
+  const budgetUsd = BUDGETS_USD[number % BUDGETS_USD.length];
+  const input = { prompt: SCENARIO.prompt, repo, budgetUsd, poll: false };
   // The socket is on one gateway, and commands go to the other while that is up.
   const { client } = fleet.gateways[number % 2];
   const ask = (request) => fleet.ask(request, number + 1);
@@ -23,12 +33,9 @@ export async function tryRun({ fleet, model }, number, seed) {
   const heard = [];
   const leaving = new AbortController();
   const following = listen(client, id, heard, leaving.signal);
-  const { run, budgets } = await seeThrough(fleet, ask, id);
+  const { run, readings, read } = await seeThrough({ fleet, model }, ask, id, budgetUsd);
 
-  const [money] = await settled(
-    () => fleet.postgres.rows('SELECT * FROM budgets WHERE run_id = $1', [id]),
-    ([{ reserved_nanos }]) => Number(reserved_nanos) === 0 && heard.length >= run.seq,
-  );
+  await settled(read, ({ reserved }) => reserved === 0 && heard.length >= run.seq);
   leaving.abort();
   const rowsOf = (text) => fleet.postgres.rows(text, [id]);
   const events = await rowsOf('SELECT event FROM events WHERE run_id = $1 ORDER BY seq');
@@ -38,8 +45,7 @@ export async function tryRun({ fleet, model }, number, seed) {
     ...{ number, run, heard, socketError: await following },
     events: events.map(({ event }) => event),
     tree: run.branch && (await git(repo, 'rev-parse', `${run.branch}^{tree}`)),
-    budgets: [...budgets, money],
-    billedNanos: model.billedNanos(id),
+    readings,
     purchases: model
       .purchasesOf(id)
       .map((one) => ({ ...one, isStored: stored.includes(one.mark) })),
@@ -66,21 +72,28 @@ async function listen(client, id, heard, signal) {
   }
 }
 
-/** Waits for the run to end. It does nothing for it but raise its budget. */
-async function seeThrough(fleet, ask, id) {
-  const budgets = [];
-  for (const deadline = Date.now() + RUN_LIMIT_MS; Date.now() < deadline; await sleep(500)) {
-    const [row] = await fleet.postgres.rows(
-      'SELECT summary, budgets.* FROM runs JOIN budgets ON run_id = id WHERE id = $1',
-      [id],
-    );
-    const { status, pauseCause, budgetUsd } = row.summary;
+/** Waits for the run to end, reading its money all the while. It only ever raises its budget. */
+async function seeThrough({ fleet, model }, ask, id, raiseUsd) {
+  const readings = [];
+  let budgetUsd = raiseUsd;
+  const read = async () => {
+    // The bill first: it only grows, so the ledger must cover it a moment later too.
+    const billed = model.billedNanos(id);
+    const [{ summary, ...row }] = await fleet.postgres.rows(READING, [id]);
+    const { status, pauseCause } = summary;
+    readings.push({ ...row, status, pauseCause, billed, budget: product.toNanos(budgetUsd) });
+    return readings.at(-1);
+  };
+
+  for (let moved = { at: Date.now() }; Date.now() < moved.at + STALL_LIMIT_MS; await sleep(500)) {
+    const { seq, status, pauseCause } = await read();
+    if (seq !== moved.seq) moved = { seq, at: Date.now() };
     if (status === 'running') continue;
     if (pauseCause !== 'usd') break;
-    budgets.push(row);
-    await ask((client) => client.setBudget(id, { budgetUsd: budgetUsd + BUDGET_USD }));
+    budgetUsd += raiseUsd;
+    await ask((client) => client.setBudget(id, { budgetUsd }));
   }
-  return { run: await ask((client) => client.get(id)), budgets };
+  return { run: await ask((client) => client.get(id)), readings, read };
 }
 
 /** The first reading that is final, or the last one. */
