@@ -1,16 +1,18 @@
 // A gateway and workers apart, with queues on PostgreSQL. Each has a data folder of its own.
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@echelon/client';
-import { describeWith, freePort, startPostgres, tempDir, until } from '@echelon/testing';
+import { describeWith, freePort, startPostgres, until } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
 import pg from 'pg';
-import { freeze, named, whenNamed } from './support/processes';
+import { io } from 'socket.io-client';
+import { withDisks } from './support/namespaces';
+import { named, whenNamed } from './support/processes';
 import { relayTo } from './support/relay';
 import { filesOn, makeRepository } from './support/repository';
-import { leaf, nodeIn, Stack, TOKEN } from './support/stack';
+import { nodeIn, Stack, TOKEN } from './support/stack';
+import { setTraps, transitionsOf } from './support/transitions';
 
 const WORKER = ['--only', 'planner,prober,executor,gatekeeper'];
 const stack = new Stack({ flags: ['--only', 'gateway'] });
@@ -53,52 +55,41 @@ const APPENDED = { old: 'old\nmore\n', new: 'more\n' };
 const sizesOf = (calls) => calls.map(({ body }) => body.messages.length);
 
 it('finishes as if undisturbed when the coordinator is killed at each transition', async () => {
-  const transitions = ['created', 'refine', 'plan', 'exec', 'check', 'review', 'score', 'deliver'];
-  const script = { ...APPENDING, root: { children: [{ ...appending, checks: ['test -s new'] }] } };
-  const calm = await stack.run(script, { previews: false });
+  const attempts = [...appending.attempts, ...appending.attempts];
+  const twice = { key: 'a', owns: ['old', 'new'], checks: ['test $(wc -l < new) = 2'], attempts };
+  const root = { seams: { seam: 'seam\n' }, risks: [{ probe: 'research' }] };
+  const script = { ...APPENDING, root: { ...root, children: [twice] } };
+  const calm = await stack.run(script);
   const bought = ({ id }) =>
     stack.mock.calls.flatMap(({ run, step }) => (run === id ? step : [])).sort();
-  // A run waits for the test's lock at the transition that its idempotency key names.
-  await rows(`CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-    PERFORM pg_advisory_xact_lock_shared(1) FROM runs
-    WHERE id = new.run_id AND idempotency_key = tg_name || ' ' || coalesce(old.task->>'kind', 'created');
-    RETURN NULL;
-  END $$`);
+  // Several runs share the transitions, so that one death serves for several.
+  const submissions = Array.from({ length: 6 }, (_, n) => {
+    const input = { prompt: 'Go.', repo: makeRepository(script.files).path };
+    return () => stack.request('POST', '/v1/runs', input, { 'idempotency-key': `${n}` });
+  });
+  const transitions = transitionsOf(await stack.events(calm.id));
+  const traps = await setTraps(rows, transitions, Object.keys(submissions));
 
-  // The deferred trigger holds the COMMIT itself, which then ends after the gateway's death.
-  for (const [moment, timing] of [
-    ['uncommitted', 'IMMEDIATE'],
-    ['committed', 'DEFERRED'],
-  ]) {
-    await rows(`SELECT pg_advisory_lock(1);
-      CREATE CONSTRAINT TRIGGER ${moment} AFTER INSERT OR UPDATE OF task ON steps
-      DEFERRABLE INITIALLY ${timing} FOR EACH ROW EXECUTE FUNCTION hold()`);
-    const submissions = transitions.map((transition) => {
-      const input = { prompt: 'Go.', repo: makeRepository(script.files).path, previews: false };
-      const key = { 'idempotency-key': `${moment} ${transition}` };
-      return () => stack.request('POST', '/v1/runs', input, key);
-    });
+  while ((await traps.left()) > 0) {
     const submitted = Promise.allSettled(submissions.map((submit) => submit()));
-    const waiting = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted";
-    await until(async () => (await rows(waiting)).length === transitions.length, 'each to be held');
-
+    await until(traps.areSprung, 'each run to be held', 120_000);
     await stack.kill('all', 'SIGKILL');
-    await Promise.all([submitted, rows('SELECT pg_advisory_unlock(1)')]);
-    await stack.serve();
-
+    await Promise.all([submitted, traps.removeSprung()]);
     await hurry("(lease_until IS NULL OR service = 'gateway')");
-    for (const { body } of await Promise.all(submissions.map((submit) => submit()))) {
-      const run = await stack.atRest(body.id);
-      expect([run.status, filesOn(run), bought(run)]).toEqual([
-        'succeeded',
-        APPENDED,
-        bought(calm),
-      ]);
-    }
+    await stack.serve();
   }
-  expect(filesOn(calm)).toEqual(APPENDED);
-  expect(await rows('SELECT FROM runs WHERE idempotency_key ~ $1', ['committed'])).toHaveLength(16);
-}, 300_000);
+
+  for (const { body } of await Promise.all(submissions.map((submit) => submit()))) {
+    const run = await stack.atRest(body.id);
+    expect([run.status, filesOn(run), bought(run)]).toEqual([
+      'succeeded',
+      filesOn(calm),
+      bought(calm),
+    ]);
+  }
+  expect(filesOn(calm)).toMatchObject({ new: 'more\nmore\n', seam: 'seam\n' });
+  expect(await rows('SELECT FROM runs')).toHaveLength(submissions.length + 1);
+}, 600_000);
 
 it("resumes a killed worker's tracked and untracked edits on a disk that never had them", async () => {
   let isCut = false;
@@ -148,9 +139,18 @@ it('waits out a database that is away, at start-up and with a reply in hand', as
   const starting = stack.serve('second', ['--only', 'gateway', '--port', `${port}`]);
   await until(() => stack.output.includes('Waiting to start. Cannot use the database'), 'a word');
   const refused = await stack.request('GET', `/v1/runs/${id}`);
+  // A socket that connects now, as after a gateway's restart, is told why it must wait.
+  const socket = io(stack.url, { auth: { token: TOKEN }, reconnection: false });
+  const heard = { outage: [], events: [], problem: [] };
+  socket.onAny((name, message) => heard[name]?.push(message));
+  socket.emit('subscribe', { runId: id, after: 0 });
+  await until(() => heard.outage.length > 0, 'the socket to hear of it');
   await relay.open();
   await starting;
+  await until(() => heard.outage.at(-1) === null && heard.events.length > 0, 'it to hear the rest');
+  socket.close();
 
+  expect([heard.outage[0], heard.problem]).toEqual([expect.stringContaining('database'), []]);
   expect([refused.status, refused.body.detail]).toEqual([503, expect.stringContaining('database')]);
   const run = await stack.atRest(id);
   expect([filesOn(run), run.unconfirmedUsd]).toEqual([APPENDED, 0]);
@@ -195,42 +195,18 @@ describeWith(['linux', 'sandbox'], 'on Linux', () => {
     await until(() => !named(name), 'the grandchild to end');
   });
 
-  it('a check that meets a full disk waits for room, and costs no attempt', async () => {
-    const disk = tempDir();
-    const mount = `mount -t tmpfs -o size=8g tmpfs ${disk} && exec "$@"`;
-    const launcher = ['unshare', '--map-root-user', '--mount', 'sh', '-c', mount, 'sh'];
+  it("works on a worker that can see neither the repository nor the gateway's folder", async () => {
+    const repo = makeRepository(APPENDING.files).path;
     if (stack.processes.has('worker')) await stack.kill('worker');
-    await stack.serve('worker', [...WORKER, '--data-dir', disk], launcher);
-    const inside = [
-      '-U',
-      '-m',
-      '--preserve-credentials',
-      '-t',
-      `${stack.processes.get('worker').pid}`,
-    ];
-    const resize = (size) =>
-      execFileSync('nsenter', [
-        ...inside,
-        'mount',
-        '--options-mode=ignore',
-        '-o',
-        `remount,size=${size}`,
-        disk,
-      ]);
-    const name = `check-${randomUUID()}`;
-    // It tidies up, as compilers do, so the disk no longer looks full when it has failed.
-    const checks = [`(exec -a ${name} sleep 2); head -c 40M /dev/zero > big || { rm big; false; }`];
-    const { id } = await stack.submit({ root: { children: [leaf('a', { checks })] } });
+    await stack.serve(
+      'worker',
+      WORKER,
+      withDisks({ [repo]: '1m', [join(stack.dir, 'all')]: '1m' }),
+    );
 
-    const wake = freeze(await whenNamed(name));
-    resize('20m');
-    wake();
+    const run = await stack.run(APPENDING, { repo });
 
-    const isTold = (run) => /disk that holds .* is full/.test(nodeIn(run, 'root/a').detail);
-    await stack.when(id, isTold, 'the run to say that the disk is full');
-    resize('8g');
-    const run = await stack.atRest(id);
-    expect([filesOn(run), nodeIn(run, 'root/a').attempts]).toEqual([{ 'a.txt': 'a\n' }, 1]);
-    expect(await stack.events(id, 'check.flaked')).toEqual([]);
+    expect(readdirSync(`/proc/${stack.processes.get('worker').pid}/root${repo}`)).toEqual([]);
+    expect(filesOn(run)).toEqual(APPENDED);
   });
 });

@@ -21,8 +21,8 @@ export class Stack {
   holds = new Set();
 
   /** `split` runs five processes on Redis, each with a disk of its own. */
-  constructor({ split = false, config = undefined, env = {}, flags = [] } = {}) {
-    Object.assign(this, { split, config, flags, extraEnv: env });
+  constructor({ split = false, config = undefined, env = {}, flags = [], launcher = [] } = {}) {
+    Object.assign(this, { split, config, flags, launcher, extraEnv: env });
   }
 
   async start() {
@@ -55,7 +55,11 @@ export class Stack {
   }
 
   /** Starts the process `name`, which is a service or "all". A `launcher` execs its arguments. */
-  async serve(name = 'all', flags = name === 'all' ? this.flags : ['--only', name], launcher = []) {
+  async serve(
+    name = 'all',
+    flags = name === 'all' ? this.flags : ['--only', name],
+    launcher = this.launcher,
+  ) {
     const args = ['serve', '--port', `${this.port}`, '--data-dir', join(this.dir, name), ...flags];
     const [program, ...first] = [...launcher, process.execPath, BIN];
     const child = spawn(program, [...first, ...args], { env: this.env, cwd: this.dir });

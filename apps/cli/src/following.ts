@@ -106,6 +106,7 @@ export async function showProgress(
   const feed = new Feed(client, start.id, show, {
     signal,
     patienceMs: PATIENCE_S * 1000,
+    onOutage: (reason) => progress.note(oneLine(reason ?? 'The database is back.')),
     onConnection: (isConnected) => {
       if (!isConnected) progress.note(`Lost the gateway. Trying again for ${PATIENCE_S} s…`);
       else if (isLost) progress.note('The gateway is back.');

@@ -1,5 +1,6 @@
 import { type RunView, viewRun } from '@echelon/domain';
 import { Ledger, Steps, Waits } from '@echelon/store';
+import { OutageWatch } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
 import { RunCache } from './coordinator/run-cache';
 
@@ -10,6 +11,7 @@ export class RunViews {
     private readonly ledger: Ledger,
     private readonly steps: Steps,
     private readonly waits: Waits,
+    private readonly outages: OutageWatch,
   ) {}
 
   async of(runId: string): Promise<RunView> {
@@ -20,6 +22,7 @@ export class RunViews {
     );
     const drafts = isPlanning ? await this.steps.drafts(runId) : [];
     const waits = run.steps.size > 0 ? await this.waits.of(runId) : [];
-    return viewRun(run, { ...(await this.ledger.totals(runId)), drafts, waits }, Date.now());
+    const totals = await this.ledger.totals(runId);
+    return viewRun(run, { ...totals, drafts, waits, outage: this.outages.reason }, Date.now());
   }
 }

@@ -34,6 +34,8 @@ export interface FollowOptions {
   signal?: AbortSignal;
   /** Told when the connection is lost, and when it is back. */
   onConnection?: (isConnected: boolean) => void;
+  /** Told why the gateway cannot use its database, and null when it can again. */
+  onOutage?: (reason: string | null) => void;
   /** Told when some transcript of the run may have grown, which includes each time it connects. */
   onTurns?: () => void;
   /** Given every event once, in order, from the run's first, before the update that includes it. */
@@ -87,6 +89,7 @@ export async function follow(
 
     socket.on('connect', () => {
       clearTimeout(giveUp);
+      live = { ...live, outage: null };
       onConnection?.(true);
       socket.emit('subscribe', { runId: present.id, after: run?.seq ?? 0 });
     });
@@ -107,6 +110,10 @@ export async function follow(
     socket.on('spend', update);
     socket.on('drafts', (drafts) => update({ drafts }));
     socket.on('waits', (waits) => update({ waits }));
+    socket.on('outage', (outage) => {
+      options.onOutage?.(outage);
+      update({ outage });
+    });
     socket.on('turns', () => options.onTurns?.());
     socket.on('problem', (problem) => reject(new ProblemError(problem)));
     signal?.addEventListener('abort', () => reject(signal.reason as Error), {

@@ -21,6 +21,8 @@ export interface ServerMessages {
   waits: (waits: Wait[], runId: string) => void;
   /** Some transcript of the run may have grown. A few times a second at most. */
   turns: (runId: string) => void;
+  /** The cause and the fix, when the database goes away. Null when it is back. */
+  outage: (reason: string | null) => void;
   problem: (problem: Problem) => void;
 }
 

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { DataSource, type QueryRunner } from 'typeorm';
 import { ENTITIES } from './entities';
+import { OutageRecord } from './outage-record';
 import { migrateIn, MIGRATIONS } from './schema';
 
 /** Runs one statement and gives its rows. */
@@ -11,6 +12,8 @@ const IDLE_LIMIT_MS = 8000;
 
 /** Plain reads go through `source`. Writes whose safety rests on their exact SQL go through `sql`. */
 export class Database {
+  readonly outages = new OutageRecord();
+
   private constructor(
     readonly url: string,
     readonly source: DataSource,
@@ -32,6 +35,9 @@ export class Database {
     const runner = this.source.createQueryRunner();
     try {
       return await sqlOn(runner)<Row>(text, parameters);
+    } catch (error) {
+      this.outages.note(error);
+      throw error;
     } finally {
       await runner.release();
     }
@@ -46,6 +52,7 @@ export class Database {
       await runner.query('COMMIT');
       return result;
     } catch (error) {
+      this.outages.note(error);
       await runner.query('ROLLBACK').catch(() => undefined);
       throw error;
     } finally {

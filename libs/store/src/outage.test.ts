@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort, startPostgres } from '@echelon/testing';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { Database, isOutage, Pulse } from '.';
+import { OutageRecord } from './outage-record';
 
 let postgres, database;
 
@@ -55,4 +56,16 @@ it('knows of a lapse before a beat has ended it, and records it once', async () 
   expect(await lengths()).toEqual([2]);
   await Promise.all([pulse.beat(), pulse.beat(), pulse.beat()]);
   expect(await lengths()).toEqual([2]);
+});
+
+it.each([
+  ['one lost connection', [0], 100, null],
+  ['two that lie far apart', [0, 5000], 5100, null],
+  ['trouble that lasts', [0, 1000], 1100, "The database's disk is full"],
+  ['trouble that has ended', [0, 1000], 3600, null],
+])('tells people of an outage or not, after %s', (_, times, now, expected) => {
+  const record = new OutageRecord();
+  for (const at of times) record.note({ code: '53100' }, at);
+
+  expect(record.reason(now)?.split('.')[0] ?? null).toBe(expected);
 });

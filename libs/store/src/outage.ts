@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { QueryFailedError, QueryRunnerAlreadyReleasedError } from 'typeorm';
 
 const RETRY_MS = 250;
+const DISK_FULL = '53100';
 
 /**
  * PostgreSQL's codes for a lost connection, a lack of disk, memory or connections, a server that is
@@ -28,6 +29,13 @@ export function isOutage(error: unknown): boolean {
     LOST_CLIENT.test(message) ||
     isOutage(cause)
   );
+}
+
+/** The cause and the fix of an outage. */
+export function adviceOn(outage: unknown): string {
+  return (outage as { code?: unknown }).code === DISK_FULL
+    ? "The database's disk is full. Free some space there."
+    : 'The database is unavailable. Check that it is running and that its disk has room.';
 }
 
 /** Tries until no outage is in the way. A try that failed may have committed, so it must be safe twice. */

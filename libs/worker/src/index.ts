@@ -2,6 +2,7 @@ export * from './checks';
 export * from './fitness';
 export * from './from-settings';
 export * from './log';
+export * from './outage-watch';
 export { RepositoryNotes } from './prompt/repository-notes';
 export * from './prompt/sections';
 export * from './queues/backend';

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isOutage } from '@echelon/store';
 import { log } from './log';
 
 /**
@@ -16,7 +17,10 @@ export function repeat(
     const pause = (ms: number): Promise<boolean> =>
       sleep(ms, true, { signal: stop.signal }).catch(() => false);
     for (let ms = firstPauseMs; await pause(ms); ms = pauseMs) {
-      await work().catch((err: unknown) => log.warn({ err }, `Could not ${what}. Trying again.`));
+      await work().catch((err: unknown) => {
+        // An outage is told once, by its watch, and not each second by every loop.
+        if (!isOutage(err)) log.warn({ err }, `Could not ${what}. Trying again.`);
+      });
     }
   })();
   return () => {

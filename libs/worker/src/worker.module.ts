@@ -5,6 +5,7 @@ import { Sandbox, Workspaces } from '@echelon/workspace';
 import { BullModule } from '@nestjs/bullmq';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { Fitness } from './fitness';
+import { OutageWatch } from './outage-watch';
 import { RepositoryNotes } from './prompt/repository-notes';
 import { QueueBackend } from './queues/backend';
 import { LeavingWorker } from './queues/leaving-worker';
@@ -49,6 +50,7 @@ export class WorkerModule implements OnApplicationShutdown {
         Fitness,
         IntakeParts,
         JournalStores,
+        OutageWatch,
         Projects,
         Queues,
         RepositoryNotes,

@@ -1,5 +1,6 @@
 export * from './awake-timer';
 export * from './git';
+export * from './hindrance';
 export * from './sandbox';
 export * from './setup';
 export * from './tools';

@@ -1,7 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { toNanos } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { type Job, Ledger, outlastOutage, Pulse, Runs, Steps, Waits } from '@echelon/store';
+import {
+  isOutage,
+  type Job,
+  Ledger,
+  outlastOutage,
+  Pulse,
+  Runs,
+  Steps,
+  Waits,
+} from '@echelon/store';
 import { log, Queues, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { QueueOrder } from '../board/queue-order';
@@ -9,6 +18,8 @@ import { Coordinator } from './coordinator';
 
 const SWEEP_MS = 1000;
 const STEPS_IN_A_SWEEP = 200;
+/** A run that a frozen gateway has locked must not hold up the others. */
+const RUNS_AT_ONCE = 6;
 
 /** Picks up whatever a lost job or a dead process dropped. PostgreSQL alone says what that is. */
 @Injectable()
@@ -44,11 +55,15 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   }
 
   private async applyOutcomes(): Promise<void> {
-    for (const run of await this.runs.needingDecision()) {
-      await this.coordinator
-        .applyOutcomes(run)
-        .catch((err: unknown) => log.error({ err, run }, 'Could not apply outcomes.'));
-    }
+    const due = (await this.runs.needingDecision()).values();
+    const takeTurns = async (): Promise<void> => {
+      for (const run of due) {
+        await this.coordinator.applyOutcomes(run).catch((err: unknown) => {
+          if (!isOutage(err)) log.error({ err, run }, 'Could not apply outcomes.');
+        });
+      }
+    };
+    await Promise.all(Array.from({ length: RUNS_AT_ONCE }, takeTurns));
   }
 
   private async resendJobs(): Promise<void> {

@@ -1,8 +1,9 @@
 // Every error leaves the API as an RFC 9457 problem document.
 import { STATUS_CODES } from 'node:http';
 import { messageOf, type Problem, type Refusal } from '@echelon/domain';
-import { isOutage } from '@echelon/store';
+import { adviceOn, isOutage } from '@echelon/store';
 import { log } from '@echelon/worker';
+import { HindranceError } from '@echelon/workspace';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { Response } from 'express';
 
@@ -86,9 +87,10 @@ export function problemFor(error: unknown): Problem {
     const cause = messageOf(error).replace(/, (\.{3})?".*/s, ' in JSON');
     return new ProblemError(status, `${cause}. ${fix}.`).problem;
   }
-  if (isOutage(error)) {
-    const fix = 'Check that it is running and that its disk has room, and try again.';
-    return new ProblemError(503, `The database is unavailable. ${fix}`).problem;
+  if (isOutage(error)) return new ProblemError(503, `${adviceOn(error)} Then try again.`).problem;
+  if (error instanceof HindranceError || (error as { code?: unknown }).code === 'ENOSPC') {
+    const detail = "The gateway's disk is full. Free some space there, and try again.";
+    return new ProblemError(507, detail).problem;
   }
   log.error({ err: error }, 'A request failed.');
   return new ProblemError(

@@ -1,5 +1,6 @@
 import { subscriptionSchema } from '@echelon/domain';
-import { Ledger, Notifications, Runs, Steps, Waits } from '@echelon/store';
+import { Ledger, Notifications, outlastOutage, Runs, Steps, Waits } from '@echelon/store';
+import { OutageWatch } from '@echelon/worker';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
 import { Keyring, TOKEN_HELP } from '../access/keyring';
@@ -23,9 +24,11 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     private readonly waits: Waits,
     private readonly ledger: Ledger,
     private readonly notifications: Notifications,
+    private readonly outages: OutageWatch,
   ) {}
 
   afterInit(server: Server): void {
+    this.outages.watch((reason) => server.emit('outage', reason));
     server.use((socket, next) => {
       this.keyring.identify(socket.handshake.auth.token).then(
         (caller) => next(caller ? undefined : new Error(TOKEN_HELP)),
@@ -38,6 +41,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
   handleConnection(socket: RunSocket): void {
     this.admissions.watch(socket);
     const feeds = new Map<string, Feed>();
+    if (this.outages.reason !== null) socket.emit('outage', this.outages.reason);
     socket.on('subscribe', (request: unknown) => {
       this.subscribe(socket, feeds, request).catch((error: unknown) =>
         socket.emit('problem', problemFor(error)),
@@ -54,8 +58,11 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
   ): Promise<void> {
     const parsed = subscriptionSchema.safeParse(request);
     if (!parsed.success) throw validationError(parsed.error.issues);
-    const runId = await this.runIds.transform(parsed.data.runId);
-    if (!socket.connected) return;
+    // A client takes a problem as final, so one that reconnects in an outage is kept waiting.
+    const runId = await outlastOutage(async () =>
+      socket.connected ? this.runIds.transform(parsed.data.runId) : null,
+    );
+    if (runId === null || !socket.connected) return;
     if (!feeds.has(runId) && feeds.size >= MAX_FEEDS) {
       throw new ProblemError(400, `A socket can follow ${MAX_FEEDS} runs. Open another.`);
     }

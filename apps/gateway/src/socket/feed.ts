@@ -1,5 +1,12 @@
 import type { ClientMessages, ServerMessages } from '@echelon/domain';
-import type { Ledger, Notifications, Runs, Steps, Waits } from '@echelon/store';
+import {
+  isOutage,
+  type Ledger,
+  type Notifications,
+  type Runs,
+  type Steps,
+  type Waits,
+} from '@echelon/store';
 import { log } from '@echelon/worker';
 import type { Socket } from 'socket.io';
 
@@ -80,6 +87,7 @@ export class Feed {
         await this.send();
       }
     } catch (err) {
+      if (isOutage(err)) return;
       const isPruned = !(await this.store.runs.exists(this.runId).catch(() => true));
       if (isPruned) return this.close();
       log.warn({ err, run: this.runId }, 'Could not read events for a socket. Trying again.');

@@ -23,7 +23,7 @@ export const runSummarySchema = z.object({
   reason: z
     .string()
     .nullable()
-    .describe('Why it is paused, held or short of a worker, or why it failed.'),
+    .describe('Why it is paused, held, short of a worker or of its database, or why it failed.'),
   priority: z.string().nullable(),
   pauseCause: z
     .enum(['usd', 'minutes', 'day', 'provider', 'person'])
@@ -88,6 +88,8 @@ export interface Spend {
 export interface Live extends Spend {
   drafts?: PlanDraft[];
   waits?: Wait[];
+  /** Why the database cannot be used. */
+  outage?: string | null;
 }
 
 export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
@@ -117,9 +119,11 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
   const { activeMs, waitedMs } = clocksAt(run, now);
   const summary = summariseRun(run, live.spentNanos);
   const waits = (live.waits ?? []).filter(({ stepId }) => run.steps.has(stepId));
+  const outage = run.end ? null : live.outage;
   return {
     ...summary,
-    reason: summary.reason ?? waits.find(({ cause }) => cause === 'no-worker')?.reason ?? null,
+    reason:
+      summary.reason ?? outage ?? waits.find(({ cause }) => cause === 'no-worker')?.reason ?? null,
     seq: run.seq,
     prompt: run.prompt,
     criteria: run.goal?.criteria ?? [],

@@ -1,4 +1,5 @@
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { messageOf } from '@echelon/domain';
 import { isOutage } from '@echelon/store';
 import { fullDiskAmong, HindranceError } from '@echelon/workspace';
@@ -7,6 +8,6 @@ import { fullDiskAmong, HindranceError } from '@echelon/workspace';
 export async function hindranceBehind(error: unknown, dataDir: string): Promise<string | null> {
   if (error instanceof HindranceError) return error.message;
   const message = messageOf(error);
-  if (isOutage(error)) return `The database was unavailable: ${message}.`;
-  return fullDiskAmong([dataDir, tmpdir()], message);
+  if (isOutage(error)) return `The database was unavailable: ${message.replace(/\.$/, '')}.`;
+  return fullDiskAmong([dataDir, join(dataDir, 'workspaces'), tmpdir()], message);
 }

@@ -16,6 +16,15 @@ it('reports the failure of its input, not a result made from half of it', async 
   );
 });
 
+it.each([
+  ['fatal: write error: No space left on device', 'HindranceError'],
+  ["fatal: sha1 file 'index.lock' write error. Out of diskspace", 'HindranceError'],
+  ['remote: fatal: write error: No space left on device', 'GitError'],
+])('takes "%s" for a %s', async (said, name) => {
+  const git = isolatedGit().withConfig([['alias.fail', `!echo "${said}" >&2; false`]]);
+  await expect(git.bytes(['fail'])).rejects.toMatchObject({ name });
+});
+
 it('says so when git is not installed', async () => {
   await expect(isolatedGit().with({ PATH: '/nowhere' }).bytes(['version'])).rejects.toThrow(
     'Install git',

@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process';
 import { pipeline } from 'node:stream/promises';
 import { AwakeTimer } from '../awake-timer';
+import { hindranceToGit } from '../hindrance';
 import { killGroup } from '../kill-group';
 import { GitError } from './errors';
 
@@ -110,7 +111,10 @@ export class Git {
       yield* child.stdout as AsyncIterable<Buffer>;
       const code = await ended;
       if (failure) throw failure;
-      if (code !== 0) throw new GitError(`${command}`, stderr.trim() || `exit code ${code}`);
+      if (code === 0) return;
+      throw (
+        hindranceToGit(stderr) ?? new GitError(`${command}`, stderr.trim() || `exit code ${code}`)
+      );
     } finally {
       timer.clear();
       stop();

@@ -2,7 +2,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir, until } from '@echelon/testing';
 import { afterAll, afterEach, expect, it, jest } from '@jest/globals';
-import { HindranceError, Sandbox } from './index';
+import { HindranceError } from '../hindrance';
+import { Sandbox } from './index';
 
 const sandbox = new Sandbox({ enabled: false, allowedHosts: [], hidden: [] });
 const limits = { readable: [], writable: true, timeoutMs: 60_000, maxOutputBytes: 1000 };

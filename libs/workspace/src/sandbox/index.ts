@@ -1,3 +1,2 @@
 export { Sandbox, type RunOptions, type SandboxOptions } from './sandbox';
 export { gitInstall, sandboxInstall } from './diagnosis';
-export * from './hindrance';

@@ -3,7 +3,7 @@ import type { Mirrors } from '@echelon/domain';
 import type { CommandResult } from '../types';
 import { diagnose, missingPrograms } from './diagnosis';
 import { commandEnvironment } from './environment';
-import { fullDiskAmong, HindranceError } from './hindrance';
+import { fullDiskAmong, HindranceError } from '../hindrance';
 import { filesystemPolicy, type Access } from './policy';
 import { prelude } from './prelude';
 import { probeConfinement } from './probe';

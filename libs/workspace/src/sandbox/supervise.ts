@@ -5,7 +5,7 @@ import type { Mask } from '@echelon/domain';
 import { AwakeTimer } from '../awake-timer';
 import { killGroup } from '../kill-group';
 import type { CommandResult } from '../types';
-import { HindranceError } from './hindrance';
+import { HindranceError } from '../hindrance';
 import { CappedOutput, maskedOutput } from './output';
 
 export interface Limits {

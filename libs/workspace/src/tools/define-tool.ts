@@ -53,6 +53,8 @@ export function defineTool<Input>(open: OpenWorkspace, definition: Definition<In
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof ToolError)) throw error;
+        // Told of a full disk, a model would work around it, or give the work up.
+        if ((error.cause as { errno?: unknown } | undefined)?.errno === 'ENOSPC') throw error;
         result = failure(workspace.mask.hide(withoutWorkdir(error.message, workdir)));
       }
       const leaks = writes ? await workspace.findLeaks() : [];
