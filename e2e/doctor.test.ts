@@ -122,6 +122,21 @@ describe('echelon doctor, with servers of your own', () => {
     });
   });
 
+  it('names the setting that is mistyped', async () => {
+    await script(ONE_LEAF);
+    const { faults } = await examined(echelon, ['--data-dir', '/dev/null/data'], {
+      ANTHROPIC_API_KEY: 'made…up',
+      REDIS_URL: redis.url.replace('//', '//:a#b@'),
+    });
+
+    expect(faults).toMatchObject({
+      'data folder': saying(/^failed: .*--data-dir/),
+      database: 'skipped: It needs the data folder.',
+      queue: saying(/^failed: REDIS_URL.*percent-encode/),
+      key: saying(/^failed: ANTHROPIC_API_KEY holds a character/),
+    });
+  });
+
   it('reports a broken config file as a check', async () => {
     const ECHELON_CONFIG = join(home, 'broken.yml');
     writeFileSync(ECHELON_CONFIG, 'tiers: []\n');

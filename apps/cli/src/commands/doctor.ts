@@ -3,7 +3,7 @@ import { formatUsd, toNanos, toUsd } from '@echelon/domain';
 import { Settings, SetupError } from '@echelon/settings';
 import { accessOf } from '@echelon/worker';
 import { examineDatabase } from '../doctor/database';
-import { failed, type Finding, ok, skipped, warning } from '../doctor/finding';
+import { ANSWER_MS, failed, type Finding, ok, skipped, warning } from '../doctor/finding';
 import { installSandbox } from '../doctor/fix';
 import { examineLive } from '../doctor/live';
 import { examineDataFolder, examineGit, examineSandbox } from '../doctor/machine';
@@ -66,10 +66,10 @@ async function examine(flags: Flags, signal: AbortSignal): Promise<Report> {
   const folder = await examineDataFolder(settings);
   const [git, database, redis, sandbox, access] = await Promise.all([
     examineGit(),
-    examineDatabase(settings),
+    examineDatabase(settings, folder),
     settings.redisUrl === null ? [] : examineRedis(settings.redisUrl),
     examineSandbox(settings),
-    accessOf(settings, signal),
+    accessOf(settings, signal, ANSWER_MS),
   ]);
   signal.throwIfAborted();
   const key = judgeKey(access, settings);

@@ -9,18 +9,18 @@ import { within } from '@echelon/worker';
 import { DEFAULT_SCHEMA } from 'bullmq';
 import pg from 'pg';
 import { holdStack } from '../stack/connect';
-import { attempt, failed, type Finding, skipped } from './finding';
+import { ANSWER_MS, attempt, failed, type Finding, skipped } from './finding';
 
-export const ANSWER_MS = 5000;
 const OLDEST_MAJOR = 13;
 const CHANNEL = 'echelon_doctor';
 
-/** By PostgreSQL's error code. */
+/** By error code. */
 const FIXES: Record<string, string> = {
   '28P01': 'Correct the user and password in DATABASE_URL.',
   '28000': "Correct the user in DATABASE_URL, or allow it in the server's pg_hba.conf.",
   '3D000': 'Create it with `createdb`, or correct its name in DATABASE_URL.',
   '53300': "Raise the server's max_connections.",
+  ERR_INVALID_URL: 'Correct DATABASE_URL, and percent-encode any # / ? in its password.',
 };
 
 interface Facts {
@@ -46,24 +46,25 @@ const FACTS = `
     to_regclass('migrations') IS NOT NULL AS "hasTables"`;
 
 /** The database and then, unless Redis has them, the queues in it. */
-export async function examineDatabase(settings: Settings): Promise<Finding[]> {
+export async function examineDatabase(settings: Settings, folder: Finding): Promise<Finding[]> {
   const { databaseUrl, dataDir } = settings;
   const hasQueues = settings.redisUrl === null;
+  const alone = (database: Finding): Finding[] =>
+    hasQueues ? [database, skipped('queue', 'It needs the database.')] : [database];
   const examine = async (url: string, whose: string): Promise<Finding[]> => {
     const database = await attempt('database', () => connected(url, (db) => describe(db, whose)));
-    if (!hasQueues) return [database];
-    if (database.status === 'failed') return [database, skipped('queue', 'It needs the database.')];
+    if (!hasQueues || database.status === 'failed') return alone(database);
     return [database, await attempt('queue', () => connected(url, (db) => tryQueues(db, url)))];
   };
   if (databaseUrl !== null) return examine(databaseUrl, 'at DATABASE_URL');
+  if (folder.status === 'failed') return alone(skipped('database', 'It needs the data folder.'));
 
   try {
     holdStack(dataDir);
     const postgres = await reachLocalPostgres(join(dataDir, 'postgres'));
     return await examine(postgres.url, 'in the data folder').finally(() => postgres.stop());
   } catch (error) {
-    const queue = hasQueues ? [skipped('queue', 'It needs the database.')] : [];
-    return [failed('database', messageOf(error)), ...queue];
+    return alone(failed('database', messageOf(error)));
   }
 }
 

@@ -1,6 +1,9 @@
 import { messageOf } from '@echelon/domain';
 
-/** With a `warning` runs still work. A check is `skipped` when one that it needs has failed. */
+/** How long any server is given to answer. */
+export const ANSWER_MS = 10_000;
+
+/** With a `warning` runs still work. A check is `skipped` when one that it needs has not passed. */
 export type Status = 'ok' | 'warning' | 'failed' | 'skipped';
 
 export interface Finding {

@@ -6,13 +6,20 @@ import { SET_A_KEY } from '../stack/connect';
 import { failed, type Finding, ok, skipped, warning } from './finding';
 
 /** `access` is null without a key. */
-export function judgeKey(access: Access | null, { apiBaseUrl }: Settings): Finding {
+export function judgeKey(access: Access | null, { apiKey, apiBaseUrl }: Settings): Finding {
   if (access === null) return failed('key', SET_A_KEY);
+  if (/[^ -~]/.test(apiKey ?? '')) {
+    return failed('key', 'ANTHROPIC_API_KEY holds a character that no key has. Paste it again.');
+  }
   if (access.type === 'rejected') return failed('key', access.reason);
   const api = apiBaseUrl ? 'The API at ANTHROPIC_BASE_URL' : 'The API';
   if (access.type === 'accepted') return ok('key', `${api} accepts it.`);
   if (access.outage === undefined) {
-    return warning('key', `${api} does not list its models, so only --live can test the key.`);
+    const fix = apiBaseUrl ? ' Check that the address is right, and does not end in /v1.' : '';
+    return warning(
+      'key',
+      `${api} does not list its models, so only --live can test the key.${fix}`,
+    );
   }
   const suspects = `the network, ${apiBaseUrl ? 'ANTHROPIC_BASE_URL' : 'any proxy'}`;
   return failed(

@@ -3,14 +3,18 @@ import { SetupError } from '@echelon/settings';
 import { QueueBackend, within } from '@echelon/worker';
 import { RedisConnection } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { ANSWER_MS } from './database';
-import { attempt, type Finding } from './finding';
+import { ANSWER_MS, attempt, type Finding } from './finding';
 
 /** BullMQ writes through scripts, which a replica, a full server or a narrow ACL refuses. */
 const WRITE = "return redis.call('set', KEYS[1], 1, 'px', 1000)";
 
 export function examineRedis(url: string): Promise<Finding> {
   return attempt('queue', async () => {
+    if (!URL.canParse(url)) {
+      throw new Error(
+        'REDIS_URL is no URL. Correct it, and percent-encode any # / ? in its password.',
+      );
+    }
     const version = await within(ANSWER_MS, write(url)).catch((cause: unknown) => {
       if (cause instanceof SetupError) throw cause;
       const said = messageOf(cause).replace(/\.$/, '');

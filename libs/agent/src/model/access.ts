@@ -19,12 +19,13 @@ export async function askAccess(
   { apiKey, baseUrl }: Pick<AgentOptions, 'apiKey' | 'baseUrl'>,
   models: string[],
   stop?: AbortSignal,
+  limitMs = ANSWER_MS,
 ): Promise<Access> {
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), ANSWER_MS);
+  const timer = setTimeout(() => deadline.abort(), limitMs);
   const signal = AbortSignal.any([deadline.signal, ...(stop ? [stop] : [])]);
   try {
-    const client = new IsolatedClient({ apiKey, baseUrl, streamIdleMs: ANSWER_MS });
+    const client = new IsolatedClient({ apiKey, baseUrl, streamIdleMs: limitMs });
     return await lookUp(client, models, signal);
   } catch (error) {
     // The type shows that the API itself has spoken, and not a proxy that guards unknown routes.
@@ -32,7 +33,7 @@ export async function askAccess(
       return { type: 'rejected', reason: keyRejected(error, apiKey) };
     }
     if (deadline.signal.aborted) {
-      return { type: 'unknown', outage: `no answer within ${ANSWER_MS / 1000} s` };
+      return { type: 'unknown', outage: `no answer within ${limitMs / 1000} s` };
     }
     const isOutage = !isApiError(error) || error.status === undefined || error.status > 501;
     return { type: 'unknown', ...(isOutage && { outage: quote(error, apiKey) }) };

@@ -20,10 +20,11 @@ export async function checkModels(
 export async function accessOf(
   settings: ModelSettings,
   signal?: AbortSignal,
+  limitMs?: number,
 ): Promise<Access | null> {
   const { apiKey, apiBaseUrl: baseUrl } = settings;
   const models = unique(tiersOf(settings).flatMap((tier) => tier.models.map(({ id }) => id)));
-  return apiKey === null ? null : askAccess({ apiKey, baseUrl }, models, signal);
+  return apiKey === null ? null : askAccess({ apiKey, baseUrl }, models, signal, limitMs);
 }
 
 export function checkTier({ label: tier, models }: Tier, unusable: string[]): Defect | null {
