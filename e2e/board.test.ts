@@ -131,6 +131,9 @@ describe('the beat', () => {
 
     const result = await following;
     expect(result.exitCode).toBe(0);
-    expect(JSON.parse(result.stdout)).toMatchObject({ id: idIn(result), priority: 'search' });
+    expect(JSON.parse(result.stdout)).toMatchObject({
+      id: expect.stringContaining(idIn(result)),
+      priority: 'search',
+    });
   });
 });

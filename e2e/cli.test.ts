@@ -23,7 +23,7 @@ describe('bad input', () => {
   const broken = { ECHELON_CONFIG: join(home, 'broken.yml') };
 
   it.each([
-    [['run'], {}, /missing required argument 'prompt'/],
+    [['run'], {}, /No text was given.*--file/],
     [['run', ' '], {}, /prompt: It is empty/],
     [['run', 'x', '--budget-usd', 'lots'], {}, /--budget-usd.*above zero/],
     [['run', 'x', '--max-depth', '99'], {}, /--max-depth: .*10/],

@@ -24,7 +24,7 @@ export async function script(scenario, options = {}) {
 }
 
 /** Someone with a home, a temporary folder and a repository of their own, and a made-up key. */
-export function person() {
+export function person(ownEnv = {}) {
   const [home, tmp, repo] = [tempDir(), tempDir(), makeRepository({ 'README.md': 'Hi\n' }).path];
   const usual = {
     PATH: process.env.PATH,
@@ -33,10 +33,11 @@ export function person() {
     ANTHROPIC_API_KEY: 'made-up-key',
     ANTHROPIC_BASE_URL: modelUrl,
     ...(!hasProgram('sandbox') && { ECHELON_SANDBOX: 'off' }),
+    ...ownEnv,
   };
-  const start = (file, args, env = {}, cwd = repo) => {
+  const start = (file, args, env = {}, cwd = repo, more = {}) => {
     const options = { cwd, env: { ...usual, ...env }, extendEnv: false, reject: false };
-    const child = execa(file, args, { ...options, all: true });
+    const child = execa(file, args, { ...options, ...more, all: true });
     let said = '';
     child.all.on('data', (text) => (said += text));
     return Object.assign(child, { says: (what) => until(() => what.exec(said), `${what}`) });
@@ -72,6 +73,7 @@ export function person() {
     tmp,
     repo,
     dataDir: join(home, '.local/share/echelon'),
+    start,
     echelon,
     type,
     atTerminal,

@@ -4,12 +4,8 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SetupError } from '@echelon/settings';
 import { execa } from 'execa';
+import { cleanText } from './given-text';
 import { tell } from './view/output';
-
-/** The decoder drops a byte-order mark. */
-export function cleanText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
-}
 
 export class Draft {
   readonly path: string;

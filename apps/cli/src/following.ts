@@ -1,6 +1,5 @@
 import { type Client, type RunUpdate, UnreachableError } from '@echelon/client';
 import { type Attention, isAbout, messageOf, type RunView, shortId } from '@echelon/domain';
-import { saveBundle } from './bundle';
 import { EXIT, type ExitCode } from './exit';
 import { Feed } from './feed';
 import { fetchBranches, hasBranches } from './remote/fetch-branches';
@@ -8,10 +7,13 @@ import { uploadedFrom } from './remote/uploads';
 import { dashboardLink } from './sign-in-link';
 import { Interrupted, unlessAborted } from './signals';
 import { type Connection, isOnBackgroundStack } from './stack/connect';
+import { stepsFor } from './steps-for';
 import { boardNote } from './view/board';
 import type { Hint } from './view/hint';
-import { commands, nextSteps } from './view/next-steps';
+import { commands } from './view/next-steps';
 import { print, printJson, tell } from './view/output';
+import { pageFor } from './view/page';
+import { planText } from './view/plan';
 import { openProgress } from './view/progress';
 import { report } from './view/report';
 import { isTerminal, oneLine, paintFor } from './view/text';
@@ -32,17 +34,24 @@ export function canAsk(asJson = false): boolean {
   return !asJson && process.stdin.isTTY && [process.stdout, process.stderr].every(isTerminal);
 }
 
+interface Manner {
+  mayAsk?: boolean;
+  /** Prints the plan once it waits for approval, and does not ask about it. */
+  stopsAtPlan?: boolean;
+}
+
 /** Follows a run, asking what it needs to know, then says how it stands and what to type next. */
 export async function followAndReport(
   connection: Connection,
   start: RunView,
   signal: AbortSignal,
   asJson = false,
-  mayAsk = canAsk(asJson),
+  { mayAsk = canAsk(asJson), stopsAtPlan = false }: Manner = {},
 ): Promise<ExitCode> {
-  const { client, hint, dataDir } = connection;
+  const { client, hint } = connection;
   const { id } = start;
-  const last = await showProgress(client, start, signal, hint, mayAsk ? connection : null).catch(
+  const askOn = mayAsk ? connection : null;
+  const last = await showProgress(client, start, signal, hint, askOn, stopsAtPlan).catch(
     (error: unknown) => {
       if (error instanceof Interrupted) {
         tell(
@@ -57,13 +66,14 @@ export async function followAndReport(
 
   const fetched = await fetchUpload(connection, last.view, signal);
   const view = fetched ?? last.view;
-  const needsBundle = view.status === 'succeeded' && !last.run.isLocal && !fetched;
-  const bundle = needsBundle ? await saveBundle(await client.bundle(id), id, dataDir) : null;
   const poll = view.attention.find((item) => mayAsk && item.kind === 'poll');
   const rest = { ...view, attention: view.attention.filter((item) => item !== poll) };
-  const escalation = view.attention.find((item) => isAbout(item, 'baseline'));
-  const log = escalation ? await client.stepLog(id, escalation.about.stepId) : null;
-  const code = conclude(view, nextSteps({ view: rest, bundle, log }, hint), asJson);
+  const steps = await stepsFor(connection, { ...rest, isLocal: view.isLocal || fetched !== null });
+  if (stopsAtPlan && view.attention.some(({ kind }) => kind === 'plan')) {
+    const page = pageFor(asJson ? process.stderr : process.stdout);
+    steps.unshift(planText(view, await client.nodes(id), page));
+  }
+  const code = conclude(view, steps, asJson);
   if (isOnBackgroundStack(connection)) {
     tell(`\n${commands('To open it in the dashboard later:', [hint('dashboard', id)])}`);
   }
@@ -78,13 +88,20 @@ export async function showProgress(
   signal: AbortSignal,
   hint: Hint | null = null,
   askOn: Connection | null = null,
-): Promise<RunUpdate> {
+  stopsAtPlan = false,
+): Promise<Pick<RunUpdate, 'view'>> {
   const paint = paintFor(process.stderr);
   tell(`${paint('bold', `Run ${shortId(start.id)}`)} on ${oneLine(start.repo)}`);
   tell(`Dashboard: ${await dashboardLink(process.stderr, client, start.id)}`);
   for (const notice of start.notices) tell(`${paint('yellow', 'Note:')} ${oneLine(notice)}`);
 
   const progress = openProgress(process.stderr, start);
+  // Following folds the whole log, which for a run that has ended would tell nothing new.
+  if (EXIT_CODES[start.status] !== EXIT.needsPerson) {
+    progress.show({ view: start, events: [] });
+    progress.close();
+    return { view: start };
+  }
   let isLost = false;
   const putOff = new Set<string>();
   // A node's line has no room for the fix.
@@ -113,8 +130,9 @@ export async function showProgress(
       isLost = !isConnected;
     },
   });
+  const unasked = stopsAtPlan ? ['poll', 'plan'] : ['poll'];
   const nextItem = ({ attention }: RunView): Attention | undefined =>
-    attention.find(({ id, kind }) => askOn && kind !== 'poll' && !putOff.has(id));
+    attention.find(({ id, kind }) => askOn && !unasked.includes(kind) && !putOff.has(id));
 
   try {
     for (let { seq } = start; ;) {

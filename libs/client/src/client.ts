@@ -20,7 +20,7 @@ import { BasesClient } from './bases';
 import { BoardClient } from './board';
 import { UnreachableError } from './errors';
 import { FleetClient } from './fleet';
-import { follow, type FollowOptions, type RunUpdate } from './follow';
+import type { FollowOptions, RunUpdate } from './follow';
 import { PartialClient } from './partial';
 import { OperationsClient } from './operations';
 import { SelfAuditClient } from './self-audit';
@@ -193,6 +193,8 @@ export class Client {
     onChange: (update: RunUpdate) => void,
     options: FollowOptions = {},
   ): Promise<RunUpdate> {
-    return follow(this.url, this.api.token, await this.get(runId), onChange, options);
+    // Socket.IO takes longer to load than most commands take to run.
+    const [{ follow }, present] = await Promise.all([import('./follow'), this.get(runId)]);
+    return follow(this.url, this.api.token, present, onChange, options);
   }
 }

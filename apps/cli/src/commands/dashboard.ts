@@ -2,17 +2,16 @@ import { EXIT, type ExitCode } from '../exit';
 import { signInLink } from '../sign-in-link';
 import { interruption, stayUntil, unlessAborted } from '../signals';
 import { connect, isOnBackgroundStack } from '../stack/connect';
-import { print, tell } from '../view/output';
-import { readRun } from './open-run';
+import { print, printJson, tell } from '../view/output';
+import { readRun, type RunFlags } from './open-run';
 
-export async function dashboard(
-  id: string | undefined,
-  flags: { dataDir?: string },
-): Promise<ExitCode> {
+export async function dashboard(id: string | undefined, flags: RunFlags): Promise<ExitCode> {
   const signal = interruption();
   const connection = await connect(flags.dataDir, signal);
   const run = id === undefined ? null : await readRun(connection, id, signal);
-  print(await unlessAborted(signal, signInLink(connection.client, run?.id)));
+  const link = await unlessAborted(signal, signInLink(connection.client, run?.id));
+  if (flags.json) printJson({ link });
+  else print(link);
   tell('The link signs one browser in, within 15 minutes. Keep it to yourself.');
   if (!isOnBackgroundStack(connection)) return EXIT.ok;
 

@@ -1,12 +1,13 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
-import { type Edit, messageOf } from '@echelon/domain';
+import { type Edit, EFFECT_WORDS, EFFECTS, evolve, reachOf } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
-import { cleanText } from '../draft';
 import { editText } from '../editing';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
-import { printJson, tell } from '../view/output';
+import { givenText } from '../given-text';
+import { eventsOf } from '../history';
+import { unlessAborted } from '../signals';
+import { print, printJson, tell } from '../view/output';
+import { bullets, pageFor, paragraphs } from '../view/page';
 import { openRun, readNode, type RunFlags } from './open-run';
 
 interface Flags extends RunFlags {
@@ -15,6 +16,7 @@ interface Flags extends RunFlags {
   risk?: number;
   version?: number;
   invalidate?: boolean;
+  dryRun?: boolean;
 }
 
 export async function edit(
@@ -25,7 +27,11 @@ export async function edit(
 ): Promise<ExitCode> {
   const { field, risk, invalidate, json } = flags;
   checkFlags(argument, flags);
-  const text = invalidate ? null : await givenText(argument, flags.file);
+  if (flags.dryRun) return showReach(id, name, flags);
+  const isPiped = !process.stdin.isTTY && flags.file === undefined;
+  const text = invalidate
+    ? null
+    : await givenText(argument ?? (isPiped ? '-' : undefined), flags.file);
   if (text?.trim() === '') {
     throw new SetupError(
       'The new text is empty. Give it as an argument, with --file or on standard input.',
@@ -49,25 +55,34 @@ export async function edit(
   return followAndReport(connection, edited, signal, json);
 }
 
-function checkFlags(argument: string | undefined, { file, invalidate, risk, field }: Flags): void {
+function checkFlags(argument: string | undefined, { invalidate, risk, field }: Flags): void {
   if (argument !== undefined && invalidate) {
     throw new SetupError('--invalidate takes no text. To say what is wrong, use --field preview.');
-  }
-  if (argument !== undefined && file !== undefined) {
-    throw new SetupError('Give the text as an argument or with --file, not both.');
   }
   if (risk !== undefined && field !== 'finding') {
     throw new SetupError('--risk goes with --field finding.');
   }
 }
 
-/** Null leaves it to the editor. */
-async function givenText(argument?: string, file?: string): Promise<string | null> {
-  const isStdin =
-    (argument ?? file) === '-' || (!process.stdin.isTTY && (argument ?? file) === undefined);
-  if (isStdin) return cleanText(await buffer(process.stdin));
-  if (file === undefined) return argument ?? null;
-  return readFile(file).then(cleanText, (error: unknown) => {
-    throw new SetupError(`Cannot read the file that --file names: ${messageOf(error)}`);
+/** The reach does not depend on the words, so none are read. */
+async function showReach(id: string, name: string, flags: Flags): Promise<ExitCode> {
+  const { connection, signal, run } = await openRun(id, flags);
+  const { node } = await readNode(connection.client, run, name, flags.version);
+  const events = await unlessAborted(signal, eventsOf(connection.client, run));
+  const { field, risk, invalidate } = flags;
+  const change = invalidate
+    ? { field: 'preview' as const, value: null }
+    : { field, risk, value: '' };
+  const reach = reachOf(evolve(null, events), {
+    nodeId: node.id,
+    version: node.version,
+    ...change,
   });
+  if ('refused' in reach) throw new SetupError(reach.message);
+
+  const page = pageFor(process.stdout);
+  if (flags.json) printJson(reach);
+  else print(paragraphs(...EFFECTS.map((one) => bullets(page, EFFECT_WORDS[one], reach[one]))));
+  tell('Nothing was sent.');
+  return EXIT.ok;
 }

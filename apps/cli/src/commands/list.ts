@@ -8,18 +8,20 @@ import { paintFor } from '../view/text';
 
 interface Flags {
   limit: number;
+  status?: RunSummary['status'][];
   dataDir?: string;
   json?: boolean;
 }
 
-export async function list({ limit, dataDir, json }: Flags): Promise<ExitCode> {
+export async function list({ limit, status, dataDir, json }: Flags): Promise<ExitCode> {
   const signal = interruption();
   const { client, hint } = await connect(dataDir, signal);
-  const found = await unlessAborted(signal, take(client.allRuns(), limit + 1));
+  const found = await unlessAborted(signal, take(client.allRuns(status), limit + 1));
   const runs = found.slice(0, limit);
 
   if (json) printJson({ runs });
   else if (runs.length > 0) print(runTable(runs, paintFor(process.stdout)));
+  else if (status) tell(`No run is ${status.join(' or ')}.`);
   else tell(`No runs yet. Start one with: ${hint('run', 'What to build')}`);
   if (found.length > limit) tell('There are older runs. Raise --limit to see them.');
   return EXIT.ok;

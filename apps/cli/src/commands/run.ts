@@ -1,15 +1,29 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { ProblemError } from '@echelon/client';
-import { type Problem, type RunInput, runInputSchema, type RunRequest } from '@echelon/domain';
+import {
+  type Problem,
+  type RunInput,
+  runInputSchema,
+  type RunRequest,
+  type RunView,
+} from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
-import type { ExitCode } from '../exit';
+import { EXIT, type ExitCode } from '../exit';
 import { canAsk, followAndReport } from '../following';
+import { givenText } from '../given-text';
 import { type LimitFlag, limitOf } from '../parsers';
 import { submitRun } from '../remote/submit';
 import { Interrupted, interruption, unlessAborted } from '../signals';
-import { connect } from '../stack/connect';
-import { tell } from '../view/output';
+import { connect, type Connection } from '../stack/connect';
+import { commands } from '../view/next-steps';
+import { print, printJson, tell } from '../view/output';
+import { oneLine } from '../view/text';
+
+const UNQUOTED = 'Put the whole prompt in quotes, as in:\n  echelon run "Add a --verbose flag"';
+const NO_PROMPT =
+  'Say what to build: in quotes, with --file, or on standard input. For example:\n' +
+  '  echelon run "Add a --verbose flag"';
 
 interface Flags extends Omit<RunRequest, 'prompt' | 'budgetUsd' | 'budgetMinutes'> {
   repo: string;
@@ -18,20 +32,29 @@ interface Flags extends Omit<RunRequest, 'prompt' | 'budgetUsd' | 'budgetMinutes
   dataDir?: string;
   json?: boolean;
   yes?: boolean;
+  file?: string;
+  planOnly?: boolean;
+  detach?: boolean;
+  newRepo?: boolean;
 }
 
 export async function run(
-  prompt: string,
-  { dataDir, json, yes, ...flags }: Flags,
+  argument: string | undefined,
+  { dataDir, json, yes, file, planOnly, detach, newRepo, ...flags }: Flags,
+  { args }: { args: string[] },
 ): Promise<ExitCode> {
+  if (args.length > 1) throw new SetupError(UNQUOTED);
   // This process may live for hours, and anyone on the machine can read its command line.
   if (/:\/\/.*@/.test(flags.repo)) process.title = 'echelon run';
-  const isAttended = canAsk(json);
+  const prompt = await givenText(argument, file);
+  if (prompt === null) throw new SetupError(NO_PROMPT);
+  const isAttended = canAsk(json) && !detach;
   const input = parseInput({
     ...flags,
     prompt,
     interactive: flags.interactive ?? (isAttended && !yes),
-    repo: locate(flags.repo),
+    approvePlan: planOnly ? 'always' : flags.approvePlan,
+    repo: newRepo ? undefined : locate(flags.repo),
     budgetUsd: limitOf(flags.budgetUsd),
     budgetMinutes: limitOf(flags.budgetMinutes),
   });
@@ -52,9 +75,21 @@ export async function run(
       throw error.problem.errors ? badFields(error.problem.errors) : error;
     },
   );
+  if (detach) return leave(connection, submitted, json);
   // Someone who asks for approvals expects to give them, even with --yes.
   const wantsPrompts = !yes || Boolean(flags.approvePlan) || flags.approvalPolicy !== undefined;
-  return followAndReport(connection, submitted, signal, json, isAttended && wantsPrompts);
+  return followAndReport(connection, submitted, signal, json, {
+    mayAsk: isAttended && wantsPrompts,
+    stopsAtPlan: planOnly,
+  });
+}
+
+function leave({ hint }: Connection, run: RunView, asJson = false): ExitCode {
+  if (asJson) printJson(run);
+  else print(run.id);
+  for (const notice of run.notices) tell(`Note: ${oneLine(notice)}`);
+  tell(commands('The run has started. To follow it:', [hint('watch', run.id)]));
+  return EXIT.ok;
 }
 
 function parseInput(request: RunRequest): RunInput {

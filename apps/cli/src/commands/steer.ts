@@ -1,6 +1,6 @@
 // The commands on one run. Those that set it going again follow it, as `run` does.
 import type { Client } from '@echelon/client';
-import { formatUsd, type RunView } from '@echelon/domain';
+import { formatUsd, type RunView, shortId } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
@@ -33,19 +33,24 @@ export function budget(
 
 export function pause(id: string, flags: Flags): Promise<ExitCode> {
   return sendAndConfirm(id, 'pause', flags, (_run, hint) => {
-    return `Run ${id} is paused, with all its work kept. To go on:\n  ${hint('resume', id)}`;
+    return `Run ${shortId(id)} is paused, with all its work kept. To go on:\n  ${hint('resume', id)}`;
   });
 }
 
 export function cancel(id: string, flags: Flags): Promise<ExitCode> {
   return sendAndConfirm(id, 'cancel', flags, (run, hint) => {
-    const said = `Run ${id} is cancelled. It spent ${formatUsd(run.spentUsd)}.`;
+    const said = `Run ${shortId(id)} is cancelled. It spent ${formatUsd(run.spentUsd)}.`;
     return [said, ...exportSteps(run, hint)].join('\n\n');
   });
 }
 
 export function skipPreviews(id: string, flags: Flags): Promise<ExitCode> {
-  return sendAndConfirm(id, 'skip-previews', flags, () => `Run ${id} makes no more previews.`);
+  return sendAndConfirm(
+    id,
+    'skip-previews',
+    flags,
+    () => `Run ${shortId(id)} makes no more previews.`,
+  );
 }
 
 async function sendAndFollow(

@@ -7,6 +7,7 @@ import { addFleet } from './fleet';
 import { addAccess } from './access';
 import { addResults } from './results';
 import { addOperating } from './operating';
+import { addReading } from './reading';
 import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
@@ -17,7 +18,9 @@ const HELP = `
 Examples:
   echelon demo
   echelon run "Add a --verbose flag" --budget-usd 5
-  echelon run "Fix the flaky login test" --repo ../shop --ref main --json
+  echelon run --file task.md --repo ../shop --plan-only
+  echelon status
+  echelon help run
 
 Environment:
   ANTHROPIC_API_KEY  the key that runs spend on
@@ -32,13 +35,16 @@ export function program(): Command {
     .version(version())
     .addHelpText('after', HELP)
     .showHelpAfterError('Add --help to see the usage.')
+    // Names alone leave room for the descriptions in 80 columns.
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     // So that --version after a command is that command's own flag.
     .enablePositionalOptions()
     .exitOverride();
 
   addRunning(echelon.commandsGroup('Start a run:'));
   addDoctor(echelon);
-  addSteering(echelon.commandsGroup('Follow and steer runs:'));
+  addReading(echelon.commandsGroup('Look at runs:'));
+  addSteering(echelon.commandsGroup('Steer a run:'));
   addBoard(echelon.commandsGroup('Priorities:'));
   addSelfAudit(echelon.commandsGroup('Check what was decided for you:'));
   addResults(echelon.commandsGroup('Take the result:'));
@@ -47,5 +53,5 @@ export function program(): Command {
   addFleet(echelon);
   addWebhooks(echelon);
   addOperating(echelon.commandsGroup('Stored runs:'));
-  return echelon.helpCommand(false);
+  return echelon.commandsGroup('Help:').helpCommand(true);
 }

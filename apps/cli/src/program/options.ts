@@ -18,6 +18,7 @@ export function onRun(
     .command(name)
     .description(description)
     .argument('<id>', ID_HELP, filled)
+    .showHelpAfterError('Add --help to see the usage. `echelon list` gives the ids of runs.')
     .addOption(dataDir())
     .option('--json', jsonHelp);
 }

@@ -7,8 +7,18 @@ export function addRunning(echelon: Command): void {
     .command('run')
     .summary('submit a request and follow it to a branch')
     .description('Submits a request and follows it. Starts the local stack if none is up.')
-    .argument('<prompt>', 'what to build, in quotes')
+    .argument('[prompt]', 'what to build, in quotes (default: standard input)')
+    // So that a prompt without its quotes gets a better error than "too many arguments".
+    .allowExcessArguments()
+    .option('--file <path>', 'read the prompt from this file', filled)
+    .addOption(
+      new Option('--plan-only', 'stop at the plan and its forecast; `approve` goes on').conflicts(
+        'approvePlan',
+      ),
+    )
+    .option('-d, --detach', "print the run's id, and do not follow it")
     .option('--repo <path-or-url>', 'the git repository', filled, '.')
+    .addOption(new Option('--new-repo', 'start in an empty one').conflicts(['repo', 'ref']))
     .option('--ref <ref>', 'the branch, tag or commit to start from (default: HEAD)')
     .option('--budget-usd <n>', 'the most to spend, or "none" (default: 20)', limit)
     .option('--budget-minutes <n>', 'the most time to work for (default: none)', limit)
@@ -32,13 +42,21 @@ export function addRunning(echelon: Command): void {
     .option('--no-poll', 'do not ask for ratings at the end')
     .addOption(dataDir())
     .option('--json', JSON_HELP)
-    .addHelpText('after', examples('run "Add a --verbose flag" --budget-usd 5'))
+    .addHelpText(
+      'after',
+      examples(
+        'run "Add a --verbose flag" --budget-usd 5',
+        'run --file task.md --plan-only',
+        'run --detach --yes < task.md',
+      ),
+    )
     .action(lazily(async () => (await import('../commands/run')).run));
 
   echelon
     .command('init')
     .description('write a first .echelon.yml, with the setup and checks that the repository shows')
     .option('--repo <path>', 'the git repository', filled, '.')
+    .addHelpText('after', examples('init', 'init --repo ../shop'))
     .action(lazily(async () => (await import('../commands/init')).init));
 
   echelon
@@ -46,5 +64,6 @@ export function addRunning(echelon: Command): void {
     .description('do a whole run against a scripted model; needs no key')
     .option('--scenario <file>', 'what the model says (default: the bundled one)', filled)
     .option('--json', JSON_HELP)
+    .addHelpText('after', examples('demo'))
     .action(lazily(async () => (await import('../commands/demo')).demo));
 }

@@ -23,6 +23,7 @@ export function addServing(echelon: Command): void {
     .command('stop')
     .description('stop the local stack; its runs go on when it next starts')
     .addOption(dataDir())
+    .addHelpText('after', examples('stop'))
     .action(lazily(async () => (await import('../commands/stop')).stop));
 
   echelon

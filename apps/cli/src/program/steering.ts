@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { filled, limit, wholeNumber } from '../parsers';
-import { dataDir, examples, lazily, NODE_HELP, onRun } from './options';
+import { examples, lazily, NODE_HELP, onRun } from './options';
 
 const ANSWER_HELP = `
 Answers, by the kind of item:
@@ -15,39 +15,29 @@ Examples:
   echelon answer ID plan-31 reject --note "One leaf is enough"
   echelon answer ID 5 4 5`;
 
+const ITEM_HELP = 'its id, such as plan-31, or its node; needed only if several wait';
 const FIELDS = ['brief', 'plan', 'preview', 'finding'];
 
 export function addSteering(echelon: Command): void {
   const steer = (): Promise<typeof import('../commands/steer')> => import('../commands/steer');
+  const verdicts = (): Promise<typeof import('../commands/approve')> =>
+    import('../commands/approve');
 
-  echelon
-    .command('list')
-    .description('list runs, newest first')
-    .option('--limit <n>', 'the most to show', wholeNumber(1), 20)
-    .addOption(dataDir())
-    .option('--json', 'print them as JSON')
-    .action(lazily(async () => (await import('../commands/list')).list));
+  onRun(echelon, 'watch', 'follow a run, and answer what it asks')
+    .addHelpText('after', examples('watch ID', 'watch ID --json > run.json'))
+    .action(lazily(async () => (await steer()).watch));
 
-  onRun(echelon, 'watch', 'follow a run, and answer what it asks').action(
-    lazily(async () => (await steer()).watch),
-  );
+  onRun(echelon, 'approve', 'approve a goal, a plan or finished work, and follow the run')
+    .argument('[item]', ITEM_HELP, filled)
+    .option('--note <text>', 'what the agents should know')
+    .addHelpText('after', examples('approve ID', 'approve ID root/api'))
+    .action(lazily(async () => (await verdicts()).approve));
 
-  echelon
-    .command('dashboard')
-    .description('print a link that opens the dashboard, signed in')
-    .argument('[id]', 'the run to open', filled)
-    .addOption(dataDir())
-    .action(lazily(async () => (await import('../commands/dashboard')).dashboard));
-
-  onRun(echelon, 'show', "print a run's plan, or one node in full", 'print it as JSON')
-    .argument('[node]', NODE_HELP, filled)
-    .option('--version <n>', "one of the node's earlier versions", wholeNumber(1))
-    .addHelpText('after', examples('show ID', 'show ID root/api --version 1'))
-    .action(lazily(async () => (await import('../commands/show')).show));
-
-  onRun(echelon, 'diff', 'print what a run or a node has changed so far', 'print it as JSON')
-    .argument('[node]', NODE_HELP, filled)
-    .action(lazily(async () => (await import('../commands/show')).diff));
+  onRun(echelon, 'reject', 'send one of those back, and follow the run')
+    .argument('[item]', ITEM_HELP, filled)
+    .option('--note <text>', 'what should change')
+    .addHelpText('after', examples('reject ID --note "One leaf is enough"'))
+    .action(lazily(async () => (await verdicts()).reject));
 
   onRun(echelon, 'answer', 'answer what a run is waiting for, and follow it')
     .usage('[options] <id> [item] [answer...]')
@@ -67,15 +57,20 @@ export function addSteering(echelon: Command): void {
     .addOption(
       new Option('--invalidate', 'have the node done again').conflicts(['field', 'file', 'risk']),
     )
+    .option('--dry-run', 'list the nodes that the edit would reach, and send nothing')
     .addHelpText(
       'after',
-      examples('edit ID root', 'edit ID root/api --field plan "Drop the cache"'),
+      examples(
+        'edit ID root',
+        'edit ID root/api --dry-run',
+        'edit ID root/api --field plan "Drop the cache"',
+      ),
     )
     .action(lazily(async () => (await import('../commands/edit')).edit));
 
-  onRun(echelon, 'skip-previews', 'drop the previews that a run has yet to make').action(
-    lazily(async () => (await steer()).skipPreviews),
-  );
+  onRun(echelon, 'skip-previews', 'drop the previews that a run has yet to make')
+    .addHelpText('after', examples('skip-previews ID'))
+    .action(lazily(async () => (await steer()).skipPreviews));
 
   onRun(echelon, 'budget', "set a run's limits, and follow it")
     .option('--usd <n>', 'the new total in dollars, or "none"', limit)
@@ -83,31 +78,15 @@ export function addSteering(echelon: Command): void {
     .addHelpText('after', examples('budget ID --usd 40', 'budget ID --minutes none'))
     .action(lazily(async () => (await steer()).budget));
 
-  echelon
-    .command('preview')
-    .description("list a run's previews, or start a node's app or api on this machine")
-    .argument('<id>', "the run's id", filled)
-    .argument('[node]', 'the node whose preview to start, such as root/api', filled)
-    .option('--yes', 'run its commands without asking')
-    .option(
-      '--port <n>',
-      "the port to start it on (default: the preview's own)",
-      wholeNumber(1, 65_535),
-    )
-    .option(
-      '--repo <path-or-url>',
-      "a clone with the run's base commit (default: the run's)",
-      filled,
-    )
-    .addOption(dataDir())
-    .option('--json', 'print the previews as JSON, and start nothing')
-    .action(lazily(async () => (await import('../commands/preview')).preview));
+  onRun(echelon, 'pause', 'pause a run, keeping its work')
+    .addHelpText('after', examples('pause ID'))
+    .action(lazily(async () => (await steer()).pause));
 
-  onRun(echelon, 'pause', 'pause a run, keeping its work').action(
-    lazily(async () => (await steer()).pause),
-  );
-  onRun(echelon, 'resume', 'resume a run, and follow it').action(
-    lazily(async () => (await steer()).resume),
-  );
-  onRun(echelon, 'cancel', 'end a run for good').action(lazily(async () => (await steer()).cancel));
+  onRun(echelon, 'resume', 'resume a run, and follow it')
+    .addHelpText('after', examples('resume ID'))
+    .action(lazily(async () => (await steer()).resume));
+
+  onRun(echelon, 'cancel', 'end a run for good')
+    .addHelpText('after', examples('cancel ID'))
+    .action(lazily(async () => (await steer()).cancel));
 }

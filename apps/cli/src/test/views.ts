@@ -43,6 +43,7 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     attention: [],
     seq: 1,
     prompt: 'Add tags',
+    isLocal: true,
     criteria: [],
     assumptions: [],
     answers: [],

@@ -44,8 +44,8 @@ describe('nextSteps', () => {
     expect(commandsIn(text)).toEqual([
       'echelon show r1 root/a',
       'echelon diff r1 root/a',
-      'echelon answer r1 approval-9 approve',
-      "echelon answer r1 approval-9 reject --note ''",
+      'echelon approve r1 approval-9',
+      "echelon reject r1 approval-9 --note ''",
       'echelon cancel r1',
     ]);
     expect(text).not.toMatch(CONTROL);

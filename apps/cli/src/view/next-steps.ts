@@ -41,8 +41,10 @@ export function exportSteps({ id, isExportable }: RunView, hint: Hint): string[]
 function itemSteps(runId: string, item: Attention, hint: Hint): string[] {
   const answer = (...words: string[]): string => hint('answer', runId, item.id, ...words);
   const verdicts = [
-    commands('To approve it:', [answer('approve')]),
-    commands('Or send it back, saying what to change:', [`${answer('reject')} --note ''`]),
+    commands('To approve it:', [hint('approve', runId, item.id)]),
+    commands('Or send it back, saying what to change:', [
+      `${hint('reject', runId, item.id)} --note ''`,
+    ]),
   ];
 
   switch (item.kind) {

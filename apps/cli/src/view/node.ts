@@ -18,6 +18,7 @@ export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page)
     `${page.paint('bold', oneLine(title))}\n${page.paint('cyan', oneLine(facts.join(' · ')))}`,
     section(page, marked('Brief', 'brief'), node.brief),
     section(page, 'Owns', node.owns.join(', ')),
+    section(page, 'Reads', node.reads.join(', ')),
     section(page, 'Depends on', node.dependsOn.join(', ')),
     section(page, 'Plan', plan?.summary),
     bullets(page, 'Children', plan?.children ?? []),

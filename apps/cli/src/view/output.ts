@@ -8,8 +8,8 @@ export function tell(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-export function printJson(value: unknown): void {
+export function printJson(value: unknown, indent = 2): void {
   // JSON leaves these as they are, and some terminals obey them.
   const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escape));
+  print(JSON.stringify(value, null, indent).replace(/[\x7f-\x9f]/g, escape));
 }

@@ -8,14 +8,22 @@ const STYLES: [RegExp, Style][] = [
   [/^-/, 'red'],
 ];
 
+const CONTROLS = /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu;
+
+export const CONTROLS_ARE_SPELT =
+  'Control characters are spelt out here, as in <U+001B>. For a patch to apply, add --raw.';
 export const PATCH_IS_CUT = 'The diff is too long to show whole. Read the rest on the branch.';
+
+export function hasControls({ patch }: Diff): boolean {
+  return patch.search(CONTROLS) >= 0;
+}
 
 /** Controls are spelt out, not dropped: whoever reviews a change must see that they are in it. */
 export function patchText({ patch }: Diff, paint: Paint): string {
   const spell = (control: string): string =>
     `<U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`;
   return patch
-    .replace(/(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu, spell)
+    .replace(CONTROLS, spell)
     .replace(/\n$/, '')
     .split('\n')
     .map((line) => {

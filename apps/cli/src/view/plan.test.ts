@@ -11,7 +11,7 @@ const text = HOSTILE;
 const finding = { impact: 'none', report: text, sources: [text] };
 const version = {
   ...{ id: 'root', version: 1, kind: 'chunk', tier: text, title: text, brief: text, attempts: 1 },
-  ...{ owns: [text], dependsOn: [], estimate: null, editedByPerson: [], questions: [] },
+  ...{ reads: [], owns: [text], dependsOn: [], estimate: null, editedByPerson: [], questions: [] },
   actual: { tokens: 0, costUsd: 0, minutes: 0 },
   plan: { summary: text, children: [], risks: [{ description: text, probe: 'poc', finding }] },
   preview: { text, tag: 'never executed' },

@@ -9,7 +9,7 @@ import { isTerminal, paintFor } from './text';
 const FRAME_MS = 100;
 
 export interface Progress {
-  show(update: RunUpdate): void;
+  show(update: Pick<RunUpdate, 'view' | 'events'>): void;
   /** A line that stays. */
   note(text: string): void;
   /** Gives up the screen to `work`. Notes wait until it is done. */

@@ -73,10 +73,8 @@ function cost({ spentUsd, budgetUsd, unconfirmedUsd, activeMinutes }: RunView): 
   );
 }
 
-export function diffstat(stat: Diffstat, paint: Paint): string {
-  const files = stat.files
-    .slice(0, MAX_LISTED)
-    .map((file) => ({ ...file, path: oneLine(file.path) }));
+export function diffstat(stat: Diffstat, paint: Paint, most = MAX_LISTED): string {
+  const files = stat.files.slice(0, most).map((file) => ({ ...file, path: oneLine(file.path) }));
   const width = Math.max(0, ...files.map(({ path }) => path.length));
   const lines = (added: number | null, removed: number | null): string =>
     added === null ? 'binary' : `${paint('green', `+${added}`)} ${paint('red', `-${removed}`)}`;
@@ -85,10 +83,10 @@ export function diffstat(stat: Diffstat, paint: Paint): string {
     (file) => `${file.path.padEnd(width)}  ${lines(file.added, file.removed)}`,
   );
   const total = `${count(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
-  return [...some(rows, stat.fileCount), total].map((row) => `  ${row}`).join('\n');
+  return [...some(rows, stat.fileCount, most), total].map((row) => `  ${row}`).join('\n');
 }
 
-function some(items: string[], total: number): string[] {
-  const listed = items.slice(0, MAX_LISTED);
+function some(items: string[], total: number, most = MAX_LISTED): string[] {
+  const listed = items.slice(0, most);
   return total > listed.length ? [...listed, `and ${total - listed.length} more`] : listed;
 }

@@ -1,4 +1,4 @@
-import { type Edit, type Effect, EFFECTS, reachOf } from '@echelon/domain';
+import { type Edit, EFFECT_WORDS, EFFECTS, reachOf } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { useRun } from '../run/live-run';
@@ -8,14 +8,6 @@ import { useDraft } from '../ui/draft';
 import { Form } from '../ui/form';
 import { Some } from '../ui/parts';
 import { Notice } from '../ui/states';
-
-const WORDS: Record<Effect, string> = {
-  restarted: 'Starts again',
-  reconsidered: 'Its planner decides whether it still holds',
-  rebased: 'Checked again on the new work',
-  regated: 'Passes its gates again',
-  possible: 'May change, if a planner says so',
-};
 
 interface Draft {
   /** Null has the work done again, with no words. */
@@ -102,8 +94,8 @@ export function EditForm({
         <section className="reach" aria-label="What this will reach">
           <h4>What this will reach{run.end && '. It reopens the run.'}</h4>
           {EFFECTS.filter((effect) => reach[effect].length > 0).map((effect) => (
-            <div key={effect} role="group" aria-label={WORDS[effect]}>
-              <small>{WORDS[effect]}</small>
+            <div key={effect} role="group" aria-label={EFFECT_WORDS[effect]}>
+              <small>{EFFECT_WORDS[effect]}</small>
               <Some items={reach[effect]} page={5}>
                 {(id) => <NodeLink key={id} id={id} />}
               </Some>

@@ -11,6 +11,14 @@ export const EFFECTS = ['restarted', 'reconsidered', 'rebased', 'regated', 'poss
 export type Effect = (typeof EFFECTS)[number];
 export type Reach = Record<Effect, string[]>;
 
+export const EFFECT_WORDS: Record<Effect, string> = {
+  restarted: 'Starts again',
+  reconsidered: 'Its planner decides whether it still holds',
+  rebased: 'Checked again on the new work',
+  regated: 'Passes its gates again',
+  possible: 'May change, if a planner says so',
+};
+
 export function reachOf(run: Run, edit: Edit): Reach | Refusal {
   const decided = decide(run, { type: 'edit', edit }, { now: run.at, spentNanos: 0 });
   if ('refused' in decided) return decided;

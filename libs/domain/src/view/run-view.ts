@@ -46,6 +46,7 @@ export type RunSummary = z.infer<typeof runSummarySchema>;
 export const runViewSchema = runSummarySchema.extend({
   seq: z.int().describe('The last event that this view includes.'),
   prompt: z.string(),
+  isLocal: z.boolean().describe('Whether the branch is made in `repo`. If not, take the bundle.'),
   criteria: z.array(z.string()),
   assumptions: z.array(z.string()),
   answers: z.array(
@@ -126,6 +127,7 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
       summary.reason ?? outage ?? waits.find(({ cause }) => cause === 'no-worker')?.reason ?? null,
     seq: run.seq,
     prompt: run.prompt,
+    isLocal: run.isLocal,
     criteria: run.goal?.criteria ?? [],
     assumptions: run.goal?.assumptions ?? [],
     answers: run.answers,

@@ -1,0 +1,30 @@
+import { criticalPath, spansOf, toUsd } from '@echelon/domain';
+import { EXIT, type ExitCode } from '../exit';
+import { eventsOf } from '../history';
+import { unlessAborted } from '../signals';
+import { print, printJson } from '../view/output';
+import { paintFor } from '../view/text';
+import { type TimelineRow, timelineText } from '../view/timeline';
+import { openRun, type RunFlags } from './open-run';
+
+export async function timeline(id: string, flags: RunFlags & { all?: boolean }): Promise<ExitCode> {
+  const { connection, signal, run } = await openRun(id, flags);
+  const events = await unlessAborted(signal, eventsOf(connection.client, run));
+  const all = spansOf(events);
+  const critical = new Set(criticalPath(all));
+
+  const spans = (flags.all ? all : [...critical]).map((span): TimelineRow => {
+    const { id, nodeId, kind, by, tier, outcome, start, end } = span;
+    return {
+      ...{ id, nodeId, kind, by, tier, outcome },
+      startMs: start - Date.parse(run.createdAt),
+      ms: Math.max(0, (end ?? Date.now()) - start),
+      isOpen: end === null,
+      costUsd: toUsd(span.costNanos),
+      isCritical: critical.has(span),
+    };
+  });
+  if (flags.json) printJson({ spans });
+  else print(timelineText(spans, paintFor(process.stdout)));
+  return EXIT.ok;
+}

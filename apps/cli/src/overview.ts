@@ -1,0 +1,14 @@
+import type { Client } from '@echelon/client';
+import type { RunSummary } from '@echelon/domain';
+
+/** Every run that has not ended, each in one list, newest first. */
+export type Overview = Record<'needsPerson' | 'running', RunSummary[]>;
+
+export async function overviewOf(client: Client): Promise<Overview> {
+  const overview: Overview = { needsPerson: [], running: [] };
+  for await (const run of client.allRuns(['running', 'waiting', 'paused'])) {
+    const isNeeded = run.status !== 'running' || run.attention.some(({ kind }) => kind !== 'poll');
+    overview[isNeeded ? 'needsPerson' : 'running'].push(run);
+  }
+  return overview;
+}

@@ -1,0 +1,33 @@
+import { formatUsd, type Span } from '@echelon/domain';
+import { duration, oneLine, type Paint } from './text';
+
+export interface TimelineRow extends Omit<Span, 'start' | 'end' | 'costNanos' | 'after'> {
+  /** From the run's start. */
+  startMs: number;
+  ms: number;
+  isOpen: boolean;
+  costUsd: number;
+  isCritical: boolean;
+}
+
+export function timelineText(spans: TimelineRow[], paint: Paint): string {
+  const time = (ms: number): string =>
+    ms < 60_000 ? `${(ms / 1000).toFixed(1)}s` : duration(ms / 60_000);
+  const row = (mark: string, amounts: string[], names: string[], node: string): string =>
+    [mark, ...amounts.map((one) => one.padStart(8)), ...names.map((one) => one.padEnd(10)), node]
+      .join('  ')
+      .trimEnd();
+
+  return [
+    paint('dim', row(' ', ['START', 'TOOK', 'COST'], ['STEP', 'BY'], 'NODE')),
+    ...spans.map(({ isCritical, startMs, ms, isOpen, costUsd, kind, tier, by, nodeId }) =>
+      row(
+        isCritical ? paint('yellow', '*') : ' ',
+        [time(startMs), time(ms) + (isOpen ? '+' : ''), costUsd > 0 ? formatUsd(costUsd) : ''],
+        [kind, oneLine(tier ?? by)],
+        oneLine(nodeId),
+      ),
+    ),
+    paint('dim', '* is on the critical path, which decided how long the run took.'),
+  ].join('\n');
+}
