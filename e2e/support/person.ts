@@ -69,6 +69,7 @@ export function person(ownEnv = {}) {
   };
   afterAll(() => echelon(['stop']));
   return {
+    env: usual,
     home,
     tmp,
     repo,

@@ -18,7 +18,7 @@ export function reportFailure(error: unknown): ExitCode {
   return code;
 }
 
-function explain(error: unknown): [string, ExitCode] {
+export function explain(error: unknown): [string, ExitCode] {
   if (error instanceof SetupError) return [error.message, EXIT.badInput];
   if (error instanceof ProblemError) {
     const { status, detail } = error.problem;

@@ -24,6 +24,12 @@ export function limit(text: string): LimitFlag {
   return text === 'none' ? text : +text;
 }
 
+export function amount(text: string): number {
+  if (text === 'none' || !isLimitFlag(text))
+    throw new InvalidArgumentError('Give a number above zero.');
+  return +text;
+}
+
 export function changeOf(which: Limit, text: string): BudgetChange {
   return { [which === 'usd' ? 'budgetUsd' : 'budgetMinutes']: limitOf(limit(text)) };
 }

@@ -8,7 +8,7 @@ export * from './config/config';
 export * from './config/prices';
 export type { Login, RepositoryAccess } from './config/repositories';
 export { hostAndPort, type Mirrors } from './config/sandbox';
-export { limitNanos, openingBudget, wakeAt, WARNING_SHARE } from './decide/budget';
+export { DEFAULT_USD, limitNanos, openingBudget, wakeAt, WARNING_SHARE } from './decide/budget';
 export * from './decide/decide';
 export { describeFinding } from './decide/reviews';
 export * from './fleet';

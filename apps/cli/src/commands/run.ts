@@ -112,7 +112,7 @@ function badFields(errors: NonNullable<Problem['errors']>): SetupError {
 }
 
 /** As for git, a colon before any slash makes it a URL, unless there is such a folder. */
-function locate(repo: string): string {
+export function locate(repo: string): string {
   return /^[^/]+:/.test(repo) && !existsSync(repo) ? repo : resolve(repo);
 }
 

@@ -8,6 +8,7 @@ import { addAccess } from './access';
 import { addResults } from './results';
 import { addOperating } from './operating';
 import { addReading } from './reading';
+import { addMcp } from './mcp';
 import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';
@@ -50,6 +51,7 @@ export function program(): Command {
   addResults(echelon.commandsGroup('Take the result:'));
   addAccess(echelon.commandsGroup('Access:'));
   addServing(echelon.commandsGroup('Servers:'));
+  addMcp(echelon);
   addFleet(echelon);
   addWebhooks(echelon);
   addOperating(echelon.commandsGroup('Stored runs:'));

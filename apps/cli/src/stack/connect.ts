@@ -7,7 +7,7 @@ import { awaitGateway, type LiveGateway, startBackground, stopStack } from './ba
 import { prepareDataFolder } from './data-folder';
 import { fingerprintOf } from './fingerprint';
 import { isBusy } from './idle';
-import { clientsOf, gatewaysOf } from './roster';
+import { clientsOf, gatewaysOf, type Roster } from './roster';
 
 const HEALTH_TIMEOUT_MS = 10_000;
 export const SET_A_KEY =
@@ -42,11 +42,17 @@ export async function connect(
   return { client, hint, dataDir };
 }
 
-/** Keeps a background stack from leaving for as long as this process lives. */
+let held: Roster<object> | undefined;
+process.once('exit', releaseStack);
+
+/** Keeps a background stack from leaving until it is released, or this process ends. */
 export function holdStack(dataDir: string): void {
-  const clients = clientsOf(dataDir);
-  clients.enter({});
-  process.once('exit', () => clients.leave());
+  held = clientsOf(dataDir);
+  held.enter({});
+}
+
+export function releaseStack(): void {
+  held?.leave();
 }
 
 /** Whether its gateway leaves once idle, and takes its links with it. */

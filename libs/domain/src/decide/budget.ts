@@ -5,7 +5,7 @@ import { type Budget, clocksAt, isActive, type Limit, ROOT, type Run } from '../
 import type { Setback } from '../step/step';
 import type { Decision } from './decision';
 
-const DEFAULT_USD = 20;
+export const DEFAULT_USD = 20;
 export const WARNING_SHARE = 0.8;
 const MS_PER_MINUTE = 60_000;
 const LIMITS: Limit[] = ['usd', 'minutes'];
