@@ -46,7 +46,7 @@ describe('echelon mcp', () => {
   });
 
   it('takes a request to a branch, and pages a long diff without losing a line', async () => {
-    const lines = Array.from({ length: 6000 }, (_, n) => `line ${n} é`);
+    const lines = Array.from({ length: 7000 }, (_, n) => `line ${n} é`);
     await script({
       root: { children: [leaf('a'), writing('b', { 'b.txt': `${lines.join('\n')}\n` })] },
     });
