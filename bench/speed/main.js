@@ -3,6 +3,10 @@ import { existsSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
+import { crowd } from './crowd.js';
+import { interfaces } from './interfaces.js';
+import { start, workspace } from './machine.js';
+import { shapes } from './odd-shapes.js';
 import { BIN } from './rig.js';
 import * as runs from './runs.js';
 
@@ -12,13 +16,19 @@ const MEASURES = {
   '16x16': runs.grid16,
   '32x32': runs.grid32,
   executors: runs.executors,
+  crowd,
   cache: runs.cacheShare,
+  workspace,
+  start,
+  shapes,
+  interfaces,
 };
 
 const program = new Command('npm run bench --')
   .addArgument(new Argument('[measures...]', 'default: all').choices(Object.keys(MEASURES)))
   .addOption(new Option('--backend <name>').choices(['postgres', 'redis']).default('postgres'))
   .option('--repeat <n>', 'takes the median of this many tries of a timed run', Number, 1)
+  .option('--only <words>', 'of the shapes, those whose names hold these words', '')
   .option('--profile <dir>', "writes each service's CPU profile there", (dir) => resolve(dir))
   .parse();
 const options = program.opts();

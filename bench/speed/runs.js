@@ -1,7 +1,7 @@
 // How long one run takes, and what it uses. Each try is the first run of a fresh stack.
 import { cpuText, median, ms, repeated, seconds } from './figures.js';
 import { Rig } from './rig.js';
-import { flat, grid, realistic, times } from './shapes.js';
+import { grid, longTalk, realistic, times } from './shapes.js';
 import { sum } from './usage.js';
 
 /** The median try. */
@@ -64,8 +64,7 @@ export async function* executors(options) {
 }
 
 export async function* cacheShare(options) {
-  const turns = times(20, (turn) => `seq ${turn * 100} ${turn * 100 + 99}`);
-  const calls = await Rig.serving(options, flat(16, { turns }), async (rig) => {
+  const calls = await Rig.serving(options, longTalk(20, 16), async (rig) => {
     await rig.run();
     return rig.modelCalls();
   });

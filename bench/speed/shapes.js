@@ -39,3 +39,22 @@ export const flat = (leaves, attempt = {}, more = {}) =>
     times(leaves, (n) => leaf('src', n, {}, attempt)),
     more,
   );
+
+/** Twenty to a folder, two folders deep. */
+export function manyFiles(count, lines = 20) {
+  const file = (n) => [
+    `src/p${Math.floor(n / 400)}/m${Math.floor(n / 20) % 20}/f${n}.js`,
+    times(lines, (line) => `export const value${line} = ${n * lines + line};\n`).join(''),
+  ];
+  return Object.fromEntries(times(count, file));
+}
+
+/** Each turn is a command that prints some 500 bytes. */
+export const longTalk = (turns, leaves = 1) =>
+  flat(leaves, { turns: times(turns, (turn) => `seq ${turn * 100} ${turn * 100 + 99}`) });
+
+/** One command writes them, at 2 KB each. */
+export function bigDiff(files) {
+  const run = [`mkdir -p src && seq 1000000 | head -${files * 300} | split -l 300 -a 3 - src/f`];
+  return scenario([{ key: 'l0', owns: ['src'], attempts: [{ run }] }]);
+}

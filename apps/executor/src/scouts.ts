@@ -1,7 +1,7 @@
 // A station's read-only sub-agents. They do the wide reading, so that its own context stays small.
 import { createHash } from 'node:crypto';
 import type { Tool } from '@echelon/agent';
-import { scoutConversation, scoutSchema, type Setback } from '@echelon/domain';
+import { scoutConversation, scoutSchema, type Setback, toolInputOf } from '@echelon/domain';
 import {
   joined,
   RepositoryNotes,
@@ -58,11 +58,7 @@ export class Scouts {
       description:
         'Sends read-only agents to answer questions about your checkout, and gives their short ' +
         'answers. Use it for searching and surveying; read for yourself the files that you will edit.',
-      inputSchema: {
-        type: 'object',
-        properties: z.toJSONSchema(inputSchema).properties,
-        required: ['questions'],
-      },
+      inputSchema: toolInputOf(inputSchema),
       writes: false,
       async run(input, _signal, callId) {
         const parsed = inputSchema.safeParse(input);

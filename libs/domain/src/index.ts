@@ -67,3 +67,4 @@ export * from './view/timeline';
 export * from './webhook';
 export * from './wire';
 export * from './upload';
+export { toolInputOf } from './json-schema';

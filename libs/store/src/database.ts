@@ -1,5 +1,10 @@
 import pg from 'pg';
-import { DataSource, type QueryRunner } from 'typeorm';
+import {
+  DataSource,
+  QueryFailedError,
+  type QueryRunner,
+  QueryRunnerAlreadyReleasedError,
+} from 'typeorm';
 import { ENTITIES } from './entities';
 import { OutageRecord } from './outage-record';
 import { migrateIn, MIGRATIONS } from './schema';
@@ -9,6 +14,9 @@ export type Sql = <Row = unknown>(text: string, parameters?: unknown[]) => Promi
 
 /** A frozen process would otherwise keep its locks, and with them the run, for as long as it is frozen. */
 const IDLE_LIMIT_MS = 8000;
+
+/** A plan is kept, and one that was made while its table was small must still suit it once it is large. */
+const PLANNING = 'SET enable_seqscan = off; SET jit = off';
 
 /** Plain reads go through `source`. Writes whose safety rests on their exact SQL go through `sql`. */
 export class Database {
@@ -76,11 +84,25 @@ export function sourceAt(url: string, migrations: typeof MIGRATIONS): DataSource
     installExtensions: false,
     poolSize: 10,
     connectTimeoutMS: 30_000,
-    extra: { keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
+    extra: {
+      ...{ keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
+      onConnect: (client: pg.Client) => client.query(PLANNING),
+    },
   });
 }
 
+const statementNames = new Map<string, string>();
+
+/** Planning a statement costs the server more than running it, so each connection prepares it once. */
 export function sqlOn(runner: QueryRunner): Sql {
-  return async <Row>(text: string, parameters?: unknown[]) =>
-    (await runner.query(text, parameters, true)).records as Row[];
+  return async <Row>(text: string, values?: unknown[]) => {
+    if (runner.isReleased) throw new QueryRunnerAlreadyReleasedError();
+    if (values && !statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
+    const client = (await runner.connect()) as pg.PoolClient;
+    try {
+      return (await client.query({ name: statementNames.get(text), text, values })).rows as Row[];
+    } catch (error) {
+      throw new QueryFailedError(text, undefined, error as Error);
+    }
+  };
 }

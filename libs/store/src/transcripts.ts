@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from './database';
-import { TranscriptRow } from './entities';
 import { CHANNELS } from './notifications';
 import { HELD, type Lease } from './steps';
 
@@ -18,10 +17,10 @@ export class Transcripts {
   constructor(private readonly database: Database) {}
 
   async load(runId: string, conversation: string): Promise<unknown[]> {
-    const rows = await this.database.source.manager.find(TranscriptRow, {
-      where: { runId, conversation },
-      order: { position: 'ASC' },
-    });
+    const rows = await this.database.sql<{ entry: unknown }>(
+      'SELECT entry FROM transcripts WHERE run_id = $1 AND conversation = $2 ORDER BY position',
+      [runId, conversation],
+    );
     return rows.map(({ entry }) => entry);
   }
 

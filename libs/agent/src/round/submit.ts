@@ -1,4 +1,5 @@
 import type { Tool as ToolDefinition } from '@anthropic-ai/sdk/resources/messages';
+import { toolInputOf } from '@echelon/domain';
 import { z } from 'zod';
 import type { AgentJob } from '../types';
 
@@ -6,18 +7,13 @@ export const SUBMIT = 'submit';
 
 /** Not a strict tool: strict schemas cannot hold the bounds and patterns that answers have. */
 export function submitTool(schema: z.ZodType): ToolDefinition {
-  const inputSchema = { ...z.toJSONSchema(schema, { io: 'input' }) };
-  delete inputSchema.$schema;
-  if (inputSchema.type !== 'object') {
-    throw new TypeError('An answer must be an object, because it is the input of a tool.');
-  }
   return {
     name: SUBMIT,
     description:
       'Gives your final answer and ends your work. Call it alone, once you have seen the results ' +
       'of all your other calls. Only what you submit is read: text outside it reaches no one. ' +
       'If the answer is invalid you are told why, and can submit it again.',
-    input_schema: { ...inputSchema, type: 'object' },
+    input_schema: toolInputOf(schema),
   };
 }
 

@@ -53,7 +53,8 @@ export class QueueBackend {
   private static async onPostgres(url: string, consumers: number): Promise<QueueBackend> {
     const pool = new pg.Pool({
       connectionString: url,
-      options: `-c search_path=${DEFAULT_SCHEMA}`,
+      // The sweep sends a lost job again, so none needs to wait for the disk.
+      options: `-c search_path=${DEFAULT_SCHEMA} -c synchronous_commit=off`,
       keepAlive: true,
       // Each consumer keeps one connection to listen on. With none to spare, all would hang.
       max: consumers + QUERY_CONNECTIONS,

@@ -46,7 +46,7 @@ export async function auditSnapshots(
 /** Tests come first, so that they are the last to go unread. */
 function changedBlobs(from: FileTree, to: FileTree): BlobPair[] {
   const changed: BlobPair[] = [];
-  for (const raw of new Set([...from.paths(), ...to.paths()])) {
+  for (const raw of from.pathsApartFrom(to)) {
     const [before, after] = [from.get(raw), to.get(raw)].map((file) =>
       file?.mode === MODES.gitlink ? undefined : file?.blob,
     );

@@ -59,6 +59,14 @@ export class FileTree {
     return [...known].filter((path) => this.get(path));
   }
 
+  /** The paths at which two trees may differ. Forks of one tree cost only their own edits. */
+  pathsApartFrom(other: FileTree): RawPath[] {
+    const areSiblings = this.parent !== undefined && this.parent === other.parent;
+    const pathsOf = (tree: FileTree): RawPath[] =>
+      areSiblings ? [...tree.files.keys()] : tree.paths();
+    return [...new Set([this, other].flatMap(pathsOf))].sort();
+  }
+
   /** Applies the edits that fit, and returns those that do not. */
   apply(edits: Edit[]): Edit[] {
     const misfits: Edit[] = [];

@@ -29,18 +29,20 @@ const describe = (writable: boolean): string =>
       'commands.',
   ].join('\n');
 
+const bashInput = z.strictObject({
+  command: z.string().min(1),
+  timeout_seconds: z
+    .number()
+    .positive()
+    .optional()
+    .describe("Set it for a command that might hang. Defaults to the operator's maximum."),
+});
+
 export function bashTool({ workspace: open, writable, timeoutMs: limitMs }: BashOptions): Tool {
   return defineTool(open, {
     name: 'bash',
     description: describe(writable),
-    input: z.strictObject({
-      command: z.string().min(1),
-      timeout_seconds: z
-        .number()
-        .positive()
-        .optional()
-        .describe("Set it for a command that might hang. Defaults to the operator's maximum."),
-    }),
+    input: bashInput,
     writes: writable,
     async run({ command, timeout_seconds = Infinity }, { workdir, workspace, signal }) {
       const timeoutMs = Math.min(Math.ceil(timeout_seconds * 1000), limitMs);

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import type { Tool } from '@echelon/agent';
+import { toolInputOf } from '@echelon/domain';
 import { z } from 'zod';
 import type { ProjectWorkspace } from '../setup';
 
@@ -31,12 +32,10 @@ interface Definition<Input> {
 
 export function defineTool<Input>(open: OpenWorkspace, definition: Definition<Input>): Tool {
   const { name, description, writes } = definition;
-  const inputSchema: Record<string, unknown> = { ...z.toJSONSchema(definition.input) };
-  delete inputSchema.$schema;
   return {
     name,
     description,
-    inputSchema,
+    inputSchema: toolInputOf(definition.input),
     writes,
     async run(input, signal) {
       signal.throwIfAborted();

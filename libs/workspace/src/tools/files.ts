@@ -23,6 +23,15 @@ export const textWithoutNul = z.string().refine((path) => !path.includes('\0'), 
 
 const filePath = textWithoutNul.min(1).describe('Relative to the repository root.');
 
+const readInput = z.strictObject({
+  file_path: filePath,
+  view_range: z
+    .array(z.number().multipleOf(1))
+    .length(2)
+    .optional()
+    .describe('[first line, last line], counted from 1. A last line of -1 means the end.'),
+});
+
 export function readTool(open: OpenWorkspace): Tool {
   return defineTool(open, {
     name: 'read',
@@ -30,14 +39,7 @@ export function readTool(open: OpenWorkspace): Tool {
       'Read a UTF-8 text file of the repository, exactly as it is, without line numbers. Returns ' +
       'up to 30 KB and says where to continue. For a large file, grep first and read only the ' +
       'lines you need.',
-    input: z.strictObject({
-      file_path: filePath,
-      view_range: z
-        .array(z.number().multipleOf(1))
-        .length(2)
-        .optional()
-        .describe('[first line, last line], counted from 1. A last line of -1 means the end.'),
-    }),
+    input: readInput,
     writes: false,
     async run(input, { workdir, workspace }) {
       const text = await betaReadTool({ workdir, maxFileBytes }).run(input);
@@ -58,13 +60,15 @@ export function readTool(open: OpenWorkspace): Tool {
   });
 }
 
+const writeInput = z.strictObject({ file_path: filePath, content: z.string() });
+
 export function writeTool(open: OpenWorkspace, boundary?: Boundary): Tool {
   return defineTool(open, {
     name: 'write',
     description:
       'Create a text file, or replace all of one. Missing folders are created, and an existing ' +
       'file keeps its mode. To change part of a file, use edit. To delete, move or chmod, use bash.',
-    input: z.strictObject({ file_path: filePath, content: z.string() }),
+    input: writeInput,
     writes: true,
     async run({ file_path, content }, { workdir, workspace }) {
       const path = await writablePath(workdir, file_path, boundary);
@@ -75,6 +79,13 @@ export function writeTool(open: OpenWorkspace, boundary?: Boundary): Tool {
   });
 }
 
+const editInput = z.strictObject({
+  file_path: filePath,
+  old_string: z.string().min(1),
+  new_string: z.string(),
+  replace_all: z.boolean().optional(),
+});
+
 export function editTool(open: OpenWorkspace, boundary?: Boundary): Tool {
   return defineTool(open, {
     name: 'edit',
@@ -82,12 +93,7 @@ export function editTool(open: OpenWorkspace, boundary?: Boundary): Tool {
       'Replace text in a file. old_string must match exactly, whitespace included, and only ' +
       'once unless replace_all is set. Quote just enough to make it unique. A successful edit ' +
       'needs no reading back.',
-    input: z.strictObject({
-      file_path: filePath,
-      old_string: z.string().min(1),
-      new_string: z.string(),
-      replace_all: z.boolean().optional(),
-    }),
+    input: editInput,
     writes: true,
     async run(input, { workdir, workspace }) {
       const file_path = await writablePath(workdir, input.file_path, boundary);

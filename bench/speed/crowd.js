@@ -1,0 +1,55 @@
+// A hundred runs at once, each followed on two sockets, while someone reads the API.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { millisecondsOf, ms, quantile, repeated, seconds } from './figures.js';
+import { Rig } from './rig.js';
+import { flat, times } from './shapes.js';
+
+const RUNS = 100;
+const REPOSITORIES = 10;
+const READ_EVERY_MS = 50;
+const LATENCIES = { refine: 1000, plan: 3000, preview: 500, exec: 3000, review: 1000 };
+
+export async function* crowd(options) {
+  const { delays, reads, wallMs } = await Rig.serving(
+    options,
+    flat(4, {}, { latencyMs: LATENCIES }),
+    measure,
+  );
+  const spread = (all) =>
+    `${ms(quantile(all, 0.5))} at p50, ${ms(quantile(all, 0.95))} at p95, of ${all.length}`;
+  yield [`${RUNS} runs of 4 leaves at once`, `all succeed, in ${seconds(wallMs / 1000)}`];
+  yield [`Event to client, on ${2 * RUNS} sockets`, spread(delays)];
+  yield ['API reads meanwhile', spread(reads)];
+}
+
+async function measure(rig) {
+  const repos = await repeated(REPOSITORIES, () => rig.repository());
+  const [ids, delays, reads] = [[], [], []];
+  const follow = (id) => {
+    // An event bears the time of its decision, which is before its commit.
+    let connectedAt = Infinity;
+    const onConnection = () => (connectedAt = Date.now());
+    const onEvents = (events) => {
+      const live = events.map(({ at }) => Date.parse(at)).filter((at) => at >= connectedAt);
+      delays.push(...live.map((at) => Date.now() - at));
+    };
+    return rig.finished(id, { onConnection, onEvents });
+  };
+  const one = async (n) => {
+    const { id } = await rig.submit({ repo: repos[n % REPOSITORIES] });
+    ids.push(id);
+    await Promise.all([follow(id), follow(id)]);
+  };
+
+  let isOver = false;
+  const all = millisecondsOf(() => Promise.all(times(RUNS, one)));
+  all.finally(() => (isOver = true)).catch(() => undefined);
+  // On a schedule, so that a slow answer does not thin out the reads that would show it.
+  for (let n = 0; !isOver; n++, await sleep(READ_EVERY_MS)) {
+    const isList = n % 4 === 0 || ids.length === 0;
+    reads.push(
+      millisecondsOf(() => (isList ? rig.client.list() : rig.client.get(ids[n % ids.length]))),
+    );
+  }
+  return { wallMs: await all, delays, reads: await Promise.all(reads) };
+}
