@@ -47,6 +47,16 @@ describe('staggering', () => {
     );
   });
 
+  it('puts a leaf behind three runs at most, and first those at work', () => {
+    const floor = new Floor({ slots: 6 });
+    const runs = [...'abcdef'].map((id) =>
+      floor.add(id, [`own-${id}`, 'x'], { maxConcurrency: 1 }),
+    );
+    runs[0].send({ type: 'pause' });
+    floor.beat();
+    expect(held(runs[5])).toEqual(['root/l1 < b', 'root/l1 < c', 'root/l1 < d']);
+  });
+
   it('holds nothing behind a run that is paused', () => {
     const { floor, a } = pair('x', 'x');
     a.send({ type: 'pause' });

@@ -3,20 +3,26 @@
 //
 // A hold stands only while the run ahead has an open step. So a held run always waits for work that
 // is under way, and no ring of holds can close, whatever was re-ranked in between.
-import { EVERYTHING, overlapWith } from '../plan/ownership';
+import { groupBy } from '../audit/multiset';
+import { EVERYTHING, ownersOverlapping } from '../plan/ownership';
 import { listSome, unique } from '../text';
 import { type Act, type Assessment, FINDING, OPTION } from './acts';
 import type { Board, BoardRun, Leaf } from './board';
 import { runName } from './measures';
 
 const PATHS_NAMED = 3;
+/** Or n runs on one file would make n² holds and questions. */
+const RUNS_AHEAD_OF_A_LEAF = 3;
+
+/** The runs of this run's repository that have work left on a path. */
+type Sharers = (run: BoardRun, path: string) => BoardRun[];
 
 export function collisions({ runs }: Board): Assessment {
+  const sharers = sharersAmong(runs);
   const found = runs.flatMap((run, place) =>
-    runs
-      .slice(0, place)
-      .filter((ahead) => addressOf(ahead) === addressOf(run))
-      .map((ahead) => collision(run, ahead)),
+    [...collidingLeaves(run, runs.slice(0, place), sharers)].map(([ahead, leaves]) =>
+      collision(run, ahead, leaves),
+    ),
   );
   return {
     findings: found.flatMap(({ findings }) => findings),
@@ -26,6 +32,7 @@ export function collisions({ runs }: Board): Assessment {
 
 /** The holds whose reason has gone. */
 export function releases({ runs }: Board): Act[] {
+  const sharers = sharersAmong(runs);
   return runs.flatMap((run, place) =>
     run.holds.flatMap(({ behind, nodeIds }): Act[] => {
       const release = (ids: string[], why: string): Act[] => {
@@ -39,7 +46,8 @@ export function releases({ runs }: Board): Act[] {
       const why = idleness(ahead) ?? (runs.indexOf(ahead) > place ? 'now ranks lower' : null);
       if (why) return release(nodeIds, why);
 
-      const colliding = new Set(collidingLeaves(run, ahead).map(({ id }) => id));
+      const leaves = collidingLeaves(run, [ahead], sharers).get(ahead);
+      const colliding = new Set(leaves?.map(({ id }) => id));
       return release(
         nodeIds.filter((id) => !colliding.has(id)),
         'has no work left on these files',
@@ -48,10 +56,7 @@ export function releases({ runs }: Board): Act[] {
   );
 }
 
-function collision(run: BoardRun, ahead: BoardRun): Assessment {
-  const leaves = collidingLeaves(run, ahead);
-  if (leaves.length === 0) return { findings: [], acts: [] };
-
+function collision(run: BoardRun, ahead: BoardRun, leaves: Leaf[]): Assessment {
   const held = new Set(run.holds.find(({ behind }) => behind === ahead.id)?.nodeIds);
   const mayHold =
     run.status === 'running' && !idleness(ahead) && !run.settled.includes(FINDING.hold(ahead.id));
@@ -86,13 +91,36 @@ function idleness({ status, hasSteps }: BoardRun): string | null {
   return hasSteps ? null : 'is held itself';
 }
 
-/** The leaves of `run` that share paths with those of `other`, each with those paths only. */
-function collidingLeaves(run: BoardRun, other: BoardRun): Leaf[] {
-  const isTheirs = overlapWith(other.leaves.flatMap(({ owns }) => owns));
-  return run.leaves.flatMap((leaf) => {
-    const owns = leaf.owns.filter(isTheirs);
-    return owns.length > 0 ? { ...leaf, owns } : [];
-  });
+/**
+ * For each of the runs ahead, the leaves of `run` that share paths with it, each with those paths
+ * only. A leaf counts against the first few, and those at work come first, since they can hold it.
+ */
+function collidingLeaves(
+  run: BoardRun,
+  runsAhead: BoardRun[],
+  sharers: Sharers,
+): Map<BoardRun, Leaf[]> {
+  const inTurn = runsAhead.toSorted((a, b) => Number(!!idleness(a)) - Number(!!idleness(b)));
+  const found = new Map(inTurn.map((ahead): [BoardRun, Leaf[]] => [ahead, []]));
+  for (const leaf of run.leaves) {
+    const sharing = leaf.owns.map((path) => sharers(run, path));
+    const others = new Set(sharing.flat());
+    for (const ahead of inTurn.filter((each) => others.has(each)).slice(0, RUNS_AHEAD_OF_A_LEAF)) {
+      const owns = leaf.owns.filter((_, at) => sharing[at]?.includes(ahead));
+      found.get(ahead)?.push({ ...leaf, owns });
+    }
+  }
+  return new Map([...found].filter(([, leaves]) => leaves.length > 0));
+}
+
+function sharersAmong(runs: BoardRun[]): Sharers {
+  const byRepository = new Map(
+    [...groupBy(runs, addressOf)].map(([address, own]) => [
+      address,
+      ownersOverlapping(own, ({ leaves }) => leaves.flatMap(({ owns }) => owns)),
+    ]),
+  );
+  return (run, path) => byRepository.get(addressOf(run))?.(path) ?? [];
 }
 
 function pathsOf(leaves: Leaf[]): string {

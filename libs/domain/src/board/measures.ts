@@ -1,4 +1,5 @@
 // What the board has done to one run, and how its events change that.
+import { groupBy } from '../audit/multiset';
 import { isAbout } from '../run/attention';
 import type { RunEvent } from '../run/events';
 import type { Run } from '../run/state';
@@ -76,11 +77,8 @@ export function concurrencyOf({ options, measures }: Run): number {
 
 /** The held leaves, by the run that they wait for. */
 export function holdsOf({ measures }: Run): Map<string, string[]> {
-  const held = new Map<string, string[]>();
-  for (const { nodeId, behind } of measures.holds) {
-    held.set(behind, [...(held.get(behind) ?? []), nodeId]);
-  }
-  return held;
+  const held = [...groupBy(measures.holds, ({ behind }) => behind)];
+  return new Map(held.map(([behind, holds]) => [behind, holds.map(({ nodeId }) => nodeId)]));
 }
 
 /** All that it could do now is held. */
@@ -95,9 +93,7 @@ export function isWatched({ measures, attention }: Run): boolean {
   );
 }
 
-/** With a node, only that node's holds. */
-export function heldBehind({ measures }: Run, nodeId?: string): string | null {
-  const holds = measures.holds.filter((hold) => hold.nodeId === (nodeId ?? hold.nodeId));
+export function heldBehind(holds: readonly Hold[]): string | null {
   const names = new Set(holds.map(({ behind }) => runName(behind)));
   return names.size > 0 ? `held behind ${[...names].join(' and ')}` : null;
 }

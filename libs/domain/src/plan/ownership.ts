@@ -48,9 +48,32 @@ export function fenceOf(paths: readonly string[]): (path: string) => boolean {
 
 /** Tells whether a path lies in, or holds, one of these, in any spelling. */
 export function overlapWith(paths: readonly string[]): (path: string) => boolean {
-  const isWithin = fenceOf(paths);
-  const holders = new Set(paths.map(foldPath).flatMap(pathAndFolders));
-  return (path) => isWithin(path) || holders.has(foldPath(path));
+  const ownersOf = ownersOverlapping([paths], (own) => own);
+  return (path) => ownersOf(path).length > 0;
+}
+
+/** Finds the owners of the paths that a path lies in or holds, without asking each owner. */
+export function ownersOverlapping<Owner>(
+  owners: readonly Owner[],
+  pathsOf: (owner: Owner) => readonly string[],
+): (path: string) => Owner[] {
+  const [owning, holding] = [new Map<string, Set<Owner>>(), new Map<string, Set<Owner>>()];
+  for (const owner of owners) {
+    for (const path of pathsOf(owner).map(foldPath)) {
+      owning.set(path, (owning.get(path) ?? new Set<Owner>()).add(owner));
+      for (const folder of pathAndFolders(path)) {
+        holding.set(folder, (holding.get(folder) ?? new Set<Owner>()).add(owner));
+      }
+    }
+  }
+  return (path) => {
+    const folded = foldPath(path);
+    const found = new Set(holding.get(folded));
+    for (const folder of pathAndFolders(folded).slice(1)) {
+      for (const owner of owning.get(folder) ?? []) found.add(owner);
+    }
+    return [...found];
+  };
 }
 
 export function overlaps(some: readonly string[], others: readonly string[]): boolean {

@@ -1,6 +1,7 @@
 // A node as one line of the tree.
 import { z } from 'zod';
-import { heldBehind } from '../board/measures';
+import { groupBy } from '../audit/multiset';
+import { heldBehind, type Hold } from '../board/measures';
 import type { Wait } from '../fleet/waits';
 import { toUsd } from '../money';
 import { rollUp } from '../plan/forecast';
@@ -43,6 +44,7 @@ export function viewNodes(run: Run, now: number, waits: Wait[]): NodeView[] {
   const stepOf = new Map([...run.steps.values()].map((step) => [step.nodeId, step]));
   const items = [...run.attention.values()].filter((item) => !isAbout(item, 'board'));
   const itemOf = new Map(items.map((item) => [item.nodeId, item]));
+  const holdsOn = groupBy(run.measures.holds, ({ nodeId }) => nodeId);
 
   const subtree = (node: Node): [NodeView, ...NodeView[]] => {
     const below = childNodes(run, node).map(subtree);
@@ -53,7 +55,7 @@ export function viewNodes(run: Run, now: number, waits: Wait[]): NodeView[] {
       atRest(run, node) ??
       busy(stepOf.get(id), itemOf.get(id), waitOf.get(id), now) ??
       laying(seams) ??
-      idle(run, node, children);
+      idle(run, node, children, holdsOn.get(id) ?? []);
     const view: NodeView = {
       ...{ id, parentId, kind, title, tier: tierOf(node), status, detail, version, seams },
       isTicket: stationLeadOf(run, node) !== null,
@@ -137,9 +139,9 @@ function laying(seams: NodeView | null): Standing | null {
   return isUnderWay ? [seams.status, `seams: ${seams.detail ?? seams.status}`] : null;
 }
 
-function idle(run: Run, node: Node, children: NodeView[]): Standing {
+function idle(run: Run, node: Node, children: NodeView[], holds: Hold[]): Standing {
   if (children.some(({ status }) => status === 'running')) return ['running', null];
-  const held = heldBehind(run, node.id);
+  const held = heldBehind(holds);
   if (held) return ['waiting', `${held}, which changes the same files`];
   const started = node.work !== null || children.some(({ status }) => status !== 'pending');
   return [started ? 'waiting' : 'pending', holdUp(run, node)];

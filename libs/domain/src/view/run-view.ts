@@ -96,7 +96,7 @@ export interface Live extends Spend {
 export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
   const { id, repo, ref, base, end, pause, budget, delivery } = run;
   const root = nodeOf(run, ROOT);
-  const held = isHeldUp(run) ? `Its next leaves are ${heldBehind(run)}.` : null;
+  const held = isHeldUp(run) ? `Its next leaves are ${heldBehind(run.measures.holds)}.` : null;
   return {
     ...{ id, title: root.title, status: runStatus(run), repo, ref, base },
     reason: end?.status === 'failed' ? end.reason : (pause?.message ?? held),
