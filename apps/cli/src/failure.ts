@@ -22,7 +22,8 @@ export function explain(error: unknown): [string, ExitCode] {
   if (error instanceof SetupError) return [error.message, EXIT.badInput];
   if (error instanceof ProblemError) {
     const { status, detail } = error.problem;
-    return [status === 401 ? TOKEN_FIX : detail, status < 500 ? EXIT.badInput : EXIT.failed];
+    const isBadInput = status < 500 && status !== 429;
+    return [status === 401 ? TOKEN_FIX : detail, isBadInput ? EXIT.badInput : EXIT.failed];
   }
   if (error instanceof UnreachableError) {
     return [`${error.message} Check that it is up, and try again.`, EXIT.failed];

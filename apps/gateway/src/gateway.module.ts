@@ -6,6 +6,7 @@ import { Repositories } from '@echelon/workspace';
 import { type DynamicModule, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { Keyring } from './access/keyring';
+import { Rates } from './access/rates';
 import { ScopeGuard } from './access/scope.guard';
 import { SessionController, SignInController } from './access/sign-in.controller';
 import { TokensController } from './access/tokens.controller';
@@ -84,6 +85,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
     ProjectReader,
     Pruner,
     QueueOrder,
+    Rates,
     RunCache,
     RunIdPipe,
     RunViews,

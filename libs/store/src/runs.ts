@@ -16,6 +16,8 @@ import { RunRow } from './entities';
 import { CHANNELS } from './notifications';
 import { type Job, recordSteps } from './step-changes';
 
+const PAGE_BYTES = 256 * 1024;
+
 export interface RunRequestKey {
   idempotencyKey: string | null;
   requestHash: string;
@@ -87,17 +89,41 @@ export class Runs {
   }
 
   /** With no limit, all of them. */
-  async events(
-    runId: string,
-    after: number,
-    limit: number | null,
-    sql = this.database.sql,
-  ): Promise<RunEvent[]> {
+  async events(runId: string, after: number, sql = this.database.sql): Promise<RunEvent[]> {
     const rows = await sql<{ event: RunEvent }>(
-      'SELECT event FROM events WHERE run_id = $1 AND seq > $2::bigint ORDER BY seq LIMIT $3',
-      [runId, after, limit],
+      'SELECT event FROM events WHERE run_id = $1 AND seq > $2::bigint ORDER BY seq',
+      [runId, after],
     );
     return rows.map(({ event }) => event);
+  }
+
+  /**
+   * The next events, bounded by their size, since one can hold a whole prompt. A page ends with a whole
+   * decision, whose events share a time, so that a reader never sees a state that the run was not in.
+   */
+  async page(
+    runId: string,
+    after: number,
+    maxBytes = PAGE_BYTES,
+  ): Promise<{ events: RunEvent[]; isFull: boolean }> {
+    const rows = await this.database.sql<{ event: RunEvent; bytes: number }>(
+      `WITH RECURSIVE page AS (
+         SELECT seq, event, octet_length(event::text) AS bytes
+         FROM events WHERE run_id = $1 AND seq = $2::bigint + 1
+         UNION ALL
+         SELECT next.seq, next.event, bytes + octet_length(next.event::text) FROM page,
+           LATERAL (SELECT * FROM events WHERE run_id = $1 AND seq = page.seq + 1 LIMIT 1) next
+         WHERE bytes < $3
+       ) SELECT event, bytes FROM page`,
+      [runId, after, maxBytes],
+    );
+    const events = rows.map(({ event }) => event);
+    const last = rows.at(-1);
+    if (!last || last.bytes < maxBytes) return { events, isFull: false };
+    const whole = events.slice(0, events.findLastIndex(({ at }) => at !== last.event.at) + 1);
+    return whole.length > 0
+      ? { events: whole, isFull: true }
+      : this.page(runId, after, 2 * last.bytes);
   }
 
   exists(id: string): Promise<boolean> {

@@ -3,7 +3,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import type { Request } from 'express';
 import { ProblemError } from '../http/problems';
-import { callerOf } from './caller';
+import { callerOf, isRead } from './caller';
 
 /** The scope that a route needs, where that is not the default. */
 export const Needs = Reflector.createDecorator<Scope | 'no-token'>();
@@ -18,10 +18,10 @@ export class ScopeGuard implements CanActivate {
 
   canActivate(context: ExecutionContext): true {
     const route = [context.getHandler(), context.getClass()];
-    const { method } = context.switchToHttp().getRequest<Request>();
+    const request = context.switchToHttp().getRequest<Request>();
     const said = this.reflector.getAllAndOverride<Scope | 'no-token' | undefined>(Needs, route);
     // Under /v1 a read has shown its token already, and any scope may read.
-    const isPlainRead = said === undefined && (method === 'GET' || method === 'HEAD');
+    const isPlainRead = said === undefined && isRead(request);
     if (isPlainRead || said === 'no-token') return true;
 
     const caller = callerOf(context);

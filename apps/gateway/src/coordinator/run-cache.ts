@@ -20,7 +20,7 @@ export class RunCache {
   async load(runId: string, locked?: { sql: Sql; seq: number }): Promise<Run> {
     const cached = this.cache.get(runId) ?? null;
     if (cached && cached.seq === locked?.seq) return cached;
-    const run = evolve(cached, await this.runs.events(runId, cached?.seq ?? 0, null, locked?.sql));
+    const run = evolve(cached, await this.runs.events(runId, cached?.seq ?? 0, locked?.sql));
     this.keep(run);
     return run;
   }

@@ -13,6 +13,7 @@ const STATUS_OF = { invalid: 400, 'not-found': 404, 'wrong-state': 409 } as cons
 
 export class ProblemError extends Error {
   readonly problem: Problem;
+  readonly headers: Record<string, string> = {};
 
   constructor(status: number, detail: string, errors?: Problem['errors']) {
     super(detail);
@@ -30,6 +31,13 @@ export function refusalError({ refused, field, message }: Refusal): ProblemError
   return field
     ? new ProblemError(STATUS_OF[refused], `${field}: ${message}`, [{ field, message }])
     : new ProblemError(STATUS_OF[refused], message);
+}
+
+export function bodyTooLarge(): ProblemError {
+  return new ProblemError(
+    413,
+    `The body is over the limit of ${MAX_BODY_BYTES} bytes. Commit long texts, and refer to them.`,
+  );
 }
 
 export function noSuchRun(id: string): ProblemError {
@@ -68,6 +76,7 @@ export class ProblemFilter implements ExceptionFilter {
     const problem = problemFor(error);
     const response = host.switchToHttp().getResponse<Response>();
     if (response.headersSent) return void response.destroy();
+    if (error instanceof ProblemError) response.set(error.headers);
     if (problem.status === 401) response.set('WWW-Authenticate', 'Bearer');
     response.status(problem.status).type('application/problem+json').json(problem);
   }
@@ -78,11 +87,9 @@ export function problemFor(error: unknown): Problem {
   // Express's body parser marks its errors with a status, as Nest does.
   const status =
     error instanceof HttpException ? error.getStatus() : (error as { status?: unknown }).status;
+  if (status === 413) return bodyTooLarge().problem;
   if (typeof status === 'number' && status < 500) {
-    const fix =
-      status === 413
-        ? `The limit is ${MAX_BODY_BYTES} bytes`
-        : 'The API, which takes JSON, is described at /docs';
+    const fix = 'The API, which takes JSON, is described at /docs';
     // A parse error quotes the body, which may hold a password.
     const cause = messageOf(error).replace(/, (\.{3})?".*/s, ' in JSON');
     return new ProblemError(status, `${cause}. ${fix}.`).problem;

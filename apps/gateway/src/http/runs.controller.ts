@@ -15,6 +15,7 @@ import { Body, Get, Headers, Param, Post, Query } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Actor } from '../access/caller';
+import { Rates } from '../access/rates';
 import { Needs } from '../access/scope.guard';
 import { RunViews } from '../run-views';
 import { Submissions } from '../submissions';
@@ -23,7 +24,7 @@ import { refusalError } from './problems';
 import { pageFields, whole } from './query';
 import { RunIdPipe } from './run-id.pipe';
 
-const EVENTS_IN_A_PAGE = 1000;
+const PAGE_BYTES = 4 * 1024 * 1024;
 const MAX_KEY_LENGTH = 255;
 
 const listQuery = z.strictObject({
@@ -53,6 +54,7 @@ const eventsSchema = z.object({
 export class RunsController {
   constructor(
     private readonly submissions: Submissions,
+    private readonly rates: Rates,
     private readonly views: RunViews,
     private readonly runs: Runs,
     private readonly ledger: Ledger,
@@ -75,6 +77,7 @@ export class RunsController {
       const message = `It is over ${MAX_KEY_LENGTH} characters. Use a UUID.`;
       throw refusalError({ refused: 'invalid', field: 'Idempotency-Key', message });
     }
+    this.rates.count(actor, 'runs');
     const submitted = await this.submissions.submit(input, key || null, actor);
     if (typeof submitted !== 'string') throw refusalError(submitted);
     return this.views.of(submitted);
@@ -107,6 +110,6 @@ export class RunsController {
     @Param('id', RunIdPipe) id: string,
     @Query({ schema: eventsQuery }) { after }: z.infer<typeof eventsQuery>,
   ): Promise<{ events: RunEvent[] }> {
-    return { events: await this.runs.events(id, after, EVENTS_IN_A_PAGE) };
+    return { events: (await this.runs.page(id, after, PAGE_BYTES)).events };
   }
 }

@@ -3,19 +3,23 @@ import { Ledger, Notifications, outlastOutage, Runs, Steps, Waits } from '@echel
 import { OutageWatch } from '@echelon/worker';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
-import { Keyring, TOKEN_HELP } from '../access/keyring';
+import { type Caller, Keyring, TOKEN_HELP } from '../access/keyring';
+import { Rates } from '../access/rates';
 import { Audience } from '../dashboard/audience';
 import { problemFor, ProblemError, validationError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
 import { Admissions } from './admissions';
 import { Feed, type RunSocket } from './feed';
+import { Outlet } from './outlet';
 
 const MAX_FEEDS = 200;
+const MAX_MESSAGE_BYTES = 64 * 1024;
 
-@WebSocketGateway({ serveClient: false })
+@WebSocketGateway({ serveClient: false, maxHttpBufferSize: MAX_MESSAGE_BYTES })
 export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection<RunSocket> {
   constructor(
     private readonly keyring: Keyring,
+    private readonly rates: Rates,
     private readonly admissions: Admissions,
     private readonly audience: Audience,
     private readonly runIds: RunIdPipe,
@@ -31,7 +35,10 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     this.outages.watch((reason) => server.emit('outage', reason));
     server.use((socket, next) => {
       this.keyring.identify(socket.handshake.auth.token).then(
-        (caller) => next(caller ? undefined : new Error(TOKEN_HELP)),
+        (caller) => {
+          socket.data = caller;
+          next(caller ? undefined : new Error(TOKEN_HELP));
+        },
         // A client takes a refusal as final. With the database away, it should try again.
         () => socket.conn.close(),
       );
@@ -42,8 +49,9 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     this.admissions.watch(socket);
     const feeds = new Map<string, Feed>();
     if (this.outages.reason !== null) socket.emit('outage', this.outages.reason);
+    const outlet = new Outlet(socket.conn);
     socket.on('subscribe', (request: unknown) => {
-      this.subscribe(socket, feeds, request).catch((error: unknown) =>
+      this.subscribe(socket, outlet, feeds, request).catch((error: unknown) =>
         socket.emit('problem', problemFor(error)),
       );
     });
@@ -53,9 +61,11 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
 
   private async subscribe(
     socket: RunSocket,
+    outlet: Outlet,
     feeds: Map<string, Feed>,
     request: unknown,
   ): Promise<void> {
+    this.rates.count((socket.data as Caller).name, 'reads');
     const parsed = subscriptionSchema.safeParse(request);
     if (!parsed.success) throw validationError(parsed.error.issues);
     // A client takes a problem as final, so one that reconnects in an outage is kept waiting.
@@ -72,7 +82,13 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     const { runs, steps, waits, ledger, notifications } = this;
     feeds.set(
       runId,
-      new Feed(socket, runId, parsed.data.after, { runs, steps, waits, ledger, notifications }),
+      new Feed(socket, outlet, runId, parsed.data.after, {
+        runs,
+        steps,
+        waits,
+        ledger,
+        notifications,
+      }),
     );
   }
 }

@@ -9,10 +9,10 @@ import {
 } from '@echelon/store';
 import { log } from '@echelon/worker';
 import type { Socket } from 'socket.io';
+import type { Outlet } from './outlet';
 
 export type RunSocket = Socket<ClientMessages, ServerMessages>;
 
-const EVENTS_IN_A_MESSAGE = 500;
 const POLL_MS = 2000;
 const TURNS_MS = 250;
 
@@ -27,12 +27,11 @@ export class Feed {
   private mayHaveNewWaits = true;
   private hasNewDrafts = true;
   private turnsTimer: NodeJS.Timeout | undefined;
-  private reading = false;
-  private woken = false;
   private closed = false;
 
   constructor(
     private readonly socket: RunSocket,
+    private readonly outlet: Outlet,
     private readonly runId: string,
     private cursor: number,
     private readonly store: {
@@ -43,7 +42,7 @@ export class Feed {
       notifications: Notifications;
     },
   ) {
-    const wake = (): void => void this.wake();
+    const wake = (): void => this.wake();
     // Nothing announces that an attestation has expired, so the poll looks too.
     const wakeForWaits = (): void => {
       this.mayHaveNewWaits = true;
@@ -59,6 +58,7 @@ export class Feed {
         wake();
       }),
       store.notifications.on('turns', runId, () => this.announceTurns()),
+      () => outlet.withdraw(this.trySending),
       () => clearInterval(poll),
       () => clearTimeout(this.turnsTimer),
     ];
@@ -73,32 +73,26 @@ export class Feed {
   private announceTurns(): void {
     this.turnsTimer ??= setTimeout(() => {
       this.turnsTimer = undefined;
-      this.socket.emit('turns', this.runId);
+      if (this.outlet.isBackedUp) this.announceTurns();
+      else this.socket.emit('turns', this.runId);
     }, TURNS_MS);
   }
 
-  private async wake(): Promise<void> {
-    this.woken = true;
-    if (this.reading) return;
-    this.reading = true;
-    try {
-      while (this.woken && !this.closed) {
-        this.woken = false;
-        await this.send();
-      }
-    } catch (err) {
+  private wake(): void {
+    if (!this.closed) this.outlet.request(this.trySending);
+  }
+
+  private readonly trySending = (): Promise<void> =>
+    this.send().catch(async (err: unknown) => {
       if (isOutage(err)) return;
       const isPruned = !(await this.store.runs.exists(this.runId).catch(() => true));
       if (isPruned) return this.close();
       log.warn({ err, run: this.runId }, 'Could not read events for a socket. Trying again.');
-    } finally {
-      this.reading = false;
-    }
-  }
+    });
 
   private async send(): Promise<void> {
     const { runId, socket } = this;
-    const events = await this.store.runs.events(runId, this.cursor, EVENTS_IN_A_MESSAGE);
+    const { events, isFull } = await this.store.runs.page(runId, this.cursor);
     const { spentNanos, unconfirmedNanos } = await this.store.ledger.totals(runId);
     if (this.closed) return;
 
@@ -113,7 +107,7 @@ export class Feed {
 
     if (events.length > 0) socket.emit('events', events, runId);
     this.cursor += events.length;
-    if (events.length === EVENTS_IN_A_MESSAGE) this.woken = true;
+    if (isFull) this.wake();
 
     if (this.mayHaveNewWaits || events.some(({ type }) => type === 'step.opened')) {
       await this.sendWaits();

@@ -11,6 +11,7 @@ import type { AnyAnswer } from './attention';
 
 export const MAX_CONCURRENCY = 256;
 const MAX_PROMPT_LENGTH = 100_000;
+const MAX_NODES = 10_000;
 const MAX_MINUTES = 525_600;
 
 const budgetUsd = z.number().positive().max(MAX_USD).nullable();
@@ -28,7 +29,12 @@ const optionsSchema = z.strictObject({
     .optional()
     .describe('The most exec steps at once. Left out, it is 4, and a beat may lend idle slots.'),
   maxAttempts: count(1, 20).default(3),
-  maxNodes: count(2, 10_000).default(2000).describe('The root counts.'),
+  maxNodes: z
+    .int()
+    .min(2)
+    .max(MAX_NODES, `The limit is ${MAX_NODES} nodes. Split the work into runs`)
+    .default(2000)
+    .describe('The root counts.'),
   previews: z.boolean().default(true),
   maxDeriskRounds: count(0, 20).default(3),
   maxQuestions: count(0, 50).default(10),
