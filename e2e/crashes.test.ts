@@ -112,7 +112,9 @@ it('stores the turn in hand on SIGTERM, and hands the step on without a lease or
   const exec = stack.hold({ step: 'exec' });
   const { id } = await stack.submit(APPENDING);
   await exec.reached();
+  stack.configure({ workers: { drainSeconds: 0 } });
   await stack.serve('heir', WORKER);
+  stack.configure({});
   stack.output = '';
 
   const exit = stack.kill('worker');
@@ -125,7 +127,16 @@ it('stores the turn in hand on SIGTERM, and hands the step on without a lease or
   const execs =
     "SELECT epoch, job_id = id AS first FROM steps WHERE run_id = $1 AND service = 'executor'";
   expect(await rows(execs, [id])).toEqual(Array(2).fill({ epoch: 1, first: true }));
-  await Promise.all([stack.kill('heir'), stack.serve('worker', WORKER)]);
+
+  // A call that outlasts the drain is given up, and charged as if it had ended.
+  const slow = stack.hold({ step: 'exec' });
+  const next = await stack.submit(APPENDING);
+  await slow.reached();
+  const [code] = await Promise.all([stack.kill('heir'), stack.serve('worker', WORKER)]);
+  slow.release();
+  const cut = await stack.atRest(next.id);
+  expect([code, filesOn(cut), nodeIn(cut, 'root/a').attempts]).toEqual([0, APPENDED, 1]);
+  expect(cut.unconfirmedUsd).toBeGreaterThan(0);
 });
 
 it('waits out a database that is away, at start-up and with a reply in hand', async () => {
@@ -156,6 +167,22 @@ it('waits out a database that is away, at start-up and with a reply in hand', as
   expect([filesOn(run), run.unconfirmedUsd]).toEqual([APPENDED, 0]);
   expect(sizesOf(stack.calls('exec'))).toEqual([1, 3]);
   await stack.kill('second');
+});
+
+it('says so when the database has gone silent', async () => {
+  const exec = stack.hold({ step: 'exec' });
+  const { id } = await stack.submit(APPENDING);
+  await exec.reached();
+  let reason;
+  const following = stack.client.follow(id, ({ view }) => ({ reason } = view));
+  await until(() => reason === null, 'the socket to catch up');
+
+  const resume = relay.stall();
+  exec.release();
+  await until(() => reason?.includes('database'), 'word of it').finally(resume);
+
+  const { view } = await following;
+  expect([filesOn(view), nodeIn(view, 'root/a').attempts]).toEqual([APPENDED, 1]);
 });
 
 it('serves one run from two gateways, and a socket on one hears what the other wrote', async () => {

@@ -1,8 +1,10 @@
 // One process, whose data folder is a small disk. The private database has another.
 import { randomBytes, randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeWith, tempDir, until } from '@echelon/testing';
 import { expect, it } from '@jest/globals';
+import pg from 'pg';
 import { fill, withDisks } from './support/namespaces';
 import { freeze, whenNamed } from './support/processes';
 import { filesOn, makeRepository } from './support/repository';
@@ -90,5 +92,31 @@ describeWith(['linux', 'sandbox'], 'a full disk', () => {
     await until(() => /database.* disk/.test(reasons.at(-1)), 'word of the disk').finally(free);
     await following;
     await expectUndisturbed(id, { 'a.txt': text });
+  });
+
+  it('starts a database that it brought down again, once there is room', async () => {
+    const exec = stack.hold({ step: 'exec' });
+    const { id } = await stack.submit({ root: { children: [leaf('a')] } });
+    await exec.reached();
+    const { pid } = stack.processes.get('all');
+    const read = (path) => readFileSync(`/proc/${pid}/root${database}/cluster/${path}`, 'utf8');
+    const port = read('data/postmaster.pid').split('\n')[3];
+    const client = new pg.Client(
+      `postgres://echelon:${read('password').trim()}@127.0.0.1:${port}/postgres`,
+    );
+    await client.on('error', () => undefined).connect();
+    const free = fillUp(database);
+
+    // It cannot go on without a new file for its write-ahead log.
+    const write = "SELECT pg_logical_emit_message(true, '', ''), pg_switch_wal()";
+    await until(() => client.query(write).then(() => false, Boolean), 'the database to go down');
+    stack.output = '';
+    exec.release();
+    await until(() => stack.output.includes('The database is unavailable'), 'a word');
+    const { status } = await stack.request('GET', `/v1/runs/${id}`).finally(free);
+
+    await until(async () => (await stack.request('GET', '/healthz')).status === 200, 'its return');
+    expect(status).toBe(503);
+    await expectUndisturbed(id);
   });
 });

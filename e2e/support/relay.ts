@@ -7,6 +7,7 @@ export async function relayTo(serverUrl) {
   const target = new URL(serverUrl);
   const url = Object.assign(new URL(serverUrl), { host: `127.0.0.1:${await freePort()}` });
   const sockets = new Set();
+  let isStalled = false;
   const server = createServer((near) => {
     const far = connect(Number(target.port), target.hostname);
     for (const [one, other] of [
@@ -16,6 +17,7 @@ export async function relayTo(serverUrl) {
       sockets.add(one.setNoDelay());
       one.on('error', () => undefined).on('close', () => other.end());
       one.pipe(other);
+      if (isStalled) one.cork();
     }
   });
   const open = () => once(server.listen(Number(url.port), url.hostname), 'listening');
@@ -23,6 +25,15 @@ export async function relayTo(serverUrl) {
   return {
     url: url.href,
     open,
+    /** Lets nothing through, and closes nothing. Returns the function that ends that. */
+    stall() {
+      isStalled = true;
+      for (const socket of sockets) socket.cork();
+      return () => {
+        isStalled = false;
+        for (const socket of sockets) socket.uncork();
+      };
+    },
     cut() {
       server.close();
       for (const socket of sockets) socket.destroy();

@@ -30,8 +30,8 @@ export interface Stack {
 
 type Closer = () => Promise<void>;
 
-/** Longer than steps are given to drain. */
-const STOP_SERVICES_MS = 30_000;
+/** Beyond the time that steps are given to drain. */
+const STOP_SERVICES_MS = 10_000;
 const CLOSE_MS = 5000;
 const NEST: NestApplicationOptions = { logger: ['error', 'fatal'], abortOnError: false };
 
@@ -94,9 +94,10 @@ async function startApp(
   module: DynamicModule,
   closers: Closer[],
 ): Promise<{ app: INestApplicationContext; url: string | null }> {
+  const drainMs = settings.config.workers.drainSeconds * 1000;
   const closerOf = (app: INestApplicationContext): Closer =>
-    bounded('the services', STOP_SERVICES_MS, () => {
-      app.get(StepRunner).drain();
+    bounded('the services', drainMs + STOP_SERVICES_MS, () => {
+      app.get(StepRunner).drain(drainMs);
       return app.close();
     });
   if (!settings.services.includes('gateway')) {

@@ -20,8 +20,6 @@ import type { StepHandler } from './handler';
 import { hindranceBehind } from './hindrance';
 import { SecretKeyError } from './projects';
 
-const DRAIN_MS = 20_000;
-
 /** Takes a step from its claim to its reported outcome, and keeps its lease alive meanwhile. */
 @Injectable()
 export class StepRunner implements OnApplicationShutdown {
@@ -59,10 +57,10 @@ export class StepRunner implements OnApplicationShutdown {
   }
 
   /** Takes no more steps, and hands on each one that it holds once its turn in hand is stored. */
-  drain(): void {
+  drain(limitMs: number): void {
     this.draining = true;
     for (const step of this.held.values()) void step.betweenCalls().then(() => step.abort());
-    void sleep(DRAIN_MS, undefined, { ref: false }).then(() => {
+    void sleep(limitMs, undefined, { ref: false }).then(() => {
       for (const step of this.held.values()) step.abort();
     });
   }
