@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describeWith, tempDir, until } from '@echelon/testing';
 import { describe, expect, it } from '@jest/globals';
 import { mainJobTests } from './support/main-job';
-import { commitsOn, filesOn } from './support/repository';
+import { commitsOn, filesOn, git } from './support/repository';
 import { leaf, leaves, nodeIn, told, useStack } from './support/stack';
 
 const stack = useStack();
@@ -23,6 +23,20 @@ describe('plans', () => {
     });
 
     expect(filesOn(run)).toEqual({ 'log.txt': 'c\na\nb\n' });
+  });
+
+  it('runs siblings in sequence if their paths differ only in case and Unicode form', async () => {
+    const copy = { run: ['cat caf\u00e9/a > b'] };
+    const run = await stack.run({
+      root: {
+        children: [
+          { key: 'a', owns: ['caf\u00e9'], attempts: [{ write: { 'caf\u00e9/a': 'first\n' } }] },
+          { key: 'b', owns: ['CAFE\u0301', 'b'], attempts: [copy] },
+        ],
+      },
+    });
+
+    expect(git(run.repo, 'show', `${run.branch}:b`)).toBe('first\n');
   });
 
   it('sends a bad plan back with its reasons, and asks a person if it stays bad', async () => {
