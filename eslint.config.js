@@ -5,6 +5,8 @@ import hooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+/** Tests render the Markdown that the domain writes. */
+const MARKDOWN = ['react', 'react-dom/server', 'react-markdown', 'remark-gfm'];
 const TESTS = ['**/*.test.ts', '**/test/**', 'e2e/**'];
 
 const boundaries = (domainMayImport) => [
@@ -71,6 +73,13 @@ export default defineConfig(
   },
   {
     files: TESTS,
-    rules: { '@nx/enforce-module-boundaries': boundaries(['zod', 'fast-check', '@jest/globals']) },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries([
+        'zod',
+        'fast-check',
+        '@jest/globals',
+        ...MARKDOWN,
+      ]),
+    },
   },
 );

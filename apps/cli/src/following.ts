@@ -15,6 +15,7 @@ import { print, printJson, tell } from './view/output';
 import { pageFor } from './view/page';
 import { planText } from './view/plan';
 import { openProgress } from './view/progress';
+import { pushNotes } from './view/pull-request';
 import { report } from './view/report';
 import { isTerminal, oneLine, paintFor } from './view/text';
 
@@ -108,10 +109,10 @@ export async function showProgress(
   const noted = new Set<string>();
   const show = (update: RunUpdate): void => {
     progress.show(update);
-    for (const { cause, reason } of update.view.waits) {
-      if (cause !== 'no-worker' || noted.has(reason)) continue;
-      noted.add(reason);
-      progress.note(oneLine(reason));
+    const unstaffed = update.view.waits.filter(({ cause }) => cause === 'no-worker');
+    for (const text of [...unstaffed.map(({ reason }) => reason), ...pushNotes(update.view)]) {
+      if (!noted.has(text)) progress.note(oneLine(text));
+      noted.add(text);
     }
     // The run does not wait for these, so they are told once and never prompted for.
     for (const item of update.run.attention.values()) {
@@ -137,7 +138,7 @@ export async function showProgress(
   try {
     for (let { seq } = start; ;) {
       const update = await feed.until(
-        ({ view }) => view.seq >= seq && (view.status !== 'running' || Boolean(nextItem(view))),
+        ({ view }) => view.seq >= seq && (!isUnderWay(view) || Boolean(nextItem(view))),
       );
       const item = nextItem(update.view);
       if (!askOn || !item) return update;
@@ -152,12 +153,17 @@ export async function showProgress(
   }
 }
 
+function isUnderWay({ status, pullRequest }: RunView): boolean {
+  return status === 'running' || pullRequest?.status === 'opening';
+}
+
 /** Prints how a run stands, and then `closing`. With JSON on stdout, these go to stderr. */
 export function conclude(view: RunView, closing: string[], asJson: boolean): ExitCode {
   const paint = paintFor(asJson ? process.stderr : process.stdout);
   (asJson ? tell : print)(`\n${[...report(view, paint), ...closing].join('\n\n')}`);
   if (asJson) printJson(view);
-  return EXIT_CODES[view.status];
+  const lacksPullRequest = view.status === 'succeeded' && view.pullRequest?.status === 'failed';
+  return lacksPullRequest ? EXIT.needsPerson : EXIT_CODES[view.status];
 }
 
 /** Null unless the run was uploaded from here, and its branches have now come back. */

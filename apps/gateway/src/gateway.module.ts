@@ -23,6 +23,11 @@ import { Sweep } from './coordinator/sweep';
 import { Audience } from './dashboard/audience';
 import { DeliverHandler } from './deliver.handler';
 import { StrandedSteps } from './fleet/stranded-steps';
+import { GitHub } from './github/github';
+import { Issues } from './github/issues';
+import { PublishHandler } from './github/publish.handler';
+import { PullRequestController } from './github/pull-request.controller';
+import { Targets } from './github/targets';
 import { ArtifactsController } from './http/artifacts.controller';
 import { BasesController } from './http/bases.controller';
 import { CommandsController } from './http/commands.controller';
@@ -59,6 +64,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
     SelfAuditController,
     ArtifactsController,
     PartialController,
+    PullRequestController,
     TranscriptsController,
     PreviewsController,
     PrioritiesController,
@@ -81,6 +87,8 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
     Coordinator,
     EventsGateway,
     MadeRepositories,
+    GitHub,
+    Issues,
     OutcomesProcessor,
     ProjectReader,
     Pruner,
@@ -94,6 +102,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
     Submissions,
     Surveyor,
     Sweep,
+    Targets,
     Webhooks,
   ],
 })
@@ -123,7 +132,7 @@ export class GatewayModule {
               maxBytes: settings.config.limits.repositoryMb * 2 ** 20,
             }),
         },
-        ...stepProviders('gateway', [DeliverHandler], settings),
+        ...stepProviders('gateway', [DeliverHandler, PublishHandler], settings),
         ...webhookProcessors(settings),
       ],
     };

@@ -3,11 +3,15 @@ import { join } from 'node:path';
 import {
   checkPriority,
   createRun,
+  type Identity,
   invalid,
   obstaclesTo,
   openingBudget,
+  promptWithIssue,
   type Refusal,
   type RunInput,
+  type RunSpec,
+  whyNot,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
@@ -20,6 +24,10 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Coordinator } from './coordinator/coordinator';
 import { MadeRepositories } from './made-repositories';
+import { Issues } from './github/issues';
+import { asProblem } from './github/problem';
+import { Targets } from './github/targets';
+import { ProblemError } from './http/problems';
 import { ProjectReader } from './project-reader';
 
 /** Turns a request into a run. All that can be wrong with it shows here, before any money is spent. */
@@ -34,11 +42,17 @@ export class Submissions {
     private readonly projects: ProjectReader,
     private readonly made: MadeRepositories,
     private readonly repositories: Repositories,
+    private readonly issues: Issues,
+    private readonly targets: Targets,
   ) {}
 
   /** Gives the run's id. */
-  submit(input: RunInput, idempotencyKey: string | null, actor: string): Promise<string | Refusal> {
-    return this.create(input, idempotencyKey, actor).catch((error: unknown) => {
+  submit(
+    input: RunInput,
+    idempotencyKey: string | null,
+    caller: Identity,
+  ): Promise<string | Refusal> {
+    return this.create(input, idempotencyKey, caller).catch((error: unknown) => {
       if (!(error instanceof RepositoryError)) throw error;
       return invalid(error.field, error.message);
     });
@@ -47,13 +61,16 @@ export class Submissions {
   private async create(
     input: RunInput,
     idempotencyKey: string | null,
-    actor: string,
+    caller: Identity,
   ): Promise<string | Refusal> {
+    const mayNotPush = input.pullRequest && whyNot(caller, 'full');
+    if (mayNotPush) throw new ProblemError(403, `Only a person approves a push. ${mayNotPush}`);
     const request = { idempotencyKey, requestHash: hashOf(input) };
     const earlier = await this.earlier(request);
     if (earlier) return earlier;
 
-    const { prompt, repo, ref, upload, budgetUsd, budgetMinutes, ...options } = input;
+    const { prompt, issue, pullRequest, repo, ref, upload, budgetUsd, budgetMinutes, ...options } =
+      input;
     const { ceilings, ladder, scoring } = this.settings.config;
     const budget = openingBudget({ budgetUsd, budgetMinutes }, ceilings);
     if ('refused' in budget) return budget;
@@ -62,18 +79,32 @@ export class Submissions {
     const unfit = await this.unfitness();
     if (unfit) return unfit;
 
+    const asked = await this.withIssue(prompt, issue, caller);
     const id = randomUUID();
     const imported = upload
       ? await this.repositories.importUpload(upload, { repo, ref })
       : await this.import(id, repo, ref);
     const { project, notices } = await this.projects.read(id, imported, upload);
-    imported.notices.push(...notices);
+    imported.notices.push(...notices, ...asked.notices);
+    const target = pullRequest
+      ? await this.targets.find(imported, true).catch(asProblem('pullRequest'))
+      : undefined;
 
-    const spec = { id, prompt, ...imported, project, options, ladder, scoring };
-    const decided = createRun(spec, budget, Date.now(), actor);
+    const spec = { id, ...asked, ...imported, project, options, ladder, scoring };
+    const decided = createRun(spec, budget, Date.now(), caller.name, target);
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.
-    return this.create(input, idempotencyKey, actor);
+    return this.create(input, idempotencyKey, caller);
+  }
+
+  private async withIssue(
+    prompt: string,
+    address: string | undefined,
+    { scope }: Identity,
+  ): Promise<Pick<RunSpec, 'prompt' | 'issue' | 'notices'>> {
+    if (address === undefined) return { prompt, notices: [] };
+    const issue = await this.issues.read(address, scope === 'full').catch(asProblem('issue'));
+    return { ...promptWithIssue(prompt, issue), issue: issue.url };
   }
 
   private async earlier(request: RunRequestKey): Promise<string | Refusal | null> {

@@ -23,6 +23,7 @@ import { FleetClient } from './fleet';
 import type { FollowOptions, RunUpdate } from './follow';
 import { PartialClient } from './partial';
 import { OperationsClient } from './operations';
+import { PullRequestClient } from './pull-request';
 import { SelfAuditClient } from './self-audit';
 import { LONG_TIMEOUT_MS, pathOf, Transport } from './transport';
 import { WebhooksClient } from './webhooks';
@@ -44,6 +45,7 @@ export class Client {
   readonly partial: PartialClient;
   readonly operations: OperationsClient;
   readonly bases: BasesClient;
+  readonly pullRequest: PullRequestClient;
   readonly selfAudit: SelfAuditClient;
   readonly webhooks: WebhooksClient;
   private readonly api: Transport;
@@ -57,6 +59,7 @@ export class Client {
     this.partial = new PartialClient(this.api);
     this.operations = new OperationsClient(this.api);
     this.bases = new BasesClient(this.api);
+    this.pullRequest = new PullRequestClient(this.api);
     this.selfAudit = new SelfAuditClient(this.api);
     this.webhooks = new WebhooksClient(this.api);
   }

@@ -12,6 +12,7 @@ export { DEFAULT_USD, limitNanos, openingBudget, wakeAt, WARNING_SHARE } from '.
 export * from './decide/decide';
 export { describeFinding } from './decide/reviews';
 export * from './fleet';
+export * from './github';
 export { type Answered, checkForms, checkQuestions } from './goal/refinement';
 export * from './money';
 export * from './partial/export';

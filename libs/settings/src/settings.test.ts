@@ -69,3 +69,13 @@ it('makes one private token, unless it is given one', () => {
   ]);
   expect(statSync(join(dataDir, 'token')).mode & 0o077).toBe(0);
 });
+
+it('uses no GitHub token that commands are given, and hides its file from them', () => {
+  const env = { GITHUB_TOKEN: 'made-up', NPM_TOKEN: 'made-up' };
+  const config =
+    '{ github: { tokenFile: /run/token }, sandbox: { allowedVariables: [NPM_TOKEN] } }';
+  const sharing = settingsWith(config, {}, env);
+
+  expect([settingsWith(null, {}, env).githubToken, sharing.githubToken]).toEqual(['made-up', null]);
+  expect(sharing.privatePaths()).toContain('/run/token');
+});

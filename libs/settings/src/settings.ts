@@ -55,6 +55,8 @@ export class Settings {
   readonly redisUrl: string | null;
   readonly apiKey: string | null;
   readonly apiBaseUrl: string | undefined;
+  /** Null also if the config gives it to commands, and so lets it be stored with runs. */
+  readonly githubToken: string | null;
   readonly sandboxEnabled: boolean;
   /** Of the variables that the config lets a repository bring along, those that are set. */
   readonly variables: Record<string, string>;
@@ -87,6 +89,9 @@ export class Settings {
     this.variables = variablesFrom(env, this.config.sandbox.allowedVariables);
     const sendsWebhooks = this.services.includes('gateway') && isOn(env, 'ECHELON_WEBHOOKS');
     this.webhooks = sendsWebhooks ? endpointsFrom(this.config.webhooks, env) : [];
+    const githubToken = env.GITHUB_TOKEN?.trim() || null;
+    const isShared = Object.values(this.variables).some((value) => value.trim() === githubToken);
+    this.githubToken = isShared ? null : githubToken;
     this.givenSecretKey = env.ECHELON_SECRET_KEY?.trim() || null;
 
     if (this.givenSecretKey !== null && this.givenSecretKey.length < MIN_KEY_CHARS) {
@@ -104,6 +109,7 @@ export class Settings {
     const keys = Object.values(this.config.repositories.credentials).flatMap(
       ({ passwordFile, sshKeyFile }) => [passwordFile, sshKeyFile],
     );
+    keys.push(this.config.github.tokenFile);
     return [this.dataDir, this.configPath, ...keys].filter((path) => typeof path === 'string');
   }
 

@@ -17,6 +17,11 @@ import { CHANNELS } from './notifications';
 import { type Job, recordSteps } from './step-changes';
 
 const PAGE_BYTES = 256 * 1024;
+/** Those that change a run's row in `budgets`. Ending lifts a pause, which counts once it has steps again. */
+const BUDGET_EVENTS: RunEvent['type'][] = [
+  ...(['budget.changed', 'run.paused', 'run.resumed'] as const),
+  ...(['run.succeeded', 'run.reopened', 'pull-request.requested'] as const),
+];
 
 export interface RunRequestKey {
   idempotencyKey: string | null;
@@ -59,7 +64,7 @@ export class Runs {
     const { run, events } = decided;
     const summary = summariseRun(run, spent);
     // Budgets before steps: workers take the two locks in that order too.
-    if (events.some(({ type }) => ['budget.changed', 'run.paused', 'run.resumed'].includes(type))) {
+    if (events.some(({ type }) => BUDGET_EVENTS.includes(type))) {
       await sql('UPDATE budgets SET limit_nanos = $2, paused = $3 WHERE run_id = $1', [
         run.id,
         limitNanos(run.budget),
@@ -139,10 +144,12 @@ export class Runs {
     before: number | null,
     limit: number,
     statuses: RunSummary['status'][] | null = null,
+    hasSteps = false,
   ): Promise<{ runs: RunSummary[]; next: string | null }> {
     const rows = await this.database.sql<{ number: number; summary: RunSummary; spent: Nanos }>(
       `SELECT number, summary, spent_nanos AS spent FROM runs JOIN budgets ON run_id = id
        WHERE ($1::bigint IS NULL OR number < $1) AND ($3::text[] IS NULL OR status = ANY ($3))
+         ${hasSteps ? "AND id IN (SELECT run_id FROM steps WHERE state <> 'closed')" : ''}
        ORDER BY number DESC LIMIT $2`,
       [before, limit + 1, statuses],
     );

@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -37,7 +38,7 @@ export async function serveGit(
   const logins: string[] = [];
   const tls = { key: readFileSync(key), cert: readFileSync(cert) };
   const server = createServer(tls, (request, response) => {
-    const { url = '', method, headers } = request;
+    const { url = '', headers } = request;
     const login = headers.authorization && atob(headers.authorization.replace('Basic ', ''));
     if (login) logins.push(login);
     if (options.login && login !== options.login) {
@@ -46,16 +47,7 @@ export async function serveGit(
     if (options.redirectTo) {
       return void response.writeHead(302, { location: options.redirectTo.urlOf(url) }).end();
     }
-    const isListing = method === 'GET';
-    const args = ['upload-pack', '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : [])];
-    const git = spawn('git', [...args, dirname(url.replace('/info/', '/'))], {
-      env: { PATH: process.env.PATH, GIT_PROTOCOL: 'version=2' },
-    });
-    const type = `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`;
-    git.stdin.on('error', () => undefined);
-    (headers['content-encoding'] ? request.pipe(createGunzip()) : request).pipe(git.stdin);
-    git.stdout.pipe(response.writeHead(200, { 'content-type': type }));
-    response.once('close', () => git.kill());
+    answerGit(request, response, dirname(url.replace('/info/', '/')));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
 
@@ -66,4 +58,23 @@ export async function serveGit(
     logins,
     urlOf: (path, login) => `https://${login ? `${login}@` : ''}${host}${path}`,
   };
+}
+
+/** One request of a fetch from, or a push to, the repository at `path`. */
+export function answerGit(request: IncomingMessage, response: ServerResponse, path: string): void {
+  const isListing = request.method === 'GET';
+  const isPush = request.url?.endsWith('receive-pack');
+  const service = isPush ? 'receive-pack' : 'upload-pack';
+  const args = [service, '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : [])];
+  const git = spawn('git', [...args, path], {
+    env: { PATH: process.env.PATH, GIT_PROTOCOL: 'version=2' },
+  });
+  const type = `application/x-git-${service}-${isListing ? 'advertisement' : 'result'}`;
+  git.stdin.on('error', () => undefined);
+  (request.headers['content-encoding'] ? request.pipe(createGunzip()) : request).pipe(git.stdin);
+  response.writeHead(200, { 'content-type': type });
+  // Pushes still use the first version of the protocol, which has this preamble.
+  if (isPush && isListing) response.write('001f# service=git-receive-pack\n0000');
+  git.stdout.pipe(response);
+  response.once('close', () => git.kill());
 }

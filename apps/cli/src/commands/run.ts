@@ -22,8 +22,10 @@ import { oneLine } from '../view/text';
 
 const UNQUOTED = 'Put the whole prompt in quotes, as in:\n  echelon run "Add a --verbose flag"';
 const NO_PROMPT =
-  'Say what to build: in quotes, with --file, or on standard input. For example:\n' +
+  'Say what to build: in quotes, with --file or --issue, or on standard input. For example:\n' +
   '  echelon run "Add a --verbose flag"';
+
+const OTHER_NAMES: Record<string, string> = { prompt: 'The prompt', pullRequest: '--pr' };
 
 interface Flags extends Omit<RunRequest, 'prompt' | 'budgetUsd' | 'budgetMinutes'> {
   repo: string;
@@ -36,22 +38,26 @@ interface Flags extends Omit<RunRequest, 'prompt' | 'budgetUsd' | 'budgetMinutes
   planOnly?: boolean;
   detach?: boolean;
   newRepo?: boolean;
+  pr?: boolean;
 }
 
 export async function run(
   argument: string | undefined,
-  { dataDir, json, yes, file, planOnly, detach, newRepo, ...flags }: Flags,
+  { dataDir, json, yes, pr, file, planOnly, detach, newRepo, ...flags }: Flags,
   { args }: { args: string[] },
 ): Promise<ExitCode> {
   if (args.length > 1) throw new SetupError(UNQUOTED);
   // This process may live for hours, and anyone on the machine can read its command line.
   if (/:\/\/.*@/.test(flags.repo)) process.title = 'echelon run';
-  const prompt = await givenText(argument, file);
+  // It must not wait for a standard input that nobody will close.
+  const isIssueAlone = flags.issue !== undefined && (argument ?? file) === undefined;
+  const prompt = isIssueAlone ? 'Resolve the issue.' : await givenText(argument, file);
   if (prompt === null) throw new SetupError(NO_PROMPT);
   const isAttended = canAsk(json) && !detach;
   const input = parseInput({
     ...flags,
     prompt,
+    pullRequest: pr,
     interactive: flags.interactive ?? (isAttended && !yes),
     approvePlan: planOnly ? 'always' : flags.approvePlan,
     repo: newRepo ? undefined : locate(flags.repo),
@@ -106,7 +112,7 @@ function parseInput(request: RunRequest): RunInput {
 function badFields(errors: NonNullable<Problem['errors']>): SetupError {
   const lines = errors.map(({ field, message }) => {
     const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    return `${field === 'prompt' ? 'The prompt' : flag}: ${message}`;
+    return `${OTHER_NAMES[field] ?? flag}: ${message}`;
   });
   return new SetupError(lines.join('\n'));
 }

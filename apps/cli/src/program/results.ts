@@ -10,4 +10,9 @@ export function addResults(echelon: Command): void {
   )
     .addHelpText('after', examples('export ID'))
     .action(lazily(async () => (await import('../commands/export')).exportRun));
+
+  onRun(echelon, 'pr', "push a run's branch to GitHub, and open a draft pull request")
+    .option('--no-draft', 'open it as ready for review')
+    .addHelpText('after', examples('pr ID'))
+    .action(lazily(async () => (await import('../commands/pr')).pr));
 }

@@ -20,6 +20,12 @@ export function addRunning(echelon: Command): void {
     .option('--repo <path-or-url>', 'the git repository', filled, '.')
     .addOption(new Option('--new-repo', 'start in an empty one').conflicts(['repo', 'ref']))
     .option('--ref <ref>', 'the branch, tag or commit to start from (default: HEAD)')
+    .option(
+      '--issue <url>',
+      'add this GitHub issue to the prompt, which may then be left out',
+      filled,
+    )
+    .option('--pr', 'once it has succeeded, push to GitHub and open a draft pull request')
     .option('--budget-usd <n>', 'the most to spend, or "none" (default: 20)', limit)
     .option('--budget-minutes <n>', 'the most time to work for (default: none)', limit)
     .option('--priority <id>', 'the priority that it serves (default: none)', filled)
@@ -47,6 +53,7 @@ export function addRunning(echelon: Command): void {
       examples(
         'run "Add a --verbose flag" --budget-usd 5',
         'run --file task.md --plan-only',
+        'run --issue https://github.com/acme/app/issues/7 --pr',
         'run --detach --yes < task.md',
       ),
     )

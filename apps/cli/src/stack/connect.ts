@@ -94,7 +94,7 @@ async function local(
 
   const gateway = await reach();
   const client = new Client(gateway.url, token);
-  if (!needsSettings || !isStale(gateway, dataDir)) return client;
+  if (!needsSettings || !isStale(gateway, dataDir, needsKey)) return client;
 
   if (await isBusy(dataDir, client)) {
     tell(
@@ -108,8 +108,10 @@ async function local(
 }
 
 /** A person who has just put a key or the config right expects the next command to use it. */
-function isStale(gateway: LiveGateway, dataDir: string): boolean {
+function isStale(gateway: LiveGateway, dataDir: string, needsKey: boolean): boolean {
   if (!gateway.isBackground) return false;
   const settings = new Settings({ dataDir }, process.env);
-  return settings.apiKey !== null && fingerprintOf(settings) !== gateway.fingerprint;
+  // A shell without the key that the command needs would only take the stack's away.
+  const hasKey = settings.apiKey !== null || (!needsKey && settings.githubToken !== null);
+  return hasKey && fingerprintOf(settings) !== gateway.fingerprint;
 }

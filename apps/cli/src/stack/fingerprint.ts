@@ -15,7 +15,12 @@ export function fingerprintOf(settings: Settings): string {
   ];
   return createHash('sha256')
     .update(
-      JSON.stringify([...parts, settings.variables, ...settings.repositoryAccess.credentials]),
+      JSON.stringify([
+        ...parts,
+        settings.githubToken,
+        settings.variables,
+        ...settings.repositoryAccess.credentials,
+      ]),
     )
     .digest('hex');
 }

@@ -19,7 +19,7 @@ export async function isBusy(dataDir: string, client: Client): Promise<boolean> 
     const { nodes } = await client.get(id);
     if (nodes.some((node) => node.status === 'running')) return true;
   }
-  return false;
+  return client.pullRequest.isAnyOpening();
 }
 
 async function hasWebhookDue(client: Client): Promise<boolean> {

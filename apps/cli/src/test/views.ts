@@ -63,6 +63,8 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     diffstat: null,
     isExportable: false,
     partial: null,
+    issue: null,
+    pullRequest: null,
     nodes: [node('root')],
     ...fields,
   };

@@ -2,6 +2,7 @@ import { type Attention, isAbout, type Limit, type Pause, type RunView } from '@
 import { type Hint, shellLine } from './hint';
 import { goalText, logEnd, questionTitle, stuckText } from './item';
 import { PLAIN_PAGE } from './page';
+import { pullRequestSteps } from './pull-request';
 import { oneLine } from './text';
 
 export interface Standing {
@@ -21,7 +22,7 @@ export function nextSteps({ view, bundle, log }: Standing, hint: Hint): string[]
     return steps.length > 0 ? steps.join('\n') : [];
   });
   if (status === 'succeeded' && branch !== null)
-    return [takeBranch(view, branch, bundle), ...items];
+    return [takeBranch(view, branch, bundle), ...pullRequestSteps(view, hint), ...items];
   if (status !== 'waiting' && status !== 'paused') return exportSteps(view, hint);
 
   const goOn = pauseCause === null ? [] : [unpause(view, pauseCause, hint)];
@@ -96,9 +97,14 @@ function itemSteps(runId: string, item: Attention, hint: Hint): string[] {
   }
 }
 
-export function takeBranch({ repo }: RunView, branch: string, bundle: string | null): string {
+export function takeBranch(
+  { repo, pullRequest }: RunView,
+  branch: string,
+  bundle: string | null,
+): string {
   if (bundle !== null) {
-    return commands('Nothing was pushed. To get the branch, run this in an up-to-date clone:', [
+    const pushed = pullRequest ? '' : 'Nothing was pushed. ';
+    return commands(`${pushed}To get the branch, run this in an up-to-date clone:`, [
       shellLine('git', 'fetch', bundle, `${branch}:${branch}`),
     ]);
   }

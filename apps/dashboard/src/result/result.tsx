@@ -14,6 +14,7 @@ import { Prose } from '../ui/prose';
 import { Empty, Notice } from '../ui/states';
 import { BundleButton } from './bundle-button';
 import { PartialWork } from './partial';
+import { PullRequestCard } from './pull-request';
 import { Frame, usePreviews } from './previews';
 
 const SCORES: Record<keyof Scores, string> = {
@@ -29,7 +30,7 @@ export function Result(): ReactNode {
   const { run, view } = useRun();
   const slideshow = usePreviews().data?.find(({ source }) => source === 'run');
   const poll = view.attention.find(({ kind }) => kind === 'poll');
-  if (!run.end && !run.delivery && !view.isExportable && !view.partial) {
+  if (!run.end && !run.delivery && !view.isExportable && !view.partial && !view.pullRequest) {
     return (
       <Empty icon={GitBranch} title="No branch yet">
         <p>
@@ -49,6 +50,7 @@ export function Result(): ReactNode {
           ) : (
             <Empty icon={GitBranch} title={run.end ? 'No branch was delivered' : 'No branch yet'} />
           )}
+          <PullRequestCard />
           {[
             ...view.caveats,
             ...view.skipped.map(({ title, reason }) => `Not done: ${title}. ${reason}`),
@@ -116,7 +118,7 @@ function Branch({
       <p className="muted">
         {run.isLocal
           ? `It is in ${run.repo}.`
-          : `Nothing was pushed. Run "echelon fetch ${run.id}" in a clone, or download the bundle.`}{' '}
+          : `${run.pullRequest ? '' : 'Nothing was pushed. '}Run "echelon fetch ${run.id}" in a clone, or download the bundle.`}{' '}
         {counted(diffstat.fileCount, 'file')} changed <LineCounts {...diffstat} />
       </p>
       <div className="file-list">

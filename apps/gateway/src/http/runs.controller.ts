@@ -1,4 +1,5 @@
 import {
+  type Identity,
   type RunEvent,
   type RunInput,
   runInputSchema,
@@ -14,7 +15,7 @@ import { Ledger, Runs } from '@echelon/store';
 import { Body, Get, Headers, Param, Post, Query } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
 import { z } from 'zod';
-import { Actor } from '../access/caller';
+import { Who } from '../access/caller';
 import { Rates } from '../access/rates';
 import { Needs } from '../access/scope.guard';
 import { RunViews } from '../run-views';
@@ -35,6 +36,7 @@ const listQuery = z.strictObject({
     .pipe(z.array(runSummarySchema.shape.status))
     .optional()
     .describe('Only runs with one of these statuses, such as `running,paused`.'),
+  hasSteps: z.literal('true').optional().describe('Only runs with a step that has not ended.'),
 });
 const eventsQuery = z.strictObject({ after: whole.default(0) });
 
@@ -70,15 +72,15 @@ export class RunsController {
   })
   async submit(
     @Body({ schema: runInputSchema }) input: RunInput,
-    @Actor() actor: string,
+    @Who() caller: Identity,
     @Headers('idempotency-key') key?: string,
   ): Promise<RunView> {
     if (key && key.length > MAX_KEY_LENGTH) {
       const message = `It is over ${MAX_KEY_LENGTH} characters. Use a UUID.`;
       throw refusalError({ refused: 'invalid', field: 'Idempotency-Key', message });
     }
-    this.rates.count(actor, 'runs');
-    const submitted = await this.submissions.submit(input, key || null, actor);
+    this.rates.count(caller.name, 'runs');
+    const submitted = await this.submissions.submit(input, key || null, caller);
     if (typeof submitted !== 'string') throw refusalError(submitted);
     return this.views.of(submitted);
   }
@@ -86,9 +88,9 @@ export class RunsController {
   @Get()
   @Answers('List runs, newest first', listSchema)
   list(
-    @Query({ schema: listQuery }) { cursor, limit, status }: z.infer<typeof listQuery>,
+    @Query({ schema: listQuery }) { cursor, limit, status, hasSteps }: z.infer<typeof listQuery>,
   ): Promise<{ runs: RunSummary[]; next: string | null }> {
-    return this.runs.list(cursor ?? null, limit, status);
+    return this.runs.list(cursor ?? null, limit, status, hasSteps !== undefined);
   }
 
   @Get(':id')

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_USD } from '../money';
 import { scoringSchema } from '../score/scoring';
 import { beatConfigSchema } from './beat';
+import { githubSchema } from './github';
 import { LIST_PRICES, type Price, priceSchema } from './prices';
 import { limitsSchema } from './limits';
 import { repositoriesSchema } from './repositories';
@@ -67,6 +68,7 @@ const fileSchema = z.strictObject({
     .prefault({}),
   repositories: repositoriesSchema.prefault({}),
   limits: limitsSchema.prefault({}),
+  github: githubSchema.prefault({}),
   sandbox: sandboxSchema.prefault({}),
   // Off unless it is given: a search has no ceiling, so it can take a run past its budget.
   webSearch: z

@@ -5,6 +5,7 @@ import { obeyBoard } from './board';
 import { changeBudget, isLimit, resume } from './budget';
 import type { Decision } from './decision';
 import { takeEdit } from './edits';
+import { askForPullRequest } from './pull-request';
 import { overturn } from './questions';
 import { takeGrade } from './self-audit';
 
@@ -52,6 +53,8 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
       return overturn(decision, command.callId, command.answer);
     case 'grade':
       return takeGrade(decision, command.callId, command.request);
+    case 'pull-request':
+      return askForPullRequest(decision, command.target);
     case 'export': {
       const { partial } = command;
       const { commit, branch } = decision.run.partial ?? {};
@@ -66,6 +69,6 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
 
 function outlastsRun({ end, attention }: Run, command: Command): boolean {
   if (command.type === 'answer') return attention.has(command.attentionId);
-  if (['grade', 'export'].includes(command.type)) return true;
+  if (['grade', 'export', 'pull-request'].includes(command.type)) return true;
   return (command.type === 'edit' || command.type === 'overturn') && end?.status !== 'cancelled';
 }

@@ -1,4 +1,5 @@
 import type { Taker } from '../fleet/affinity';
+import type { PullRequestTarget } from '../github/pull-request';
 import type { Nanos } from '../money';
 import type { RunEvent } from '../run/events';
 import { evolve } from '../run/evolve';
@@ -10,6 +11,7 @@ import { enforceBudget } from './budget';
 import { obey } from './commands';
 import { Decision, type Facts } from './decision';
 import { takeOutcome } from './outcomes';
+import { askForPullRequest, pursuePullRequest } from './pull-request';
 import { advance } from './schedule';
 import { auditCalls } from './self-audit';
 
@@ -33,7 +35,13 @@ export interface Decided {
   tasks: Task[];
 }
 
-export function createRun(spec: RunSpec, budget: Budget, now: number, actor?: string): Decided {
+export function createRun(
+  spec: RunSpec,
+  budget: Budget,
+  now: number,
+  actor?: string,
+  pullRequest?: PullRequestTarget,
+): Decided {
   const at = new Date(now).toISOString();
   const created: RunEvent = {
     seq: 1,
@@ -43,7 +51,9 @@ export function createRun(spec: RunSpec, budget: Budget, now: number, actor?: st
     run: spec,
     budget,
   };
-  const decided = conclude(new Decision(evolve(null, [created]), { now, spentNanos: 0 }));
+  const decision = new Decision(evolve(null, [created]), { now, spentNanos: 0, actor });
+  if (pullRequest) askForPullRequest(decision, pullRequest);
+  const decided = conclude(decision);
   return { ...decided, events: [created, ...decided.events] };
 }
 
@@ -65,6 +75,7 @@ function conclude(decision: Decision): Decided {
     enforceBudget(decision);
     advance(decision);
   }
+  pursuePullRequest(decision);
   auditCalls(decision);
   const { run, events, tasks } = decision;
   return { run, events, tasks };

@@ -40,6 +40,7 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
 
 export function reopenRun(decision: Decision): void {
   if (!decision.run.end) return;
+  decision.abortSteps();
   decision.closeAttention();
   decision.emit({ type: 'run.reopened' });
 }

@@ -32,6 +32,6 @@ export function open(decision: Decision, wants: Want[]): void {
     const { nextSeq: seq, now: openedAt } = decision;
     const step: Step = { id: `${run.id}-${seq}`, seq, openedAt, ...want, version, attempt };
     decision.emit({ type: 'step.opened', nodeId, step });
-    decision.tasks.push(taskFor(run, step));
+    decision.tasks.push(taskFor(run, step, decision.spentNanos));
   }
 }

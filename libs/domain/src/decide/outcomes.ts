@@ -21,6 +21,7 @@ import type { Decision } from './decision';
 import { doubt } from './doubts';
 import { takeProposal } from './goal';
 import { takePlan, takeReplan } from './plans';
+import { takePublication } from './pull-request';
 import { takeAssessment } from './questions';
 import { takeVerdict } from './reviews';
 import { delayFor, giveUp, halt } from './setbacks';
@@ -55,6 +56,8 @@ export function takeOutcome(
 }
 
 function conclude(decision: Decision, step: Step, outcome: Outcome): void {
+  if (step.kind === 'publish' || outcome.type === 'published')
+    return takePublication(decision, outcome);
   const { nodeId, id: stepId } = step;
   const node = decision.node(nodeId);
   const fail = (cause: Feedback['cause'], text: string): void =>

@@ -1,5 +1,6 @@
 // The work that passed, as a branch that says what it lacks. It is never the run's delivery.
 import { z } from 'zod';
+import { withoutClosing } from '../github/inert';
 import { isSeams, seamsOf, skippedNodes } from '../plan/seams';
 import { commitMessageOf, diffstatSchema, type Revision } from '../revision';
 import { type Refusal, wrongState } from '../run/input';
@@ -64,7 +65,10 @@ export function planExport(run: Run): Omit<Exported, 'commit' | 'diffstat'> | Re
   return {
     ...{ included, missing, warnings, isLocal: run.isLocal },
     branch: branchName(title, run.id, `partial-${count.replaceAll(' ', '-')}-`),
-    revision: { ...work, onto: { revision: work, message, at: run.at, isNote: true } },
+    revision: {
+      ...work,
+      onto: { revision: work, message: withoutClosing(message), at: run.at, isNote: true },
+    },
   };
 }
 

@@ -1,4 +1,5 @@
 // Which changes make up a tree. It follows from the plan alone, never from what finished first.
+import { withoutClosing } from '../github/inert';
 import { type ChangeId, commitMessageOf, type Revision } from '../revision';
 import { clip } from '../text';
 import type { Node } from './node';
@@ -36,7 +37,10 @@ export function headOf(run: Run, node: Node): Revision {
 export function ontoFor({ delivery, edits, createdAt }: Run, node: Node): Revision['onto'] {
   if (node.id !== ROOT || !delivery) return undefined;
   const [{ title, at } = { title: node.title, at: createdAt }] = edits;
-  const message = commitMessageOf(`Revise: ${title}`, ...edits.map(({ text }) => clip(text, 2000)));
+  const message = commitMessageOf(
+    withoutClosing(`Revise: ${title}`),
+    ...edits.map(({ text }) => clip(text, 2000)),
+  );
   return { revision: delivery.revision, message, at };
 }
 

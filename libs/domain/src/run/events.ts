@@ -1,6 +1,7 @@
 import type { Finding, Form, Goal, Question } from '../answers';
 import type { BoardChange } from '../board/measures';
 import type { Taker } from '../fleet/affinity';
+import type { PullRequestChange } from '../github/pull-request';
 import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
 import type { Exported } from '../partial/export';
@@ -28,7 +29,8 @@ import type {
 import type { Budget, Delivered, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
 
 /** An event before it has its place in the log. */
-export type Change = RunChange | BoardChange | ({ nodeId: string } & NodeChange);
+export type Change =
+  RunChange | BoardChange | PullRequestChange | ({ nodeId: string } & NodeChange);
 
 export type RunChange =
   | { type: 'run.created'; run: RunSpec; budget: Budget }

@@ -131,6 +131,8 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
     case 'attention.raised':
       return event.attention.kind === 'approval' ? { isStarted: true } : null;
     case 'step.ended': {
+      // Waiting for GitHub is no part of the work, and must not change its scores.
+      if (run.steps.get(event.stepId)?.kind === 'publish') return {};
       const { tokens, nanos, ms } = node.actual;
       return {
         spentNanos: node.spentNanos + event.costNanos,

@@ -1,4 +1,5 @@
 import { changeToMeasures, NO_MEASURES } from '../board/measures';
+import { pullRequestAfter } from '../github/pull-request';
 import { EVERYTHING } from '../plan/ownership';
 import { blameFor, penaltiesAfter } from '../score/tally';
 import { callsAfter } from '../self-audit/evolve-calls';
@@ -45,6 +46,7 @@ export function apply(run: Draft, event: RunEvent): void {
   Object.assign(run, clocksAt(run, at), { seq: event.seq, at });
   Object.assign(run, changeToRun(run, event), { penalties: penaltiesAfter(run.penalties, event) });
   run.calls = callsAfter(run.calls, event);
+  run.pullRequest = pullRequestAfter(run, event);
   Object.assign(run, changeToMeasures(run, event));
   if ('nodeId' in event) applyToNode(run, nodeOf(run, event.nodeId), event);
 }
@@ -125,6 +127,7 @@ function begin(event: RunEvent | undefined): Draft {
     planApproval: approvePlan ? 'awaited' : 'settled',
     delivery: null,
     partial: null,
+    pullRequest: null,
     edits: [],
     penalties: null,
     tierFit: undefined,

@@ -1,6 +1,7 @@
 // What people send: a new run, and the bodies of the commands that steer one.
 import { z } from 'zod';
 import type { BoardCommand } from '../board/acts';
+import type { PullRequestTarget } from '../github/pull-request';
 import { MAX_USD } from '../money';
 import type { Exported } from '../partial/export';
 import { planSchema } from '../plan/schema';
@@ -68,6 +69,11 @@ export const runInputSchema = z.strictObject({
     .describe('An absolute path, or an https or ssh URL. Default: a new empty repository.'),
   ref: line.optional().describe("A branch, tag or commit. Default: the repository's HEAD."),
   upload: uploadSchema.optional().describe('With this, `repo` and `ref` only name what was sent.'),
+  issue: line.optional().describe("A GitHub issue's URL. Its text is added to the prompt."),
+  pullRequest: z
+    .boolean()
+    .optional()
+    .describe('Approves a push to GitHub and a draft pull request. It takes the scope `full`.'),
   budgetUsd: budgetUsd.optional().describe('Default: 20. Null for no limit.'),
   budgetMinutes: budgetMinutes.optional().describe('Time waiting for a person is not counted.'),
   ...optionsSchema.shape,
@@ -116,6 +122,7 @@ export type Command =
   | { type: 'answer'; attentionId: string; answer: AnyAnswer }
   | { type: 'overturn'; callId: string; answer: string }
   | { type: 'grade'; callId: string; request: GradeRequest }
+  | { type: 'pull-request'; target: PullRequestTarget }
   | { type: 'export'; partial: Exported }
   | { type: 'edit'; edit: Edit };
 

@@ -1,6 +1,7 @@
 import type { Goal, Misfit } from '../answers';
 import { isHeldUp, type Measures } from '../board/measures';
 import type { Ladder } from '../config/config';
+import type { PullRequest } from '../github/pull-request';
 import type { Answered, Refinement } from '../goal/refinement';
 import type { Exported } from '../partial/export';
 import type { Baseline, Commands } from '../project/baseline';
@@ -19,8 +20,10 @@ export const ROOT = 'root';
 export interface RunSpec {
   id: string;
   prompt: string;
+  /** The URL of the GitHub issue that is quoted in the prompt. */
+  issue?: string;
   repo: string;
-  /** A local repository gets the branch. A remote one is never pushed to. */
+  /** A local repository gets the branch. Nothing is pushed unless a person asks. */
   isLocal: boolean;
   ref: string | null;
   base: string;
@@ -72,6 +75,8 @@ export interface Run extends RunSpec {
   edits: { title: string; text: string; at: number }[];
   /** The latest export of the work that passed. */
   partial: Exported | null;
+  /** Null unless a person has asked for one. */
+  pullRequest: PullRequest | null;
   /** Null until execution starts. */
   penalties: Record<Penalty, number> | null;
   /** Undefined until the score step has ended, null if that gave nothing. */

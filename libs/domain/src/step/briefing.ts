@@ -1,3 +1,5 @@
+import { publicationOf } from '../github/publication';
+import type { Nanos } from '../money';
 import { isSeams, publicId, seamsOf } from '../plan/seams';
 import { ownersOf } from '../question/paths';
 import { MAX_QUESTIONS } from '../question/schema';
@@ -18,7 +20,7 @@ import type { Step } from './step';
 import type { NodeRecord, Task } from './task';
 
 /** Gathers what the worker of a step needs to know. */
-export function taskFor(run: Run, step: Step): Task {
+export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
   const node = nodeOf(run, step.nodeId);
   const { base, prompt, goal, answers, ladder, refinement, options, project, commands } = run;
   const { kind } = step;
@@ -147,6 +149,8 @@ export function taskFor(run: Run, step: Step): Task {
       return { ...common, kind, ladder, nodes: judgedNodes(run).map(recordOf) };
     case 'deliver':
       return { ...common, kind, ...deliveryOf(run, node, goal.title) };
+    case 'publish':
+      return { ...common, kind, ...publicationOf(run, goal.title, spentNanos) };
   }
 }
 

@@ -27,6 +27,7 @@ const SERVICE_OF = {
   showcase: 'gatekeeper',
   score: 'gatekeeper',
   deliver: 'gateway',
+  publish: 'gateway',
 } as const satisfies Record<string, Service>;
 
 export type StepKind = keyof typeof SERVICE_OF;
@@ -95,6 +96,7 @@ export type Result =
   | { type: 'not-showcased'; failure: string }
   | { type: 'scored'; misfits: Misfit[] }
   | ({ type: 'delivered' } & Delivery)
+  | { type: 'published'; url: string; commit: string }
   /** This change was made on files that are no longer as they were. */
   | { type: 'conflicted'; change: ChangeId; reason: string };
 

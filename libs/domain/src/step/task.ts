@@ -1,6 +1,8 @@
 // All that a worker is told. No task holds the whole tree, and workers never fold a run.
 import type { Finding, Goal, Question, Report } from '../answers';
 import type { Ladder } from '../config/config';
+import { withoutClosing } from '../github/inert';
+import type { Publication } from '../github/publication';
 import type { Answered } from '../goal/refinement';
 import type { PlanBounds } from '../plan/check-plan';
 import type { Boundary } from '../plan/ownership';
@@ -149,6 +151,7 @@ interface Details {
     repo: string | null;
     branch: string;
   };
+  publish: Publication;
 }
 
 export interface Assigned {
@@ -194,5 +197,5 @@ export type Task<Kind extends StepKind = StepKind> = {
 
 /** The message of a node's own commit. A chunk has one only if it was repaired. */
 export function messageFor({ kind, title }: Assignment, summary: string): string {
-  return commitMessageOf(kind === 'leaf' ? title : `Repair: ${title}`, summary);
+  return withoutClosing(commitMessageOf(kind === 'leaf' ? title : `Repair: ${title}`, summary));
 }

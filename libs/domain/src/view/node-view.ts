@@ -100,6 +100,7 @@ const DOING: Record<Step['kind'], string> = {
   showcase: 'building its preview',
   score: 'scoring',
   deliver: 'delivering',
+  publish: 'opening the pull request',
 };
 
 const STATUS: Partial<Record<Step['kind'], NodeView['status']>> = {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { heldBehind, isHeldUp } from '../board/measures';
 import { type Wait, waitSchema } from '../fleet/waits';
+import { pullRequestSchema } from '../github/pull-request';
 import { type Nanos, toUsd } from '../money';
 import { partialSchema, viewPartial } from '../partial/export';
 import { isExportable } from '../partial/passed-work';
@@ -47,6 +48,7 @@ export const runViewSchema = runSummarySchema.extend({
   seq: z.int().describe('The last event that this view includes.'),
   prompt: z.string(),
   isLocal: z.boolean().describe('Whether the branch is made in `repo`. If not, take the bundle.'),
+  issue: z.string().nullable(),
   criteria: z.array(z.string()),
   assumptions: z.array(z.string()),
   answers: z.array(
@@ -66,6 +68,7 @@ export const runViewSchema = runSummarySchema.extend({
   waivers: z.array(waiverSchema),
   caveats: z.array(z.string()).describe('What is untested, excused, replaced, flaky or waived.'),
   diffstat: diffstatSchema.nullable(),
+  pullRequest: pullRequestSchema.nullable(),
   isExportable: z.boolean().describe('It has not succeeded, and some change has passed its gates.'),
   partial: partialSchema.nullable().describe('The latest export of the work that passed.'),
   nodes: z.array(nodeViewSchema).describe('Each node before its children.'),
@@ -128,6 +131,7 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     seq: run.seq,
     prompt: run.prompt,
     isLocal: run.isLocal,
+    issue: run.issue ?? null,
     criteria: run.goal?.criteria ?? [],
     assumptions: run.goal?.assumptions ?? [],
     answers: run.answers,
@@ -151,6 +155,7 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     diffstat: run.delivery?.diffstat ?? null,
     nodes: viewNodes(run, now, waits),
     waits,
+    pullRequest: run.pullRequest,
     isExportable: isExportable(run),
     partial: viewPartial(run),
     drafts: (live.drafts ?? []).filter(({ stepId }) => run.steps.has(stepId)),

@@ -3,6 +3,8 @@ export { createEmpty, holdsOnly } from './empty-repository';
 export { ChangeConflictError, RepositoryError } from './errors';
 export { fetchBranch } from './fetch-branch';
 export { findLocalStart } from './local-start';
+export { remoteOf } from './local-repository';
+export { PushError } from './push';
 export { Repositories } from './repositories';
 export { Roots } from './roots';
 export { TooLargeError } from './size-limit';

@@ -86,8 +86,8 @@ export class LocalRepository {
   }
 
   /** What git resolves relative submodule URLs against: the default remote, or else this folder. */
-  async address(): Promise<string> {
-    const branch = await this.currentBranch();
+  async address(ofBranch?: string | null): Promise<string> {
+    const branch = ofBranch === undefined ? await this.currentBranch() : ofBranch;
     const remote = (branch && (await this.setting(`branch.${branch}.remote`))) || 'origin';
     const url = (await this.setting(`remote.${remote}.url`)) ?? '.';
     return url.includes(':') ? url : resolve(this.top, url);
@@ -140,6 +140,11 @@ export class LocalRepository {
     const modified = edits.flatMap((edit) => /^ M (.*)/s.exec(edit)?.[1] ?? []);
     return modified.length < edits.length || !(await matchPointers(this.git, this.top, modified));
   }
+}
+
+/** The address of a branch's remote, or else of origin. It may hold a login. */
+export async function remoteOf(path: string, branch: string | null, roots: Roots): Promise<string> {
+  return (await LocalRepository.find(path, roots)).address(branch);
 }
 
 function nullIfUnusable(error: unknown): null {

@@ -33,14 +33,8 @@ export class RemoteRepository {
   ) {}
 
   static async at(remote: Remote, credentials: Credentials): Promise<RemoteRepository> {
-    const git = operatorGit()
-      .with({ GIT_ALLOW_PROTOCOL: PROTOCOLS.join(':') })
-      .withConfig([
-        ['http.lowSpeedLimit', '1'],
-        ['http.lowSpeedTime', '60'],
-        // What arrives stays in one file, which is easy to measure.
-        ['fetch.unpackLimit', '1'],
-      ]);
+    // What arrives stays in one file, which is easy to measure.
+    const git = networkGit().withConfig([['fetch.unpackLimit', '1']]);
     return new RemoteRepository(await withCredentials(git, remote, credentials), remote.url);
   }
 
@@ -119,6 +113,15 @@ async function packedBytes(gitDir: string): Promise<number> {
   const names = await readdir(folder).catch(() => []);
   const files = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => null)));
   return Math.max(0, ...files.map((file) => file?.size ?? 0));
+}
+
+export function networkGit(): Git {
+  return operatorGit()
+    .with({ GIT_ALLOW_PROTOCOL: PROTOCOLS.join(':') })
+    .withConfig([
+      ['http.lowSpeedLimit', '1'],
+      ['http.lowSpeedTime', '60'],
+    ]);
 }
 
 /** Looks a name up in the order that git does. */

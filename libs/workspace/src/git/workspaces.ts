@@ -14,6 +14,7 @@ import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
 import { displayPath, type RawPath } from './paths';
 import { CheckoutPool } from './pool';
 import { claimProcessFolder, type ProcessFolder } from './process-folder';
+import { type Push, pushCommit } from './push';
 import { diffCommits, readFileAt } from './reading';
 import { openWorkspace, type Workspace } from './workspace';
 
@@ -138,6 +139,12 @@ export class Workspaces {
       const onto = revision.onto && (await commitIn(cache, revision.onto.revision));
       return { branch: await deliverCommit(cache, { commit, onto }, target), commit };
     });
+  }
+
+  push(revision: Revision, push: Push): Promise<void> {
+    return this.using(revision.base, async (cache) =>
+      pushCommit(cache, await commitIn(cache, revision), push),
+    );
   }
 
   /** A git bundle of the commits after the base. Read it to its end, or destroy it. */

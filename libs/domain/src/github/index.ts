@@ -1,0 +1,4 @@
+export * from './address';
+export { withEvidence } from './evidence';
+export * from './issue';
+export * from './pull-request';
