@@ -132,6 +132,22 @@ onLinux('on a terminal', () => {
     expect(await screen.exitCode).toBe(0);
   });
 
+  it('asks about the goal but not the plan with --plan-only, and obeys NO_COLOR', async () => {
+    await script({ root: { children: [leaf('g')] } });
+    const screen = atTerminal(['run', 'Add g', '--plan-only'], { NO_COLOR: '1' });
+
+    await screen.on(menu('the goal\\?'), ENTER);
+    await screen.on(/Forecast .* for 1 leaf[^]* approve \S+ plan-/);
+
+    expect(await screen.exitCode).toBe(3);
+    expect(
+      screen
+        .raw()
+        .split('\x1b[')
+        .filter((code) => /^[\d;]*m/.test(code)),
+    ).toEqual([]);
+  });
+
   it.each(['--yes', '--json'])('never prompts with %s', async (flag) => {
     await script({ questions: [QUESTIONS[1]], root: { children: [leaf('e'), leaf('f')] } });
     const screen = atTerminal(['run', 'Add e', flag]);

@@ -21,9 +21,11 @@ export function addAccess(echelon: Command): void {
     .command('logout')
     .description('forget the login, and go back to the local stack')
     .addOption(dataDir())
+    .addHelpText('after', examples('logout'))
     .action(lazily(async () => (await logins()).logout));
   onRun(echelon, 'fetch', "bring a run's branches into a local repository")
     .option('--repo <path>', 'the repository (default: the one uploaded, or else this one)', filled)
+    .addHelpText('after', examples('fetch ID'))
     .action(lazily(async () => (await import('../commands/fetch')).fetch));
 
   const token = echelon

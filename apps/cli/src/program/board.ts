@@ -44,15 +44,17 @@ export function addBoard(echelon: Command): void {
     .alias('prioritize')
     .argument('[priority]', "a priority's id", filled)
     .option('--none', 'leave it with no priority')
+    .addHelpText('after', examples('prioritise ID search', 'prioritise ID --none'))
     .action(lazily(async () => (await board()).prioritise));
 
   declare(echelon.command('board'), 'show who has the slots, and the latest beat')
     .option('--beats <n>', 'list this many recent beats instead', wholeNumber(1, 200))
+    .addHelpText('after', examples('board', 'board --beats 5'))
     .action(lazily(async () => (await board()).board));
-  declare(echelon.command('beat'), 'map capacity against the priorities now, and act on it').action(
-    lazily(async () => (await board()).beat),
-  );
-  onRun(echelon, 'lift', "let a run's held leaves start").action(
-    lazily(async () => (await board()).lift),
-  );
+  declare(echelon.command('beat'), 'map capacity against the priorities now, and act on it')
+    .addHelpText('after', examples('beat'))
+    .action(lazily(async () => (await board()).beat));
+  onRun(echelon, 'lift', "let a run's held leaves start")
+    .addHelpText('after', examples('lift ID'))
+    .action(lazily(async () => (await board()).lift));
 }
