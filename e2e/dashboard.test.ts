@@ -137,6 +137,8 @@ describeWith(['chromium'], 'the dashboard', () => {
     await sees(page.frameLocator('iframe'), 'Greet people');
     await follow(page, 'timeline');
     await sees(region(page, 'Critical path'), 'deliver');
+    await page.locator('.bar').first().hover();
+    await page.getByTitle(/planner-\w+: /).waitFor();
   });
 
   it('tops up a run that has run out of money, and is steered by keyboard', async () => {

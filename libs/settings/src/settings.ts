@@ -60,8 +60,8 @@ export class Settings {
   readonly sandboxEnabled: boolean;
   /** Of the variables that the config lets a repository bring along, those that are set. */
   readonly variables: Record<string, string>;
-  /** Empty in a process without the gateway, which alone needs their secrets. */
-  readonly webhooks: Endpoint[];
+  private readonly readWebhooks: () => Endpoint[];
+  private endpoints?: Endpoint[];
   private readonly givenSecretKey: string | null;
 
   constructor(flags: ServeFlags, env: NodeJS.ProcessEnv) {
@@ -88,10 +88,10 @@ export class Settings {
     this.sandboxEnabled = isOn(env, 'ECHELON_SANDBOX');
     this.variables = variablesFrom(env, this.config.sandbox.allowedVariables);
     const sendsWebhooks = this.services.includes('gateway') && isOn(env, 'ECHELON_WEBHOOKS');
-    this.webhooks = sendsWebhooks ? endpointsFrom(this.config.webhooks, env) : [];
     const githubToken = env.GITHUB_TOKEN?.trim() || null;
     const isShared = Object.values(this.variables).some((value) => value.trim() === githubToken);
     this.githubToken = isShared ? null : githubToken;
+    this.readWebhooks = () => (sendsWebhooks ? endpointsFrom(this.config.webhooks, env) : []);
     this.givenSecretKey = env.ECHELON_SECRET_KEY?.trim() || null;
 
     if (this.givenSecretKey !== null && this.givenSecretKey.length < MIN_KEY_CHARS) {
@@ -102,6 +102,11 @@ export class Settings {
         'Services that run apart need a database to share. Set DATABASE_URL, or leave out --only.',
       );
     }
+  }
+
+  /** Read at first use, so that only a gateway needs their secrets, and a backup does not. */
+  get webhooks(): Endpoint[] {
+    return (this.endpoints ??= this.readWebhooks());
   }
 
   /** The folders and files that no sandboxed command may read. */

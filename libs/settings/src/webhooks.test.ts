@@ -34,6 +34,10 @@ it.each([
 const url = (value) => ({ env: { ECHELON_WEBHOOK_MY_CI_URL: value } });
 const secret = (value) => ({ env: { ECHELON_WEBHOOK_MY_CI_SECRET: value } });
 
+it('asks for no variable until the endpoints are used', () => {
+  expect(settingsWith(url('')).config.webhooks).toHaveLength(1);
+});
+
 it.each([
   [url(''), /no address. Set ECHELON_WEBHOOK_MY_CI_URL/],
   [url('ci.example.com/hidden'), /must be an https or http URL/],
@@ -51,6 +55,6 @@ it.each([
     /HOOK has the value of ECHELON_WEBHOOK_MY_CI_URL/,
   ],
 ])('refuses %j, and quotes no secret', (given, reason) => {
-  expect(() => settingsWith(given)).toThrow(reason);
-  expect(() => settingsWith(given)).not.toThrow(/hidden/);
+  expect(() => settingsWith(given).webhooks).toThrow(reason);
+  expect(() => settingsWith(given).webhooks).not.toThrow(/hidden/);
 });

@@ -9,6 +9,7 @@ import { examineLive } from '../doctor/live';
 import { examineDataFolder, examineGit, examineSandbox } from '../doctor/machine';
 import { judgeKey, judgeTier } from '../doctor/models';
 import { examineRedis } from '../doctor/redis';
+import { examineWebhooks } from '../doctor/webhooks';
 import { EXIT, type ExitCode } from '../exit';
 import { LIVE_CAP_USD } from '../program/doctor';
 import { interruption } from '../signals';
@@ -75,6 +76,7 @@ async function examine(flags: Flags, signal: AbortSignal): Promise<Report> {
   const key = judgeKey(access, settings);
   const tiers = settings.config.tiers.map((tier) => judgeTier(tier, access));
   const checks = [describe(settings), git, folder, database, redis, sandbox, key, tiers].flat();
+  checks.push(...examineWebhooks(settings));
   if (!flags.live) return { checks, live: null };
   if (key.status === 'failed') {
     return { checks: [...checks, skipped('live calls', 'They need the key.')], live: null };

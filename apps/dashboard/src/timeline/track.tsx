@@ -92,7 +92,8 @@ export function Track({
 
 function describe(span: Span | undefined, now: number): string {
   if (!span) return '';
-  const { nodeId, kind, start, end, outcome, tier, costNanos } = span;
+  const { nodeId, kind, start, end, outcome, tier, costNanos, worker } = span;
   const cost = tier && outcome && formatUsd(toUsd(costNanos));
-  return `${nodeId}\n${[kind, duration((end ?? now) - start), outcome, cost].filter(Boolean).join(' · ')}`;
+  const facts = [kind, duration((end ?? now) - start), outcome, cost].filter(Boolean).join(' · ');
+  return [nodeId, facts, ...(worker ? [`${worker.id}: ${worker.reason}`] : [])].join('\n');
 }

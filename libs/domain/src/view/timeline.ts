@@ -20,6 +20,8 @@ export interface Span {
   end: number | null;
   outcome: StepEnded['outcome'] | null;
   costNanos: number;
+  /** Who ended a step, and why that one had it. */
+  worker?: StepEnded['worker'];
   /** The span whose end let it start. */
   after: Span | null;
 }
@@ -55,6 +57,7 @@ export function spansOf(events: readonly RunEvent[]): Span[] {
     span.end = Date.parse(at);
     span.outcome = step?.outcome ?? null;
     span.costNanos = step?.costNanos ?? 0;
+    span.worker = step?.worker;
     if (ended[0]?.end !== span.end) {
       ended = [];
       finished.clear();

@@ -1,5 +1,6 @@
 // A webhook as the body of a Slack message. It uses only `text`, which Slack's imitators take too.
 import { formatUsd } from '../money';
+import { shortId } from '../run/short-id';
 import { ROOT } from '../run/state';
 import type { Need, WebhookMessage } from './message';
 
@@ -45,7 +46,7 @@ function linesOf(message: WebhookMessage): string[] {
     ];
   }
   const { id, title, repo, spentUsd, url } = message.data.run;
-  const link = url ? `<${url}|Open the run>` : `\`echelon watch ${id}\``;
+  const link = url ? `<${url}|Open the run>` : `\`echelon watch ${shortId(id)}\``;
   return [
     `*${HEADLINES[message.type]}:* ${inline(title)}`,
     ...detailsOf(message),
