@@ -54,8 +54,11 @@ describe('bad input', () => {
   });
 });
 
+const server = await serveGit();
+
 describe('run, on a stack of its own', () => {
-  const { home, repo, dataDir, echelon, type } = person();
+  // The stack keeps the environment of whichever test starts it.
+  const { home, repo, dataDir, echelon, type } = person(server.env);
 
   it('exits 3 at the budget, and the command that it prints finishes the run', async () => {
     await script(ONE_LEAF);
@@ -125,12 +128,10 @@ describe('run, on a stack of its own', () => {
   it('resumes with a corrected key at once, and hands a remote its branch in a bundle', async () => {
     const faults = [{ step: 'refine', status: 401, times: 1 }];
     await script({ root: { children: [leaf('d')] }, faults });
-    const server = await serveGit();
-    const paused = await echelon(['run', 'Add d', '--repo', server.urlOf(repo)], server.env);
+    const paused = await echelon(['run', 'Add d', '--repo', server.urlOf(repo)]);
     expect(paused.exitCode).toBe(3);
 
     const done = await type(paused.stdout, ` resume ${idIn(paused)}`, {
-      ...server.env,
       ANTHROPIC_API_KEY: 'new',
     });
     expect(done.exitCode).toBe(0);
@@ -167,7 +168,7 @@ describe('serve', () => {
     expect(refused.stderr).toContain('ANTHROPIC_API_KEY is not set where the workers run');
     const stranger = await echelon(['list'], { ECHELON_URL: url, ECHELON_TOKEN: 'wrong' });
     expect(stranger.exitCode).toBe(2);
-    expect(stranger.stderr).toContain('Set ECHELON_TOKEN');
+    expect(stranger.stderr).toMatch(/did not accept the token.*set ECHELON_TOKEN/);
 
     first.kill('SIGKILL');
     const { all } = await first;
