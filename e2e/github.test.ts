@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@echelon/client';
 import { describeWith, tempDir, until } from '@echelon/testing';
+import { uploadRepository } from '@echelon/workspace';
 import { describe, expect, it } from '@jest/globals';
 import { press, region, sees, useDashboard } from './support/dashboard';
 import { GITHUB_TOKEN, MockGitHub, READING_TOKEN, tipOf } from './support/github';
@@ -142,6 +143,36 @@ it('pushes nothing until a person asks, which an agent cannot', async () => {
   }
   expect(await stack.events(run.id, 'pull-request.requested')).toHaveLength(1);
 });
+
+it.each(['a URL', 'an upload'])(
+  'pushes a run on %s, into the branch that it started from',
+  async (kind) => {
+    const { local, bare, url, pulls, name } = github.add();
+    git(local.path, 'switch', '-c', 'release/1');
+    local.commit({ 'fix.txt': 'Fix\n' });
+    git(local.path, 'push', bare, 'release/1');
+    const repo = `${url.replace('//', `//me:${READING_TOKEN}@`)}.git`;
+    git(local.path, 'remote', 'set-url', 'origin', repo);
+    useToken(GITHUB_TOKEN);
+    await stack.script(ONE);
+    const { base, remote } = await uploadRepository(
+      { path: local.path },
+      stack.client.bases,
+      tempDir(),
+    );
+    const source = kind === 'a URL' ? { repo } : { repo: '/on/a/laptop', upload: { base, remote } };
+
+    const { id } = await stack.client.submit({
+      prompt: 'Go',
+      ...source,
+      ref: 'release/1',
+      pullRequest: true,
+    });
+    expect((await settled(id)).pullRequest).toMatchObject({ status: 'opened', repository: url });
+    expect(pulls).toMatchObject([{ base: 'release/1' }]);
+    expect(remote).toBe(`${github.site}/${name}.git`);
+  },
+);
 
 it('waits out rate limits, and finds a pull request that got there first', async () => {
   const repository = github.add();

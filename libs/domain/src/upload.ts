@@ -28,6 +28,7 @@ export const uploadSchema = z.strictObject({
     .nullable()
     .describe('It has been sent to /v1/bases. Null for a repository with no commits.'),
   format: z.enum(['sha1', 'sha256']).default('sha1'),
+  remote: z.string().max(4096).optional().describe('Its https or ssh address, for a pull request.'),
   notices: z.array(z.string().max(10_000)).max(50).default([]),
   files: z
     .array(z.strictObject({ path: z.string(), base64: z.base64(), isExecutable: z.boolean() }))

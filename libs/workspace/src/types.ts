@@ -13,6 +13,8 @@ export interface ObjectStore {
 export interface ImportedRepository {
   /** The absolute path of the repository's top, or its URL without credentials. */
   repo: string;
+  /** Of an upload, whose own the gateway cannot read. */
+  remote?: string;
   isLocal: boolean;
   /** The branch or ref that was asked for or found at HEAD; null on a detached HEAD. */
   ref: string | null;

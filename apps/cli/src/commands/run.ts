@@ -18,6 +18,7 @@ import { Interrupted, interruption, unlessAborted } from '../signals';
 import { connect, type Connection } from '../stack/connect';
 import { commands } from '../view/next-steps';
 import { print, printJson, tell } from '../view/output';
+import { pushNotes } from '../view/pull-request';
 import { oneLine } from '../view/text';
 
 const UNQUOTED = 'Put the whole prompt in quotes, as in:\n  echelon run "Add a --verbose flag"';
@@ -93,7 +94,7 @@ export async function run(
 function leave({ hint }: Connection, run: RunView, asJson = false): ExitCode {
   if (asJson) printJson(run);
   else print(run.id);
-  for (const notice of run.notices) tell(`Note: ${oneLine(notice)}`);
+  for (const notice of [...run.notices, ...pushNotes(run)]) tell(`Note: ${oneLine(notice)}`);
   tell(commands('The run has started. To follow it:', [hint('watch', run.id)]));
   return EXIT.ok;
 }

@@ -32,7 +32,7 @@ export async function submitRun(
     },
   };
   const sent = await uploadRepository({ path, ref }, receiver, join(dataDir, 'imports'));
-  const { repo, base, format, notices, projectFile } = sent;
+  const { repo, remote, base, format, notices, projectFile } = sent;
   // It is for the gateway to say what is wrong with the file.
   const declared = projectFile === null ? null : parseProjectFile(projectFile);
   const asked = declared && 'bring' in declared ? declared.bring.files : [];
@@ -42,7 +42,7 @@ export async function submitRun(
     notices.push(`These ignored files were uploaded too, as bring.files asks: ${names}.`);
   }
 
-  const upload = { base, format, notices, files };
+  const upload = { base, remote, format, notices, files };
   const run = await client.submit({ ...request, repo, ref: sent.ref ?? undefined, upload });
   await noteUpload(dataDir, run.id, repo);
   return run;

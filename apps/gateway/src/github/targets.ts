@@ -1,31 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import {
-  type GitHubRepository,
-  type PullRequestTarget,
-  repositoryAt,
-  type RunSpec,
-} from '@echelon/domain';
-import { Settings } from '@echelon/settings';
-import { remoteOf, Roots } from '@echelon/workspace';
+import { type GitHubRepository, type PullRequestTarget, repositoryAt } from '@echelon/domain';
+import { type ImportedRepository, Repositories } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { GitHubError, nullIfMissing } from './errors';
 import { type Api, GitHub } from './github';
-
-type Start = Pick<RunSpec, 'repo' | 'isLocal' | 'ref' | 'base'>;
 
 /** Finds where a run's pull request would go, and all that would stop it. It changes nothing. */
 @Injectable()
 export class Targets {
   constructor(
     private readonly github: GitHub,
-    private readonly settings: Settings,
+    private readonly repositories: Repositories,
   ) {}
 
   /** `earlier` is the repository that the run has been pushed to before. */
-  async find(start: Start, draft: boolean, earlier?: string): Promise<PullRequestTarget> {
+  async find(
+    start: ImportedRepository,
+    draft: boolean,
+    earlier?: string,
+  ): Promise<PullRequestTarget> {
     const { site } = this.github;
     const token = await this.github.requireToken();
-    const named = repositoryAt(earlier ?? (await this.addressOf(start)), site);
+    const address = earlier ?? (await this.repositories.remoteOf(start));
+    const named = address && repositoryAt(address, site);
     if (!named) {
       throw new GitHubError(
         `The repository's remote is not on ${site}. Add one with \`git remote add origin URL\`, or ` +
@@ -60,11 +57,6 @@ export class Targets {
     const trial = { repository, branch: `echelon/${randomUUID()}`, isTrial: true };
     await this.github.push(token, { base: start.base, changes: [] }, trial);
     return { repository, base, draft };
-  }
-
-  private async addressOf({ repo, isLocal, ref }: Start): Promise<string> {
-    if (!isLocal) return repo;
-    return remoteOf(repo, ref, new Roots(this.settings.repositoryAccess.allowedRoots));
   }
 }
 

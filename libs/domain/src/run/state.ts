@@ -23,6 +23,8 @@ export interface RunSpec {
   /** The URL of the GitHub issue that is quoted in the prompt. */
   issue?: string;
   repo: string;
+  /** The address of an uploaded repository's remote. */
+  remote?: string;
   /** A local repository gets the branch. Nothing is pushed unless a person asks. */
   isLocal: boolean;
   ref: string | null;

@@ -70,6 +70,16 @@ it.each([
     act: (run) => run.finish('refine root', halted),
     told: ['run.needs_person provider'],
   },
+  {
+    rule: 'a pull request that fails after the success',
+    act: (run) => {
+      run.plan(['a']);
+      run.complete();
+      run.send({ type: 'pull-request', target: {} });
+      run.finish('publish root', { type: 'failed', reason: 'GitHub answered 403.' });
+    },
+    told: ['run.succeeded', 'run.needs_person pull-request'],
+  },
   { rule: "nothing of a person's own pause", act: (run) => run.send({ type: 'pause' }), told: [] },
   {
     rule: 'the first question of a series, and the goal',

@@ -11,10 +11,10 @@ import { type RunSummary, summariseRun } from '../view/run-view';
 const MAX_NEEDS = 10;
 const MAX_TEXT_CHARS = 500;
 
-/** An attention item, or a pause that the provider has caused, which has none and so no id. */
+/** An attention item, or one of two troubles that have none, and so no id. */
 export interface Need {
   id: string | null;
-  kind: Attention['kind'] | 'provider';
+  kind: Attention['kind'] | 'provider' | 'pull-request';
   nodeId: string;
   message: string;
 }
@@ -42,7 +42,7 @@ export function webhookFor(
   if (run.end) {
     const type = `run.${run.end.status}` as const;
     const isNews = events.some((event) => event.type === type);
-    return isNews ? { type, timestamp, data: { run: news() } } : null;
+    if (isNews) return { type, timestamp, data: { run: news() } };
   }
 
   const all = events.flatMap((event) => needIn(event, run) ?? []);
@@ -63,7 +63,10 @@ function needIn(event: RunEvent, run: Run): Need | null {
   if (event.type === 'run.paused' && event.cause === 'provider') {
     return { id: null, kind: 'provider', nodeId: ROOT, message: event.message };
   }
-  if (event.type !== 'attention.raised') return null;
+  if (event.type === 'pull-request.failed') {
+    return { id: null, kind: 'pull-request', nodeId: ROOT, message: event.reason };
+  }
+  if (event.type !== 'attention.raised' || run.end) return null;
   const item = run.attention.get(event.attention.id);
   // Each question after the first is raised by an answer, so a person is there already.
   if (!item || (item.kind === 'question' && item.number > 1)) return null;

@@ -24,6 +24,7 @@ const NEEDS: Record<Need['kind'], string> = {
   budget: 'The budget',
   provider: 'Paused',
   poll: 'A poll',
+  'pull-request': 'The pull request failed',
 };
 
 export interface SlackMessage {

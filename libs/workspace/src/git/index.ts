@@ -3,7 +3,6 @@ export { createEmpty, holdsOnly } from './empty-repository';
 export { ChangeConflictError, RepositoryError } from './errors';
 export { fetchBranch } from './fetch-branch';
 export { findLocalStart } from './local-start';
-export { remoteOf } from './local-repository';
 export { PushError } from './push';
 export { Repositories } from './repositories';
 export { Roots } from './roots';

@@ -39,9 +39,21 @@ export async function importLocal(
   return { repo, isLocal: true, ref: ref === 'HEAD' ? currentBranch : ref, base, notices };
 }
 
+/** The URL, without any login, of a branch's remote or else of origin. */
+export async function remoteOf(
+  repository: LocalRepository,
+  branch: string | null,
+): Promise<string | undefined> {
+  const address = await addressOf(repository, branch);
+  return address?.kind === 'remote' ? address.url : undefined;
+}
+
 /** Null for a remote that Echelon could not read, such as one behind a helper program. */
-async function addressOf(repository: LocalRepository): Promise<Source | null> {
-  const address = await repository.address();
+async function addressOf(
+  repository: LocalRepository,
+  branch?: string | null,
+): Promise<Source | null> {
+  const address = await repository.address(branch);
   try {
     return parseAddress(address);
   } catch {

@@ -142,11 +142,6 @@ export class LocalRepository {
   }
 }
 
-/** The address of a branch's remote, or else of origin. It may hold a login. */
-export async function remoteOf(path: string, branch: string | null, roots: Roots): Promise<string> {
-  return (await LocalRepository.find(path, roots)).address(branch);
-}
-
 function nullIfUnusable(error: unknown): null {
   return error instanceof RepositoryError ? null : nullIfRefused(error);
 }

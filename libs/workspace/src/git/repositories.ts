@@ -2,14 +2,15 @@ import type { PackOutline, RepositoryAccess, StoredBases, Upload } from '@echelo
 import type { ImportedRepository, ObjectStore } from '../types';
 import { Bases } from './bases';
 import { RepositoryError } from './errors';
-import { importLocal, wantsSignatures } from './local-import';
+import { importLocal, wantsSignatures, remoteOf } from './local-import';
+import { LocalRepository } from './local-repository';
 import { findLocalStart } from './local-start';
 import { noticesOf } from './notices';
 import { inProcessFolder } from './process-folder';
 import { type IncomingPack, receiveBase } from './receive';
 import { listedCommit, RemoteRepository } from './remote-repository';
 import { Roots } from './roots';
-import { checkRef, parseSource, type Remote } from './source';
+import { checkRef, parseSource, type Remote, withoutLogin } from './source';
 import { importSubmodules, type Means } from './submodule-import';
 
 interface Options {
@@ -80,7 +81,14 @@ export class Repositories {
     if (!(await this.bases.find(base))) {
       throw new RepositoryError('repo', `The gateway lacks commit ${base}. Upload it first.`);
     }
-    return { repo, isLocal: false, ref: ref ?? null, base, notices: [...upload.notices] };
+    const remote = upload.remote && withoutLogin(upload.remote);
+    return { repo, remote, isLocal: false, ref: ref ?? null, base, notices: [...upload.notices] };
+  }
+
+  /** Where it would be pushed to. A local one is asked now, as its remote may be newer than the run. */
+  async remoteOf({ repo, remote, isLocal, ref }: ImportedRepository): Promise<string | undefined> {
+    if (!isLocal) return remote ?? repo;
+    return remoteOf(await LocalRepository.find(repo, this.means.roots), ref);
   }
 
   /** A first commit for a run that names no repository, where no folder could take its branch. */

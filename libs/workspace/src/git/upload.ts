@@ -7,7 +7,7 @@ import { MAX_PROJECT_FILE_BYTES, projectFileDrift } from '../setup/drift';
 import { BaseKeeper, type BaseRecord, cutAt, packOf } from './bases';
 import { nullIfRefused } from './errors';
 import type { Git } from './git';
-import { importLocal } from './local-import';
+import { importLocal, remoteOf } from './local-import';
 import { findLocalStart } from './local-start';
 import { inProcessFolder } from './process-folder';
 import { readFileAt } from './reading';
@@ -47,7 +47,8 @@ export async function uploadRepository(
     commit && (await readFileAt(repository.git, commit, PROJECT_FILE, MAX_PROJECT_FILE_BYTES + 4));
   const drift = await projectFileDrift(repo, projectFile);
   if (drift) notices.push(drift);
-  return { repo, ref: name, base: commit, format: repository.format, notices, projectFile };
+  const remote = await remoteOf(repository, name);
+  return { repo, remote, ref: name, base: commit, format: repository.format, notices, projectFile };
 }
 
 class UploadedBases extends BaseKeeper {
