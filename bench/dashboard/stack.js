@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import getPort from 'get-port';
 
-const BIN = resolve(import.meta.dirname, '../../dist/echelon.js');
+export const BIN = resolve(import.meta.dirname, '../../dist/echelon.js');
 export const TOKEN = 'made-up-token';
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
@@ -27,17 +27,18 @@ const SCENARIO = {
   },
 };
 
-export async function startStack(folder) {
+export async function startStack(folder, script = SCENARIO, moreEnv = {}) {
   const [port, modelPort] = [await getPort(), await getPort()];
   const scenario = join(folder, 'scenario.json');
   mkdirSync(folder, { recursive: true });
-  writeFileSync(scenario, JSON.stringify(SCENARIO));
+  writeFileSync(scenario, JSON.stringify(script));
   const env = {
     PATH: process.env.PATH,
     HOME: folder,
     ANTHROPIC_API_KEY: 'made-up-key',
     ANTHROPIC_BASE_URL: `http://127.0.0.1:${modelPort}`,
     ECHELON_TOKEN: TOKEN,
+    ...moreEnv,
   };
   const children = [
     ['mock-model', '--scenario', scenario, '--port', `${modelPort}`],
@@ -68,7 +69,7 @@ export async function startStack(folder) {
     return response.json();
   };
   const stop = () => Promise.all(children.map((child) => child.kill() && child));
-  return { url, api, stop };
+  return { url, api, stop, pid: children[1].pid };
 }
 
 /** The folder's run, which is submitted if there is none, once it has succeeded. */
