@@ -1,12 +1,13 @@
-import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeWith, startPostgres, tempDir } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
 import { BIN } from './support/bin';
 import { everythingIn } from './support/database';
+import { GITHUB_TOKEN, MockGitHub } from './support/github';
 import { idIn, person } from './support/person';
 import { filesOn, git, makeRepository, writeFiles } from './support/repository';
-import { leaf, Stack } from './support/stack';
+import { leaf, Stack, TOKEN } from './support/stack';
 
 const SECRET = 'made-up-in-file-77b2e0';
 const QUICK = ['--no-previews', '--no-poll'];
@@ -14,9 +15,12 @@ const oneLeaf = { root: { children: [leaf('a')] } };
 
 /** The only folder that the gateway may read. */
 const onServer = makeRepository({ 'whose.txt': "the server's\n" });
+const github = await MockGitHub.start();
+const tokenFile = join(tempDir(), 'token');
+writeFileSync(tokenFile, GITHUB_TOKEN);
 const stack = new Stack({
-  config: { repositories: { allowedRoots: [onServer.path] } },
-  env: { ECHELON_SECRET_KEY: 'made-up-secret-key-of-enough-length' },
+  config: { repositories: { allowedRoots: [onServer.path] }, github: { apiUrl: github.apiUrl, tokenFile } },
+  env: { ...github.env, ECHELON_SECRET_KEY: 'made-up-secret-key-of-enough-length' },
 });
 const { echelon, type, dataDir } = person();
 let postgres;
@@ -70,6 +74,17 @@ it("uploads a repository, and fetches back its branch and a station's, changing 
   expect((await everythingIn(postgres.url)) + stack.output).not.toContain(SECRET);
 });
 
+it('fetches the partial branch of an upload that has stopped', async () => {
+  const { path } = makeRepository();
+  const failing = leaf('b', { checks: ['false'] });
+  await stack.script({ root: { children: [leaf('a'), failing] } });
+  const stuck = await echelon(['run', 'Go', '--repo', path, '--max-attempts', '1', '--max-derisk-rounds', '0', ...QUICK]);
+
+  const { stdout } = await echelon(['export', idIn(stuck), '--json'], { ECHELON_URL: stack.url, ECHELON_TOKEN: TOKEN });
+
+  expect(filesOn({ repo: path, branch: JSON.parse(stdout).branch })).toEqual({ 'a.txt': 'a\n' });
+});
+
 it('keeps the work when the repository has moved, for `fetch` to bring later', async () => {
   const [{ path }, moved] = [makeRepository({ 'kept.txt': 'kept\n' }), join(tempDir(), 'moved')];
   await stack.script(oneLeaf);
@@ -84,6 +99,22 @@ it('keeps the work when the repository has moved, for `fetch` to bring later', a
   const fetched = await echelon(['fetch', idIn(done), '--repo', moved, '--json']);
 
   expect(filesOn(JSON.parse(fetched.stdout))).toEqual({ 'a.txt': 'a\n', 'kept.txt': 'kept\n' });
+});
+
+it("opens a pull request on an upload's own remote, whose login is left behind", async () => {
+  const repository = github.add();
+  const { path } = repository.local;
+  git(path, 'remote', 'set-url', 'origin', repository.url.replace('//', `//me:${SECRET}@`));
+  await stack.script(oneLeaf);
+
+  const { stdout, stderr } = await echelon(['run', 'Go', '--repo', path, '--pr', ...QUICK], {
+    ECHELON_URL: stack.url,
+    ECHELON_TOKEN: TOKEN,
+  });
+
+  expect(stdout).toContain(`Pull request: ${repository.url}/pull/1`);
+  expect(branchesIn(path)).toContain(repository.pulls[0].head);
+  expect((await everythingIn(postgres.url)) + stack.output + stderr).not.toContain(SECRET);
 });
 
 it("writes to no repository just because someone else's run names it", async () => {

@@ -140,7 +140,7 @@ export class Submissions {
 /** Of the request without its secrets, which could be guessed at from a stored hash. */
 function hashOf(input: RunInput): string {
   const repo = input.repo && withoutLogin(input.repo);
-  const upload = input.upload && { ...input.upload, files: [] };
+  const upload = input.upload && { ...input.upload, remote: undefined, files: [] };
   return createHash('sha256')
     .update(JSON.stringify({ ...input, repo, upload }))
     .digest('hex');
