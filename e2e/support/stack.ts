@@ -25,7 +25,7 @@ export class Stack {
     Object.assign(this, { split, config, flags, launcher, extraEnv: env });
   }
 
-  async start() {
+  async start(names = this.split ? SERVICES : ['all']) {
     this.port = await freePort();
     this.modelPort = await freePort();
     this.url = `http://127.0.0.1:${this.port}`;
@@ -47,7 +47,7 @@ export class Stack {
       const [postgres, redis] = (this.servers = await Promise.all([startPostgres(), startRedis()]));
       Object.assign(this.env, { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
     }
-    await Promise.all((this.split ? SERVICES : ['all']).map((name) => this.serve(name)));
+    await Promise.all(names.map((name) => this.serve(name)));
   }
 
   configure(config) {

@@ -40,6 +40,8 @@ import { SelfAuditController } from './http/self-audit.controller';
 import { TranscriptsController } from './http/transcripts.controller';
 import { WorkersController } from './http/workers.controller';
 import { MadeRepositories } from './made-repositories';
+import { FleetMetrics } from './operations/fleet-metrics';
+import { MetricsController } from './operations/metrics.controller';
 import { PruneController } from './operations/prune.controller';
 import { Pruner } from './operations/pruner';
 import { PreviewFilesController } from './previews/files.controller';
@@ -76,6 +78,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
     WebhooksController,
     WorkersController,
     HealthController,
+    MetricsController,
     PruneController,
   ],
   providers: [
@@ -86,6 +89,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
     Branches,
     Coordinator,
     EventsGateway,
+    FleetMetrics,
     MadeRepositories,
     GitHub,
     Issues,

@@ -4,7 +4,6 @@ import {
   type Asked,
   goalSections,
   joined,
-  log,
   RepositoryNotes,
   type Role,
   type StepContext,
@@ -48,7 +47,7 @@ export class Planner {
     return logs.filter((text) => text !== null);
   }
 
-  private drafting({ task, lease }: StepContext): (partial: unknown) => void {
+  private drafting({ task, lease, log }: StepContext): (partial: unknown) => void {
     let saved = '[]';
     let saving = Promise.resolve();
     return (partial) => {
@@ -57,7 +56,7 @@ export class Planner {
       saved = JSON.stringify(children);
       saving = saving
         .then(() => this.steps.saveDraft(lease, { stepId: task.id, nodeId: task.nodeId, children }))
-        .catch((err: unknown) => log.warn({ err, step: task.id }, 'Could not save a draft.'));
+        .catch((err: unknown) => log.warn({ err }, 'Could not save a draft.'));
     };
   }
 }

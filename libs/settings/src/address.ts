@@ -25,6 +25,13 @@ export function hostFrom(given: string | undefined): string {
   );
 }
 
+export function monitorPortFrom(given: string | undefined): number | null {
+  const text = given?.trim();
+  if (!text) return null;
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new SetupError('--monitor-port (ECHELON_MONITOR_PORT) must be a number from 1 to 65535.');
+}
+
 // The value is never quoted: it may hold a password.
 export function publicUrlFrom(given: string | undefined): string | null {
   const text = given?.trim();

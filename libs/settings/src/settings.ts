@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Config, type RepositoryAccess, type Service, SERVICES } from '@echelon/domain';
-import { hostFrom, isLoopback, publicUrlFrom } from './address';
+import { hostFrom, isLoopback, monitorPortFrom, publicUrlFrom } from './address';
 import { readConfig } from './config-file';
 import { dataDirFrom } from './paths';
 import { repositoryAccessFrom } from './repository-access';
@@ -27,6 +27,7 @@ export const MAKE_A_KEY =
 export interface ServeFlags {
   host?: string;
   port?: number;
+  monitorPort?: number;
   publicUrl?: string;
   dataDir?: string;
   only?: string[];
@@ -41,6 +42,8 @@ export class Settings {
   readonly config: Config;
   readonly host: string;
   readonly port: number;
+  /** For probes and scrapes. Null for none, so that processes can share a machine. */
+  readonly monitorPort: number | null;
   /** The origin at which people reach the gateway, if the operator has named one. */
   readonly publicUrl: string | null;
   readonly repositoryAccess: RepositoryAccess;
@@ -75,6 +78,7 @@ export class Settings {
     this.config = readConfig(this.configPath);
     this.host = hostFrom(flags.host ?? env.ECHELON_HOST);
     this.port = flags.port ?? DEFAULT_PORT;
+    this.monitorPort = monitorPortFrom(flags.monitorPort?.toString() ?? env.ECHELON_MONITOR_PORT);
     this.publicUrl = publicUrlFrom(flags.publicUrl ?? env.ECHELON_PUBLIC_URL);
     const isPrivate = isLoopback(this.host) && this.publicUrl === null;
     this.repositoryAccess = repositoryAccessFrom(this.config.repositories, env, isPrivate);

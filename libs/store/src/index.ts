@@ -1,6 +1,7 @@
 export * from './artifacts';
 export * from './beats';
 export { Calls } from './calls';
+export { Backlog } from './backlog';
 export * from './backup';
 export { Database, type Sql } from './database';
 export * from './ledger';

@@ -34,6 +34,13 @@ export interface Totals extends Spend {
   reservedNanos: Nanos;
 }
 
+export interface Settled {
+  model: string;
+  /** That of its step. */
+  tier: string | null;
+  nanos: Nanos;
+}
+
 interface Taken {
   isTaken: boolean;
   isLimited: boolean;
@@ -86,15 +93,15 @@ export class Ledger {
 
   /**
    * With no charge the call's end is unknown, and it costs its whole reservation. A charge that
-   * comes later, from a holder that was taken for dead, puts that right.
+   * comes later, from a holder that was taken for dead, puts that right. Null if nothing changed.
    */
   async settle(
     id: string,
     charge: { nanos: Nanos; usage: Usage } | null,
     sql = this.database.sql,
-  ): Promise<void> {
-    await sql(
-      `WITH before AS (SELECT * FROM ledger WHERE id = $1 AND state <> 'settled' FOR UPDATE),
+  ): Promise<Settled | null> {
+    const [settled] = await sql<Settled>(
+      `WITH before AS (SELECT * FROM ledger WHERE id = $1 AND state NOT IN ('settled', $2) FOR UPDATE),
        after AS (
          UPDATE ledger SET state = $2, nanos = coalesce($3, ledger.nanos), usage = $4, tokens = $5
          FROM before WHERE ledger.id = before.id RETURNING ledger.state, ledger.nanos
@@ -105,7 +112,8 @@ export class Ledger {
          unconfirmed_nanos = unconfirmed_nanos + after.nanos * (after.state = 'unconfirmed')::int
            - before.nanos * (before.state = 'unconfirmed')::int
        FROM before, after WHERE budgets.run_id = before.run_id
-       RETURNING pg_notify('${CHANNELS.spend}', budgets.run_id::text)`,
+       RETURNING before.model, after.nanos, (SELECT tier FROM steps WHERE id = before.step_id),
+         pg_notify('${CHANNELS.spend}', budgets.run_id::text)`,
       [
         id,
         charge ? 'settled' : 'unconfirmed',
@@ -114,16 +122,19 @@ export class Ledger {
         charge ? promptTokens(charge.usage) + charge.usage.outputTokens : 0,
       ],
     );
+    return settled ?? null;
   }
 
   /** Charges the calls whose holder is gone, so that their reservations block nobody. */
-  async settleAbandoned(): Promise<void> {
+  async settleAbandoned(): Promise<Settled[]> {
     const rows = await this.database.sql<{ id: string }>(
       `SELECT id FROM ledger WHERE state = 'reserved' AND NOT EXISTS (
          SELECT FROM steps WHERE id = step_id AND steps.epoch = ledger.epoch AND lease_until > now()
        )`,
     );
-    for (const { id } of rows) await this.settle(id, null);
+    const settled = [];
+    for (const { id } of rows) settled.push(await this.settle(id, null));
+    return settled.filter((call) => call !== null);
   }
 
   /** With `lock`, no call can reserve until the transaction ends. */

@@ -21,6 +21,10 @@ export type UnheldStep = Pick<Job, 'id' | 'stepId' | 'service' | 'tier'> & { run
 
 export const UNHELD = "state = 'open' AND (lease_until IS NULL OR lease_until < now())";
 
+/** How long a step has been there for the taking: since it was due, or since its holder was lost. */
+export const WAITED_SECONDS = `greatest(0, extract(epoch FROM
+  now() - greatest(ready_at, CASE WHEN lease_until < now() THEN lease_until END)))::float8`;
+
 /** How long a job has to reach its queue before the sweep looks for it. */
 export const SWEEP_GRACE = "interval '3 seconds'";
 

@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 import { LogRow } from './entities';
 import { CHANNELS } from './notifications';
-import { type Job, SWEEP_GRACE, UNHELD, type UnheldStep } from './step-changes';
+import { type Job, SWEEP_GRACE, UNHELD, type UnheldStep, WAITED_SECONDS } from './step-changes';
 import { MAY_TAKE } from './workers';
 
 export const LEASE_MS = 10_000;
@@ -29,6 +29,7 @@ export interface Claim {
   runIsPaused: boolean;
   /** Some other worker is attested for its queue. */
   hasPeers: boolean;
+  waitedSeconds: number;
 }
 
 type ClaimRow = Omit<Claim, 'lease'> & { id: string; epoch: number };
@@ -195,9 +196,23 @@ function claimOf(condition: string): string {
       offered_to = NULL, waits_because = NULL
     WHERE ${condition} AND ${ATTESTED}
     RETURNING id, epoch, task, (SELECT paused FROM budgets WHERE run_id = steps.run_id) AS "runIsPaused",
-      EXISTS (SELECT FROM workers WHERE workers.id <> $1 AND ${MAY_TAKE}) AS "hasPeers"`;
+      EXISTS (SELECT FROM workers WHERE workers.id <> $1 AND ${MAY_TAKE}) AS "hasPeers",
+      (SELECT ${WAITED_SECONDS} FROM steps AS before WHERE before.id = steps.id) AS "waitedSeconds"`;
 }
 
-function claimFrom({ id: stepId, epoch, task, runIsPaused, hasPeers }: ClaimRow): Claim {
-  return { lease: { runId: task.runId, stepId, epoch }, task, runIsPaused, hasPeers };
+function claimFrom({
+  id: stepId,
+  epoch,
+  task,
+  runIsPaused,
+  hasPeers,
+  waitedSeconds,
+}: ClaimRow): Claim {
+  return {
+    lease: { runId: task.runId, stepId, epoch },
+    task,
+    runIsPaused,
+    hasPeers,
+    waitedSeconds,
+  };
 }

@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Artifacts } from './artifacts';
 import { Beats } from './beats';
+import { Backlog } from './backlog';
 import { Calls } from './calls';
 import { Database } from './database';
 import { Ledger } from './ledger';
@@ -28,6 +29,7 @@ export class StoreModule {
       ...[
         Artifacts,
         Beats,
+        Backlog,
         Calls,
         Ledger,
         ModelLimits,

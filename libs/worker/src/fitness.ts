@@ -72,6 +72,11 @@ export class Fitness implements OnModuleInit, OnModuleDestroy {
     return messagesOf(this.defects ?? []);
   }
 
+  /** The names of the checks that keep it from some or all steps. */
+  failing(): string[] {
+    return [...new Set(this.defects?.map(({ check }) => check) ?? ['starting'])];
+  }
+
   /** Calls `listener` each time that `isFitFor` may have changed. */
   watch(listener: () => void): void {
     this.changes.on('change', listener);

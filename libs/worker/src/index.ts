@@ -2,6 +2,7 @@ export * from './checks';
 export * from './fitness';
 export * from './from-settings';
 export * from './log';
+export { addMetrics, countCall, METRICS_TYPE, scrapeMetrics } from './metrics';
 export * from './outage-watch';
 export { RepositoryNotes } from './prompt/repository-notes';
 export * from './prompt/sections';

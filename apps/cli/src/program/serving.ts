@@ -10,6 +10,7 @@ export function addServing(echelon: Command): void {
     .description('run the gateway and the workers')
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)', filled)
     .option('--port <n>', "the gateway's port; 0 picks a free one (default: 7433)", port)
+    .option('--monitor-port <n>', "a port for this process's health and metrics", port)
     .option('--public-url <url>', 'where people reach the gateway, for its links', filled)
     .addOption(dataDir())
     .option('--only <list>', 'some of gateway, planner, prober, executor, gatekeeper', commaList)

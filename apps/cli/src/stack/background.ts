@@ -38,6 +38,7 @@ export function startBackground(dataDir: string, env: NodeJS.ProcessEnv): Backgr
       // Only an explicit `serve` opens a gateway to other machines.
       ECHELON_HOST: undefined,
       ECHELON_PUBLIC_URL: undefined,
+      ECHELON_MONITOR_PORT: undefined,
     },
     detached: true,
     stdio: ['ignore', log, log],

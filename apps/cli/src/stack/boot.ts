@@ -16,6 +16,7 @@ import type {
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DASHBOARD } from '../installation';
+import { Monitor } from './monitor';
 import { onceReachable } from './patience';
 import { StackModule } from './stack.module';
 
@@ -44,6 +45,7 @@ export async function boot(settings: Settings, token: string, signal: AbortSigna
   };
 
   try {
+    const monitor = await openMonitor(settings, closers);
     // Tried first, so that a process that cannot serve starts no database and claims no step.
     if (settings.services.includes('gateway')) (await listen(createServer(), settings)).close();
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
@@ -58,6 +60,7 @@ export async function boot(settings: Settings, token: string, signal: AbortSigna
 
     const module = StackModule.on(settings, token, database, backend);
     const { app, url } = await startApp(settings, module, closers);
+    monitor?.watch(app, token);
     const isWatched = (): boolean => url !== null && app.get(Audience).isPresent(Date.now());
     return { url, warnings: app.get(Fitness).problems(), isWatched, close };
   } catch (error) {
@@ -70,6 +73,17 @@ export async function boot(settings: Settings, token: string, signal: AbortSigna
 function bounded(what: string, limitMs: number, close: Closer): Closer {
   return () =>
     within(limitMs, close()).catch((err: unknown) => log.warn({ err }, `Could not close ${what}.`));
+}
+
+async function openMonitor(
+  { host, monitorPort }: Settings,
+  closers: Closer[],
+): Promise<Monitor | null> {
+  if (monitorPort === null) return null;
+  const monitor = new Monitor();
+  await listen(monitor.server, { host, port: monitorPort }, '--monitor-port');
+  closers.push(() => Promise.resolve(monitor.close()));
+  return monitor;
 }
 
 async function openDatabase(settings: Settings, closers: Closer[]): Promise<Database> {
@@ -116,12 +130,16 @@ async function startApp(
   return { app, url: localUrl(settings.host, (server.address() as AddressInfo).port) };
 }
 
-async function listen(server: Server, { host, port }: Settings): Promise<Server> {
+async function listen(
+  server: Server,
+  { host, port }: Pick<Settings, 'host' | 'port'>,
+  flag = '--port',
+): Promise<Server> {
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new SetupError(
       `Port ${port} ${isTaken ? 'is in use' : `cannot be used (${messageOf(error)})`}. ` +
-        `Choose another with --port${isTaken ? '' : ', or another address with --host'}.`,
+        `Choose another with ${flag}${isTaken ? '' : ', or another address with --host'}.`,
     );
   });
   return server;

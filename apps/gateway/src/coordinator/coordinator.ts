@@ -10,6 +10,7 @@ import {
   LAPSE_MS,
   type Refusal,
   type Run,
+  runStatus,
   type Standards,
   wakeAt,
 } from '@echelon/domain';
@@ -27,7 +28,7 @@ import {
   Steps,
   type Totals,
 } from '@echelon/store';
-import { Queues } from '@echelon/worker';
+import { log, PROGRESS, Queues } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
 import { Webhooks } from '../webhooks/webhooks';
 import { RunCache } from './run-cache';
@@ -144,6 +145,9 @@ export class Coordinator {
   private publish(before: Run | null, after: Run, jobs: Job[]): void {
     this.cache.keep(after);
     this.queues.enqueue(jobs);
+    const status = runStatus(after);
+    if (status !== (before && runStatus(before)))
+      log[PROGRESS]({ run: after.id, status }, 'A run has a new status.');
     const dueAt = wakeAt(after);
     if (dueAt !== null && dueAt !== (before && wakeAt(before)))
       this.queues.announce(after.id, dueAt);

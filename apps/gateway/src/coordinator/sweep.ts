@@ -11,7 +11,7 @@ import {
   Steps,
   Waits,
 } from '@echelon/store';
-import { log, Queues, repeat } from '@echelon/worker';
+import { countCall, log, Queues, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { QueueOrder } from '../board/queue-order';
 import { Coordinator } from './coordinator';
@@ -44,7 +44,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     // Apart, so that an unreachable queue does not hold up the others.
     this.stops = [
       repeat('beat the pulse', SWEEP_MS, () => this.pulse.beat()),
-      repeat('settle abandoned calls', SWEEP_MS, () => this.ledger.settleAbandoned()),
+      repeat('settle abandoned calls', SWEEP_MS, () => this.settleAbandoned()),
       repeat('apply outcomes', SWEEP_MS, () => this.applyOutcomes()),
       repeat('resend jobs', SWEEP_MS, () => this.resendJobs()),
     ];
@@ -52,6 +52,10 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     await Promise.all(this.stops.map((stop) => stop()));
+  }
+
+  private async settleAbandoned(): Promise<void> {
+    for (const call of await this.ledger.settleAbandoned()) countCall(call);
   }
 
   private async applyOutcomes(): Promise<void> {

@@ -73,13 +73,16 @@ export function validationError(issues: readonly Issue[]): ProblemError {
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
-    const problem = problemFor(error);
-    const response = host.switchToHttp().getResponse<Response>();
-    if (response.headersSent) return void response.destroy();
-    if (error instanceof ProblemError) response.set(error.headers);
-    if (problem.status === 401) response.set('WWW-Authenticate', 'Bearer');
-    response.status(problem.status).type('application/problem+json').json(problem);
+    sendProblem(host.switchToHttp().getResponse<Response>(), error);
   }
+}
+
+export function sendProblem(response: Response, error: unknown): void {
+  const problem = problemFor(error);
+  if (response.headersSent) return void response.destroy();
+  if (error instanceof ProblemError) response.set(error.headers);
+  if (problem.status === 401) response.set('WWW-Authenticate', 'Bearer');
+  response.status(problem.status).type('application/problem+json').json(problem);
 }
 
 export function problemFor(error: unknown): Problem {

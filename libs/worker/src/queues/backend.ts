@@ -22,6 +22,8 @@ export class QueueBackend {
   private constructor(
     readonly options: BullRootModuleOptions,
     readonly close: () => Promise<void>,
+    /** Resolves if the server answers. */
+    readonly ping: () => Promise<unknown>,
   ) {}
 
   /** `consumers` is the number of queues that this process takes jobs from. */
@@ -47,7 +49,10 @@ export class QueueBackend {
       );
     }
     const close = (): Promise<void> => Promise.resolve(redis.disconnect());
-    return new QueueBackend({ connection: redis, prefix: 'echelon' }, close);
+    // While it is down, each ping would be kept for when it is back.
+    const ping = (): Promise<unknown> =>
+      redis.status === 'ready' ? redis.ping() : Promise.reject(new Error('Redis is down.'));
+    return new QueueBackend({ connection: redis, prefix: 'echelon' }, close, ping);
   }
 
   private static async onPostgres(url: string, consumers: number): Promise<QueueBackend> {
@@ -80,7 +85,9 @@ export class QueueBackend {
       options: QueueBaseOptions<pg.Pool>,
     ): PostgresQueueBackend =>
       new PostgresQueueBackend(new MigratedConnection(pool), name, options, true);
-    return new QueueBackend({ connection: pool, backendFactory }, close);
+    return new QueueBackend({ connection: pool, backendFactory }, close, () =>
+      pool.query('SELECT 1'),
+    );
   }
 }
 

@@ -4,6 +4,7 @@ import { Settings } from '@echelon/settings';
 import type { Lease } from '@echelon/store';
 import { AwakeTimer, type ProjectWorkspace } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
+import type { Logger } from 'pino';
 import { agentOptionsOf } from '../from-settings';
 import { log } from '../log';
 import { equipped, projectOf, type RoleWorkspace } from './equipment';
@@ -54,6 +55,8 @@ export type Asked<Answer> =
 
 /** A claimed step, as its handler sees it. */
 export class StepContext<Kind extends StepKind = StepKind> {
+  /** Its lines name the run, the node and the step. */
+  readonly log: Logger;
   private readonly controller = new AbortController();
   private readonly opened: Promise<ProjectWorkspace | null>[] = [];
   private readonly journals: StepJournal[] = [];
@@ -62,7 +65,10 @@ export class StepContext<Kind extends StepKind = StepKind> {
     readonly task: Task<Kind>,
     readonly lease: Lease,
     private readonly toolbox: Toolbox,
-  ) {}
+  ) {
+    const { runId: run, nodeId: node, id: step, kind, tier } = task;
+    this.log = log.child({ run, node, step, kind, tier });
+  }
 
   get signal(): AbortSignal {
     return this.controller.signal;
@@ -101,7 +107,7 @@ export class StepContext<Kind extends StepKind = StepKind> {
     const { agent, settings } = this.toolbox;
     const { task } = this;
     const { conversation, tier: label } = scout ?? task;
-    const journal = new StepJournal(this.lease, conversation, this.toolbox.stores);
+    const journal = new StepJournal(this.lease, conversation, this.toolbox.stores, this.log);
     this.journals.push(journal);
     const { workspace, tools = [], deadlineMs, maxTokens = DEFAULT_MAX_TOKENS, ...prompt } = role;
 
@@ -153,7 +159,7 @@ export class StepContext<Kind extends StepKind = StepKind> {
     for (const workspace of await Promise.all(this.opened)) {
       await workspace
         ?.release()
-        .catch((err: unknown) => log.warn({ err }, 'Could not release a workspace.'));
+        .catch((err: unknown) => this.log.warn({ err }, 'Could not release a workspace.'));
     }
   }
 }

@@ -14,12 +14,14 @@ import {
   ModelLimits,
   Notifications,
   outlastOutage,
+  type Settled,
   type Sql,
   Transcripts,
   Waits,
 } from '@echelon/store';
 import { Injectable } from '@nestjs/common';
-import { log } from '../log';
+import type { Logger } from 'pino';
+import { countCall } from '../metrics';
 import { ModelLine } from './model-line';
 
 const BUDGET_POLL_MS = 1000;
@@ -55,6 +57,7 @@ export class StepJournal implements Journal {
     private readonly lease: Lease,
     private readonly conversation: string,
     private readonly stores: JournalStores,
+    private readonly log: Logger,
   ) {}
 
   async load(): Promise<unknown[]> {
@@ -70,7 +73,7 @@ export class StepJournal implements Journal {
 
   async reserve(request: ReservationRequest, signal: AbortSignal): Promise<Reservation | null> {
     const { ledger, notifications } = this.stores;
-    const line = new ModelLine(this.lease, request.model, this.stores);
+    const line = new ModelLine(this.lease, request.model, this.stores, this.log);
     let budgetUntil: number | undefined;
     for (;;) {
       signal.throwIfAborted();
@@ -105,24 +108,26 @@ export class StepJournal implements Journal {
   }
 
   rateLimited({ id }: Reservation, retryAfterMs: number | null): Promise<void> {
-    return this.stores.limits.refused(id, retryAfterMs).catch(warnOfLimit);
+    return this.stores.limits.refused(id, retryAfterMs).catch(this.warnOfLimit);
   }
 
   async settle({ id }: Reservation, charge: Charge | null, entry?: unknown): Promise<void> {
     const { database, ledger } = this.stores;
+    const count = (call: Settled | null): void => void (call && countCall(call, charge?.usage));
     try {
-      if (entry === undefined) return await outlastOutage(() => ledger.settle(id, charge));
+      if (entry === undefined) return count(await outlastOutage(() => ledger.settle(id, charge)));
       const store = this.storer(entry);
       // The charge stands even if the lease is lost: the provider has billed it.
-      const stored = await outlastOutage(() =>
-        database.transaction(async (sql) => {
-          await ledger.settle(id, charge, sql);
-          return store(sql);
-        }),
+      const { call, stored } = await outlastOutage(() =>
+        database.transaction(async (sql) => ({
+          call: await ledger.settle(id, charge, sql),
+          stored: await store(sql),
+        })),
       );
+      count(call);
       if (!stored) throw new LeaseLostError(this.lease.stepId);
       this.progressed = true;
-      if (this.isLimited) await this.stores.limits.replied(id).catch(warnOfLimit);
+      if (this.isLimited) await this.stores.limits.replied(id).catch(this.warnOfLimit);
     } finally {
       this.markSettled?.();
     }
@@ -140,9 +145,8 @@ export class StepJournal implements Journal {
       ? { type: 'over-budget', cause: account.cause, limitNanos: account.limitNanos }
       : { type: 'stopped' };
   }
-}
 
-/** The next call will tell the fleet as much, so no step fails for it. */
-function warnOfLimit(err: unknown): void {
-  log.warn({ err }, "Could not update a model's limit.");
+  /** The next call will tell the fleet as much, so no step fails for it. */
+  private readonly warnOfLimit = (err: unknown): void =>
+    this.log.warn({ err }, "Could not update a model's limit.");
 }

@@ -1,6 +1,6 @@
 import { describeLimit, type Permit, type Setback } from '@echelon/domain';
 import type { Lease, Notifications, Waits } from '@echelon/store';
-import { log } from '../log';
+import type { Logger } from 'pino';
 
 const POLL_MS = 1000;
 /** How long a step keeps its slot and its workspace: for a retry-after, and for its turn. */
@@ -15,6 +15,7 @@ export class ModelLine {
     private readonly lease: Lease,
     private readonly model: string,
     private readonly stores: { notifications: Notifications; waits: Waits },
+    private readonly log: Logger,
   ) {}
 
   /** Waits until it is worth asking again, or gives the setback with which to put the step off. */
@@ -53,6 +54,6 @@ export class ModelLine {
     this.said = reason;
     await this.stores.waits
       .say(this.lease, reason)
-      .catch((err: unknown) => log.warn({ err }, 'Could not show why a step waits.'));
+      .catch((err: unknown) => this.log.warn({ err }, 'Could not show why a step waits.'));
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, type Outcome } from '@echelon/domain';
+import { messageOf, type Outcome, serviceOf } from '@echelon/domain';
 import {
   type Claim,
   type Lease,
@@ -12,7 +12,8 @@ import {
 import { ChangeConflictError, SetupFailedError } from '@echelon/workspace';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Fitness } from '../fitness';
-import { log } from '../log';
+import { PROGRESS } from '../log';
+import { countStep, countWait } from '../metrics';
 import { Queues } from '../queues/queues';
 import { repeat } from '../repeat';
 import { StepContext, Toolbox } from './context';
@@ -45,7 +46,7 @@ export class StepRunner implements OnApplicationShutdown {
     const stopListening = this.notifications.on('abort', lease.stepId, () => step.abort());
     this.held.set(lease, step);
     try {
-      const outcome = await this.outcomeOf(claim, step, handlers);
+      const outcome = await this.observed(claim, step, handlers);
       if (outcome.type === 'halted' || outcome.type === 'hindered') this.fitness.doubt();
       const isReported = await outlastOutage(() => this.steps.report(lease, outcome, takenBecause));
       if (isReported) this.queues.announce(lease.runId);
@@ -69,13 +70,31 @@ export class StepRunner implements OnApplicationShutdown {
     return this.stopHeartbeat();
   }
 
+  private async observed(
+    claim: Claim,
+    step: StepContext,
+    handlers: StepHandler[],
+  ): Promise<Outcome> {
+    const { task, lease, waitedSeconds } = claim;
+    const worker = this.fitness.idOf(serviceOf(task.kind));
+    countWait(task, waitedSeconds);
+    const waitedMs = Math.round(waitedSeconds * 1000);
+    step.log[PROGRESS]({ worker, epoch: lease.epoch, waitedMs }, 'A step began.');
+    const began = performance.now();
+    const outcome = await this.outcomeOf(claim, step, handlers);
+    const tookMs = Math.round(performance.now() - began);
+    countStep(task, outcome.type, tookMs / 1000);
+    step.log[PROGRESS]({ worker, outcome: outcome.type, tookMs }, 'A step ended.');
+    return outcome;
+  }
+
   private async outcomeOf(
     claim: Claim,
     step: StepContext,
     handlers: StepHandler[],
   ): Promise<Outcome> {
     if (claim.runIsPaused || this.draining) return { type: 'stopped' };
-    const { kind, runId, nodeId, id } = claim.task;
+    const { kind } = claim.task;
     try {
       const handler = handlers.find((candidate) => candidate.kind === kind);
       if (!handler) throw new Error(`This worker cannot do ${kind} steps. Upgrade it.`);
@@ -89,7 +108,7 @@ export class StepRunner implements OnApplicationShutdown {
       if (err instanceof ChangeConflictError) {
         return { type: 'conflicted', change: err.change, reason: err.message };
       }
-      log.error({ err, run: runId, node: nodeId, step: id }, `A ${kind} step broke down.`);
+      step.log.error({ err }, `A ${kind} step broke down.`);
       return { type: 'errored', reason: messageOf(err).slice(0, 2000) };
     }
   }
