@@ -13,6 +13,11 @@ const { sql, answers } = JSON.parse(`${brotliDecompressSync(file)}`.replaceAll(F
 const stored = (name) => answers[name][''];
 const BOTH = { 'a.txt': 'a\n', 'b.txt': 'b\n' };
 
+function delivered(run) {
+  expect(run).toMatchObject({ status: 'succeeded', attention: [{ kind: 'poll' }] });
+  return filesOn(run);
+}
+
 let postgres, stack, resumed;
 beforeAll(async () => {
   postgres = await startPostgres();
@@ -29,9 +34,11 @@ afterAll(() => stack.stop().finally(postgres.stop));
 it('finishes the run that was in mid-call, and keeps what it had done', async () => {
   const before = answers.running['/events'];
 
-  expect(filesOn(resumed)).toEqual(BOTH);
+  expect(delivered(resumed)).toEqual(BOTH);
   expect((await stack.events(resumed.id)).slice(0, before.length)).toMatchObject(before);
   expect(stack.calls('exec', 'root/a')).toEqual([]);
+  // The time between the two builds is not taken from its budget.
+  expect(await stack.events(resumed.id, 'run.slept')).not.toEqual([]);
 });
 
 it('lists them all', async () => {
@@ -45,14 +52,17 @@ it('lists them all', async () => {
 it.each(['tree', 'delivered', 'failed', 'cancelled', 'waiting', 'paused'])(
   'tells all that the release told of the run "%s"',
   async (name) => {
-    expect(await answersOn(stack, stored(name).id)).toMatchObject(answers[name]);
+    // Its clock goes on while it waits.
+    const run = { ...stored(name), waitedMinutes: expect.any(Number) };
+
+    expect(await answersOn(stack, run.id)).toMatchObject({ ...answers[name], '': run });
   },
 );
 
 it('goes on with a run that waited for a person', async () => {
   await stack.script(SCRIPTS.waiting);
 
-  expect(filesOn(await stack.answer(stored('waiting'), { approved: true }))).toEqual(BOTH);
+  expect(delivered(await stack.answer(stored('waiting'), { approved: true }))).toEqual(BOTH);
   expect(stack.calls('exec')).toEqual([]);
 });
 
@@ -60,7 +70,7 @@ it('goes on with a run that its budget paused', async () => {
   await stack.script(SCRIPTS.paused);
   await stack.client.setBudget(stored('paused').id, { budgetUsd: 20 });
 
-  expect(filesOn(await stack.atRest(stored('paused').id))).toEqual(BOTH);
+  expect(delivered(await stack.atRest(stored('paused').id))).toEqual(BOTH);
 });
 
 it('reopens a delivered run, and does again only what the edit touches', async () => {
@@ -68,6 +78,6 @@ it('reopens a delivered run, and does again only what the edit touches', async (
   await stack.script(SCRIPTS.delivered);
   await stack.edit(id, 'root/a', 'brief', 'Say it again.');
 
-  expect(filesOn(await stack.atRest(id))).toEqual({ ...BOTH, 'a.txt': 'again\n' });
+  expect(delivered(await stack.atRest(id))).toEqual({ ...BOTH, 'a.txt': 'again\n' });
   expect(stack.calls('exec', 'root/b')).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { Calls1799107200000 } from './migrations/1799107200000-calls';
 import { Pulse1799107200100 } from './migrations/1799107200100-pulse';
 import { Fleet1799107200200 } from './migrations/1799107200200-fleet';
 import { Ages1799107200300 } from './migrations/1799107200300-ages';
+import { Downtime1799107200301 } from './migrations/1799107200301-downtime';
 import { Webhooks1799107200210 } from './migrations/1799107200210-webhooks';
 import { Priorities1799107200400 } from './migrations/1799107200400-priorities';
 import { Beats1799107200410 } from './migrations/1799107200410-beats';
@@ -18,6 +19,7 @@ export const MIGRATIONS = [
   Fleet1799107200200,
   Webhooks1799107200210,
   Ages1799107200300,
+  Downtime1799107200301,
   Priorities1799107200400,
   Beats1799107200410,
   Tokens1799107200500,
@@ -27,6 +29,10 @@ export const MIGRATIONS = [
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
 const MIGRATION_LOCK = 0x6563_6865;
+
+/** An open step's task has the older build's shape. Once it has stopped, the scheduler opens another. */
+const HAND_ON_STEPS = `UPDATE steps SET state = 'reported', outcome = '{"type":"stopped"}',
+  lease_until = NULL, worker_id = NULL WHERE state = 'open'`;
 
 export class NewerSchemaError extends Error {
   override readonly name = 'NewerSchemaError';
@@ -55,5 +61,6 @@ export async function migrateIn(transaction: QueryRunner): Promise<void> {
   const applied = await executor.getExecutedMigrations();
   const known = new Set(MIGRATIONS.map(({ name }) => name));
   if (applied.some(({ name }) => !known.has(name))) throw new NewerSchemaError(applied.length);
-  await executor.executePendingMigrations();
+  const upgrades = await executor.executePendingMigrations();
+  if (applied.length > 0 && upgrades.length > 0) await transaction.query(HAND_ON_STEPS);
 }

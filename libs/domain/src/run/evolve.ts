@@ -103,6 +103,8 @@ function begin(event: RunEvent | undefined): Draft {
   const { project } = event.run;
   const run: Draft = {
     ...event.run,
+    // Runs stored by 0.1.0 have no prices.
+    ladder: Object.assign({ prices: {} }, event.run.ladder),
     seq: event.seq,
     createdAt: at,
     at,
