@@ -1,37 +1,12 @@
-// Another coding agent, with the SDK's client, against the built command.
-import { afterEach, describe, expect, it } from '@jest/globals';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { BIN } from './support/bin';
+import { describe, expect, it } from '@jest/globals';
+import { agentAt } from './support/agent';
 import { person, script } from './support/person';
 import { filesOn } from './support/repository';
 import { leaf, writing } from './support/stack';
 
 describe('echelon mcp', () => {
   const { env, repo, echelon } = person();
-  const clients = [];
-  afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
-
-  async function agent(flags = [], moreEnv = {}) {
-    const client = new Client({ name: 'an-agent', version: '1' });
-    const args = [BIN, 'mcp', ...flags];
-    const options = { command: process.execPath, args, cwd: repo, env: { ...env, ...moreEnv } };
-    await client.connect(new StdioClientTransport({ ...options, stderr: 'ignore' }));
-    clients.push(client);
-    const call = (name, input = {}) => client.callTool({ name, arguments: input });
-    const read = async (...both) => {
-      const result = await call(...both);
-      if (result.isError) throw new Error(result.content[0].text);
-      return result.structuredContent;
-    };
-    const atRest = async ({ id }) => {
-      for (;;) {
-        const run = await read('status', { run: id, waitSeconds: 600 });
-        if (run.status !== 'running') return run;
-      }
-    };
-    return { client, call, read, atRest };
-  }
+  const agent = (flags = [], more = {}) => agentAt(repo, { ...env, ...more }, flags);
 
   it('says how to set a missing key, and stays up', async () => {
     const { read, client } = await agent([], { ANTHROPIC_API_KEY: '' });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { describeWith, startPostgres, tempDir } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
+import { agentAt } from './support/agent';
 import { BIN } from './support/bin';
 import { everythingIn } from './support/database';
 import { GITHUB_TOKEN, MockGitHub } from './support/github';
@@ -22,7 +23,7 @@ const stack = new Stack({
   config: { repositories: { allowedRoots: [onServer.path] }, github: { apiUrl: github.apiUrl, tokenFile } },
   env: { ...github.env, ECHELON_SECRET_KEY: 'made-up-secret-key-of-enough-length' },
 });
-const { echelon, type, dataDir } = person();
+const { echelon, type, dataDir, env } = person();
 let postgres;
 
 const login = (token) => {
@@ -164,4 +165,16 @@ it('keeps a login private and to its own gateway, through a wrong token and unti
 
   await echelon(['logout']);
   expect(existsSync(file)).toBe(false);
+});
+
+it("uploads an agent's repository through MCP, and tells it how to fetch the branch", async () => {
+  const { path } = makeRepository({ 'whose.txt': "the agent's\n" });
+  await stack.script(oneLeaf);
+  await login((await stack.client.access.createToken({ name: 'editor', scope: 'agent' })).token);
+  const { read, atRest } = await agentAt(path, env);
+
+  const { next, branch } = await atRest(await read('submit', { prompt: 'Add a' }));
+  await type(next.split(': ').at(-1), ' fetch ');
+
+  expect(filesOn({ repo: path, branch })).toEqual({ 'whose.txt': "the agent's\n", 'a.txt': 'a\n' });
 });

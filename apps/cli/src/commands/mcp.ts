@@ -6,9 +6,9 @@ import { version } from '../installation';
 import { Gateway } from '../mcp/gateway';
 import { addDiff, addLists, addStatus } from '../mcp/reading';
 import { addSubmit, type Terms } from '../mcp/submit';
+import { locate } from '../remote/submit';
 import { aborted, interruption } from '../signals';
 import { tell } from '../view/output';
-import { locate } from './run';
 
 const INSTRUCTIONS = `Echelon turns a request on a git repository into one reviewed branch, within a \
 hard budget. Delegate work that is large or has many independent parts: \`submit\` it, wait with \

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { ProblemError } from '@echelon/client';
 import {
   type Problem,
@@ -13,7 +12,7 @@ import { EXIT, type ExitCode } from '../exit';
 import { canAsk, followAndReport } from '../following';
 import { givenText } from '../given-text';
 import { type LimitFlag, limitOf } from '../parsers';
-import { submitRun } from '../remote/submit';
+import { locate, submitRun } from '../remote/submit';
 import { Interrupted, interruption, unlessAborted } from '../signals';
 import { connect, type Connection } from '../stack/connect';
 import { commands } from '../view/next-steps';
@@ -116,11 +115,6 @@ function badFields(errors: NonNullable<Problem['errors']>): SetupError {
     return `${OTHER_NAMES[field] ?? flag}: ${message}`;
   });
   return new SetupError(lines.join('\n'));
-}
-
-/** As for git, a colon before any slash makes it a URL, unless there is such a folder. */
-export function locate(repo: string): string {
-  return /^[^/]+:/.test(repo) && !existsSync(repo) ? repo : resolve(repo);
 }
 
 async function checkRepository({ repo, ref }: RunInput): Promise<void> {

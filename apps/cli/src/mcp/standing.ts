@@ -43,21 +43,25 @@ export function briefOf(run: RunSummary, hint: Hint): Brief {
       message: clip(message, MAX_MESSAGE_LENGTH),
     }));
   const { id, title, status, reason, repo, branch } = run;
-  const next =
-    needsPerson.length > 0 || status === 'paused'
-      ? `Only a person may decide this. Ask yours to run this in their own terminal: ${hint('watch', id)}`
-      : NEXT[status];
+  const next = nextFor(id, needsPerson.length > 0 ? 'waiting' : status, hint);
   return { id, title, status, reason, repo, branch, needsPerson, next };
 }
 
-const WAIT = 'Call `status` with waitSeconds until it has ended.';
-const NEXT: Record<Exclude<RunSummary['status'], 'paused'>, string> = {
-  running: WAIT,
-  waiting: WAIT,
-  succeeded: 'Read the caveats and the `diff`. Nothing has been merged or pushed.',
-  failed: 'It made no branch. Tell your person the reason.',
-  cancelled: 'A person ended it. Do not submit it again unless they ask.',
-};
+function nextFor(id: string, status: RunSummary['status'], hint: Hint): string {
+  switch (status) {
+    case 'running':
+      return 'Call `status` with waitSeconds until it has ended.';
+    case 'waiting':
+    case 'paused':
+      return `Only a person may decide this. Ask yours to run this in their own terminal: ${hint('watch', id)}`;
+    case 'succeeded':
+      return `Read the caveats and the \`diff\`. Nothing has been merged. If your clone lacks the branch: ${hint('fetch', id)}`;
+    case 'failed':
+      return 'It made no branch. Tell your person the reason.';
+    case 'cancelled':
+      return 'A person ended it. Do not submit it again unless they ask.';
+  }
+}
 
 export function standingOf(view: RunView, hint: Hint): Standing {
   const { spentUsd, predictedUsd, budgetUsd, criteria, assumptions, nodes } = view;

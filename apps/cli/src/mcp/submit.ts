@@ -1,8 +1,8 @@
 import { DEFAULT_USD, runInputSchema, type RunView } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { locate, submitRun } from '../remote/submit';
 import type { Connection } from '../stack/connect';
-import { locate } from '../commands/run';
 import type { Gateway } from './gateway';
 import { resultOf } from './result';
 import { standingOf, standingSchema } from './standing';
@@ -44,7 +44,7 @@ export function addSubmit(server: McpServer, gateway: Gateway, terms: Terms): vo
       const input = { ...rest, budgetUsd, repo: locate(repo) };
       const submit = async (connection: Connection): Promise<CallToolResult> => {
         const run = await once(JSON.stringify(input), connection, () =>
-          connection.client.submit(input),
+          submitRun(connection, input),
         );
         return resultOf(standingOf(run, connection.hint));
       };

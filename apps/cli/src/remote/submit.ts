@@ -1,4 +1,5 @@
-import { isAbsolute, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
 import { ProblemError } from '@echelon/client';
 import { type PackOutline, type RunRequest, type RunView } from '@echelon/domain';
 import { machineId, parseProjectFile } from '@echelon/settings';
@@ -46,6 +47,11 @@ export async function submitRun(
   const run = await client.submit({ ...request, repo, ref: sent.ref ?? undefined, upload });
   await noteUpload(dataDir, run.id, repo);
   return run;
+}
+
+/** As for git, a colon before any slash makes it a URL, unless there is such a folder. */
+export function locate(repo: string): string {
+  return /^[^/]+:/.test(repo) && !existsSync(repo) ? repo : resolve(repo);
 }
 
 function nullIfRepoRefused(error: unknown): null {
