@@ -115,9 +115,7 @@ it("counts steps, and the provider's own dollars and tokens", async () => {
   expect(value('spend_usd_total')).toBeCloseTo(stack.mock.billedUsd(), 7);
   expect(
     ['input', 'cache_write', 'cache_read', 'output'].map((type) => value('tokens_total', { type })),
-  ).toEqual(
-    ['inputTokens', 'cacheWriteTokens', 'cacheReadTokens', 'outputTokens'].map(billed),
-  );
+  ).toEqual(['inputTokens', 'cacheWriteTokens', 'cacheReadTokens', 'outputTokens'].map(billed));
 });
 
 it("logs each step with its run and node, and each of a run's statuses", async () => {

@@ -20,7 +20,10 @@ const github = await MockGitHub.start();
 const tokenFile = join(tempDir(), 'token');
 writeFileSync(tokenFile, GITHUB_TOKEN);
 const stack = new Stack({
-  config: { repositories: { allowedRoots: [onServer.path] }, github: { apiUrl: github.apiUrl, tokenFile } },
+  config: {
+    repositories: { allowedRoots: [onServer.path] },
+    github: { apiUrl: github.apiUrl, tokenFile },
+  },
   env: { ...github.env, ECHELON_SECRET_KEY: 'made-up-secret-key-of-enough-length' },
 });
 const { echelon, type, dataDir, env } = person();
@@ -79,9 +82,22 @@ it('fetches the partial branch of an upload that has stopped', async () => {
   const { path } = makeRepository();
   const failing = leaf('b', { checks: ['false'] });
   await stack.script({ root: { children: [leaf('a'), failing] } });
-  const stuck = await echelon(['run', 'Go', '--repo', path, '--max-attempts', '1', '--max-derisk-rounds', '0', ...QUICK]);
+  const stuck = await echelon([
+    'run',
+    'Go',
+    '--repo',
+    path,
+    '--max-attempts',
+    '1',
+    '--max-derisk-rounds',
+    '0',
+    ...QUICK,
+  ]);
 
-  const { stdout } = await echelon(['export', idIn(stuck), '--json'], { ECHELON_URL: stack.url, ECHELON_TOKEN: TOKEN });
+  const { stdout } = await echelon(['export', idIn(stuck), '--json'], {
+    ECHELON_URL: stack.url,
+    ECHELON_TOKEN: TOKEN,
+  });
 
   expect(filesOn({ repo: path, branch: JSON.parse(stdout).branch })).toEqual({ 'a.txt': 'a\n' });
 });

@@ -35,10 +35,19 @@ async function sockets(stack) {
   const { id } = await stack.api('/runs', IDLE_RUN);
   const value = randomBytes(75_000).toString('base64');
   for (let version = 1; version <= 200; version++) {
-    await stack.api(`/runs/${id}/edits`, { nodeId: 'root', version, field: 'brief', value: `${version}${value}`.slice(0, 100_000) });
+    await stack.api(`/runs/${id}/edits`, {
+      nodeId: 'root',
+      version,
+      field: 'brief',
+      value: `${version}${value}`.slice(0, 100_000),
+    });
   }
   let logBytes = 0;
-  for (let after = 0, events; (events = (await stack.api(`/runs/${id}/events?after=${after}`)).events).length > 0; after += events.length) {
+  for (
+    let after = 0, events;
+    (events = (await stack.api(`/runs/${id}/events?after=${after}`)).events).length > 0;
+    after += events.length
+  ) {
     logBytes += JSON.stringify(events).length;
   }
   const beforeMb = rssMb(stack.pid);
@@ -51,7 +60,8 @@ async function sockets(stack) {
     }),
   );
   let peakMb = 0;
-  for (let tick = 0; tick < 150; tick++) peakMb = Math.max(peakMb, await sleep(200, rssMb(stack.pid)));
+  for (let tick = 0; tick < 150; tick++)
+    peakMb = Math.max(peakMb, await sleep(200, rssMb(stack.pid)));
   for (const { socket, ws } of stalled) {
     socket.disconnect();
     ws.terminate();
@@ -67,8 +77,10 @@ async function crowd(stack) {
     times(100, async () => {
       let run = await stack.api('/runs', { prompt: SCENARIO.prompt, poll: false, previews: false });
       const followers = await Promise.all(times(2, () => follow(stack, run.id)));
-      for (; run.status === 'running'; polls++) run = await sleep(100).then(() => stack.api(`/runs/${run.id}`));
-      while (followers.some(({ seq, problems }) => seq < run.seq && problems === 0)) await sleep(100);
+      for (; run.status === 'running'; polls++)
+        run = await sleep(100).then(() => stack.api(`/runs/${run.id}`));
+      while (followers.some(({ seq, problems }) => seq < run.seq && problems === 0))
+        await sleep(100);
       return { run, followers };
     }),
   );
@@ -85,11 +97,24 @@ async function crowd(stack) {
 
 /** The time until `echelon run` has its run, and what it sent. */
 async function upload(stack, folder) {
-  const env = { PATH: process.env.PATH, HOME: folder, ECHELON_URL: stack.url, ECHELON_TOKEN: TOKEN };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    ECHELON_URL: stack.url,
+    ECHELON_TOKEN: TOKEN,
+  };
   const results = {};
-  for (const [files, bytes] of [[20, 2000], [10_000, 20_000]]) {
+  for (const [files, bytes] of [
+    [20, 2000],
+    [10_000, 20_000],
+  ]) {
     const cwd = join(folder, `repository-${files}`);
-    const git = (...args) => execa('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0', ...args], { cwd });
+    const git = (...args) =>
+      execa(
+        'git',
+        ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0', ...args],
+        { cwd },
+      );
     const commit = async (count) => {
       for (let n = 0; n < count; n++) {
         mkdirSync(join(cwd, `${n % 100}`), { recursive: true });
@@ -103,9 +128,15 @@ async function upload(stack, folder) {
       const started = performance.now();
       const args = [BIN, 'run', 'Wait.', '--budget-usd', '0.001'];
       let sent = 'nothing';
-      for await (const line of execa(process.execPath, args, { cwd, env, extendEnv: false, reject: false }).iterable({ from: 'stderr' })) {
+      for await (const line of execa(process.execPath, args, {
+        cwd,
+        env,
+        extendEnv: false,
+        reject: false,
+      }).iterable({ from: 'stderr' })) {
         sent = /^Uploading (.*)…/.exec(line)?.[1] ?? sent;
-        if (line.startsWith('Run ')) return `${sent}, ${((performance.now() - started) / 1000).toFixed(1)} s`;
+        if (line.startsWith('Run '))
+          return `${sent}, ${((performance.now() - started) / 1000).toFixed(1)} s`;
       }
       throw new Error('The run was refused.');
     };
