@@ -49,6 +49,7 @@ services:
       ECHELON_TOKEN: ${ECHELON_TOKEN:?see docs/deployment.md}
       ECHELON_PUBLIC_URL: ${ECHELON_PUBLIC_URL:-}
       ECHELON_GIT_CREDENTIALS: ${ECHELON_GIT_CREDENTIALS:-}
+      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
     ports: ['127.0.0.1:7433:7433']
 
   planner:
