@@ -1,5 +1,6 @@
 export { authenticate } from './access/caller';
 export { Keyring } from './access/keyring';
+export { Rates } from './access/rates';
 export * from './dashboard/audience';
 export * from './gateway.module';
 export * from './http/configure';

@@ -1,19 +1,33 @@
 import { createServer } from 'node:http';
-import { authenticate, Keyring, ProblemError, sendMetrics, sendProblem } from '@echelon/gateway';
+import {
+  authenticate,
+  Keyring,
+  ProblemError,
+  Rates,
+  sendMetrics,
+  sendProblem,
+} from '@echelon/gateway';
+import { Settings } from '@echelon/settings';
 import { Database, SignIns, Tokens } from '@echelon/store';
 import { Fitness, QueueBackend, StepRunner, within } from '@echelon/worker';
 import type { INestApplicationContext } from '@nestjs/common';
-import express, { type NextFunction, type Request, type Response } from 'express';
+import express, {
+  type NextFunction,
+  type Request,
+  type RequestHandler,
+  type Response,
+} from 'express';
 
 const ANSWER_MS = 2000;
 
 /** One process's port for probes and scrapes. It answers from before the start until after the drain. */
 export class Monitor {
   readonly server = createServer(this.routes());
-  private services?: { app: INestApplicationContext; keyring: Keyring };
+  private services?: { app: INestApplicationContext; guard: RequestHandler };
 
   watch(app: INestApplicationContext, token: string): void {
-    this.services = { app, keyring: new Keyring(token, app.get(Tokens), app.get(SignIns)) };
+    const keyring = new Keyring(token, app.get(Tokens), app.get(SignIns));
+    this.services = { app, guard: authenticate(keyring, new Rates(app.get(Settings))) };
   }
 
   close(): void {
@@ -31,7 +45,7 @@ export class Monitor {
       })
       .use('/v1', (request, response, next) => {
         if (!this.services) throw new ProblemError(503, 'This process is starting. Try again.');
-        return authenticate(this.services.keyring)(request, response, next);
+        return this.services.guard(request, response, next);
       })
       .get('/v1/metrics', (_request, response) => sendMetrics(response))
       .use(() => {
