@@ -16,6 +16,8 @@ const blockSchema = z.discriminatedUnion('type', [
     id: z.string().optional(),
     name: z.string(),
     input: z.record(z.string(), z.unknown()),
+    /** Streamed in place of the input, valid or not. */
+    json: z.string().optional(),
   }),
   z.strictObject({
     type: z.literal('web_search_tool_result'),

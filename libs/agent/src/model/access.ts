@@ -2,7 +2,7 @@
 // it: a proxy may lack these routes, and an outage passes.
 import type Anthropic from '@anthropic-ai/sdk';
 import type { AgentOptions } from '../types';
-import { isApiError, keyRejected, quote } from './errors';
+import { isApiError, keyRejected, lacksWorkspace, quote } from './errors';
 import { IsolatedClient } from './send';
 
 export type Access =
@@ -29,7 +29,7 @@ export async function askAccess(
     return await lookUp(client, models, signal);
   } catch (error) {
     // The type shows that the API itself has spoken, and not a proxy that guards unknown routes.
-    if (isApiError(error) && error.type === 'authentication_error') {
+    if (isApiError(error) && (error.type === 'authentication_error' || lacksWorkspace(error))) {
       return { type: 'rejected', reason: keyRejected(error, apiKey) };
     }
     if (deadline.signal.aborted) {

@@ -97,6 +97,7 @@ describe('errors', () => {
 
   it.each<[Reply, string, RegExp]>([
     [{ status: 401 }, 'halted', /rejected the key.*ANTHROPIC_API_KEY/],
+    [{ status: 400, message: 'anthropic-workspace-id is required' }, 'halted', /one workspace/],
     [{ status: 402 }, 'halted', credit],
     [{ status: 400, message: 'You have reached your specified API limits' }, 'halted', credit],
     [{ status: 400, message: 'Your credit balance is too low' }, 'halted', credit],
@@ -153,6 +154,7 @@ describe('errors', () => {
   it.each<[Reply, number, RegExp]>([
     [{ status: 400, message: 'messages.0: odd' }, 1, /rejected a request/],
     [{ ...add, stopReason: 'refusal' }, 2, /would take the task/],
+    [{ status: 400, message: 'Output blocked by content filtering policy' }, 2, /Reword/],
   ])("%j is the provider's failure, and the round can go on", async (reply, count, reason) => {
     const rig = await startRig([add, ...times(count, reply), submit()]);
 
@@ -178,6 +180,17 @@ describe('a broken thinking binding', () => {
 
     expect(await rig.run()).toEqual(answered());
     expect(rig.mock.calls.map((call) => thinkingIn(call.body))).toEqual([0, 1, 0, 1, 1]);
+  });
+
+  it.each([
+    '`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified',
+    'The final block in an assistant message cannot be `thinking`.',
+    'Invalid `data` in `redacted_thinking` block',
+  ])('is also what "%s" means', async (message) => {
+    const rig = await startRig([echo('one'), { status: 400, message }, submit()]);
+
+    expect(await rig.run()).toEqual(answered());
+    expect(rig.mock.calls.map((call) => thinkingIn(call.body))).toEqual([0, 1, 0]);
   });
 
   it('is retried only once', async () => {

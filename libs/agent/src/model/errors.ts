@@ -16,7 +16,15 @@ const STATUS_OF_TYPE: Record<string, number> = {
 // The API has no codes for these, only its wording.
 const OUT_OF_CREDIT = /^You have reached your specified|credit balance is too low/i;
 const TOO_LONG = /prompt is too long/i;
-const UNBOUND = /bound to a different conversation|invalid `?signature`? in `?thinking/i;
+/** Leaving out a reply's blank text, which the API demands, can provoke the last two. */
+const UNBOUND = [
+  /bound to a different conversation/i,
+  /invalid `?(signature|data)`? in `?(redacted_)?thinking/i,
+  /thinking`? blocks .*cannot be modified/i,
+  /final block .*cannot be `?(redacted_)?thinking/i,
+];
+const FILTERED = /blocked by content filtering/i;
+const NO_WORKSPACE = /anthropic-workspace-id/i;
 const BAD_DOMAINS = /allowed_domains/;
 const ABOUT_SEARCH = /web.?search/i;
 const TURNED_OFF = /disabled|not (been )?(enabled|available|allowed|permitted|support)/i;
@@ -29,7 +37,7 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
   const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
   const wording = error.apiMessage ?? '';
 
-  if (status === 401) return halted(keyRejected(error, apiKey));
+  if (status === 401 || lacksWorkspace(error)) return halted(keyRejected(error, apiKey));
   if (
     status === 402 ||
     error.errorCode?.endsWith('spend_limit_reached') ||
@@ -45,8 +53,15 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
     return { type: 'unavailable', reason, retryAfterMs: retryAfterMs(error.headers) };
   }
   if (status >= 500 || status === 408 || status === 409) return { type: 'down', reason: said };
-  if (status === 413 || TOO_LONG.test(wording)) return { type: 'overflowed' };
-  if (UNBOUND.test(wording)) return { type: 'unbound' };
+  if (
+    status === 413 ||
+    error.errorCode === 'request_json_values_limit_exceeded' ||
+    TOO_LONG.test(wording)
+  ) {
+    return { type: 'overflowed' };
+  }
+  if (UNBOUND.some((pattern) => pattern.test(wording))) return { type: 'unbound' };
+  if (FILTERED.test(wording)) return { type: 'declined', reason: `was stopped (${said})` };
   if (BAD_DOMAINS.test(wording)) {
     return halted(
       `The API rejected the domains allowed for web search: ${said}. List bare domains, such as ` +
@@ -66,8 +81,14 @@ export function outcomeOfError(error: unknown, model: string, apiKey: string): O
   );
 }
 
-export function keyRejected(error: unknown, apiKey: string): string {
-  return `The API rejected the key: ${quote(error, apiKey)}. Set ANTHROPIC_API_KEY to a valid key.`;
+/** A key that can act in several workspaces gets a 400 for each request that names none. */
+export function lacksWorkspace(error: APIError): boolean {
+  return NO_WORKSPACE.test(error.apiMessage ?? '');
+}
+
+export function keyRejected(error: APIError, apiKey: string): string {
+  const wanted = lacksWorkspace(error) ? 'a key that is made for one workspace' : 'a valid key';
+  return `The API rejected the key: ${quote(error, apiKey)}. Set ANTHROPIC_API_KEY to ${wanted}.`;
 }
 
 export function outcomeOfUnsendable(error: unknown, apiKey: string): Outcome {

@@ -79,9 +79,11 @@ function requestFor(call: Call): Anthropic.MessageStreamParams {
     tools: history.tools,
     ...(history.system.length > 0 && { system: sharedPrefix(history.system) }),
     messages: call.question.messages(history),
-    cache_control: { type: 'ephemeral' },
     ...(effort && traitsOf(call.model.id).hasEffort && { output_config: { effort } }),
-    ...(!call.question.allowsTools && { tool_choice: { type: 'none' } }),
+    // Another `tool_choice` has a cache of its own, which no later request would read.
+    ...(call.question.allowsTools
+      ? { cache_control: { type: 'ephemeral' } }
+      : { tool_choice: { type: 'none' } }),
   };
 }
 

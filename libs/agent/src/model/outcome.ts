@@ -33,10 +33,12 @@ export type Outcome =
   | Setback
   | Stop;
 
-export function outcomeOfReply(message: Message): Outcome {
+export function outcomeOfReply(message: Message, hasBrokenInput: boolean): Outcome {
   switch (message.stop_reason) {
     case 'tool_use':
-      return { type: 'replied', message };
+      return hasBrokenInput
+        ? { type: 'malformed', reason: 'a tool input that is not valid JSON' }
+        : { type: 'replied', message };
     case 'end_turn':
     case 'stop_sequence':
     case 'pause_turn':

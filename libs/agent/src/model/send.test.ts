@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Message } from '@anthropic-ai/sdk/resources/messages';
+import { costOf, LIST_PRICES, toNanos } from '@echelon/domain';
 import { afterEach, expect, it, jest } from '@jest/globals';
-import { answered, calls, KEY, startRig, stopped, submit, use } from '../../test/rig';
+import { answered, calls, FIRST, KEY, startRig, stopped, submit, use } from '../../test/rig';
+import { usageOf } from './send';
 
 afterEach(() => void jest.restoreAllMocks());
 
@@ -20,6 +23,35 @@ it.each([
   expect(await rig.run({}, row.limits)).toEqual(answered());
   expect(rig.journal.rows[0]?.charge).toBeNull();
   expect(rig.lines).toEqual([]);
+});
+
+it('charges only the prompt of a stream that the API ends before any output', async () => {
+  const rig = await startRig([{ stream: 'error' }, submit()]);
+
+  expect(await rig.run()).toEqual(answered());
+  expect(rig.journal.spentNanos).toBe(toNanos(rig.mock.billedUsd()));
+});
+
+it.each(['{"word": "say "hi""}', '{"word": "half", "notes": "left op'])(
+  'asks again after the input %s, and charges what it cost',
+  async (json) => {
+    const rig = await startRig([
+      calls({ type: 'tool_use', name: 'submit', input: {}, json }),
+      submit(),
+    ]);
+
+    expect(await rig.run({ onDraft: () => undefined })).toEqual(answered());
+    expect(rig.journal.spentNanos).toBe(toNanos(rig.mock.billedUsd()));
+  },
+);
+
+it.each([
+  ['global', 12],
+  ['us', 13.2],
+])('prices a reply by where it was made: %s', (geo, usd) => {
+  const usage = { input_tokens: 1e6, output_tokens: 1e6, inference_geo: geo };
+
+  expect(costOf(LIST_PRICES[FIRST]!, usageOf({ usage } as Message))).toBe(toNanos(usd));
 });
 
 it('gives up on a server that never sends headers', async () => {

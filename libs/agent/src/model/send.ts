@@ -5,6 +5,7 @@ import type { AgentJob, AgentOptions } from '../types';
 import { watchDrafts } from './drafts';
 import { isApiError, outcomeOfError, outcomeOfUnsendable } from './errors';
 import { type Outcome, outcomeOfReply } from './outcome';
+import { Overheard } from './overheard';
 
 export interface Sent {
   outcome: Outcome;
@@ -28,6 +29,7 @@ export async function send(
   { headers, signal, onDraft }: Pick<AgentJob<unknown>, 'headers' | 'signal' | 'onDraft'>,
 ): Promise<Sent> {
   const wire = new Wire();
+  const overheard = new Overheard();
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), options.callDeadlineMs);
 
@@ -37,13 +39,13 @@ export async function send(
       signal: AbortSignal.any([signal, deadline.signal]),
     });
     if (onDraft) stream.on('streamEvent', watchDrafts(onDraft));
+    stream.on('streamEvent', overheard.listen);
     // The SDK rejects a stream that closes before `message_stop`.
     const message = await stream.finalMessage();
     if (message.stop_reason === null) throw new Error('The stream ended without a stop reason');
-    return { outcome: outcomeOfReply(message), usage: usageOf(message) };
+    return { outcome: outcomeOfReply(message, overheard.hasBrokenInput), usage: usageOf(message) };
   } catch (error) {
-    const isHttpError = isApiError(error) && error.status !== undefined;
-    const usage = isHttpError || wire.state !== 'sent' ? NO_USAGE : null;
+    const usage = wire.state === 'sent' ? usageBefore(error, overheard) : NO_USAGE;
     if (deadline.signal.aborted) {
       const reason = `no complete reply within ${options.callDeadlineMs / 1000} s`;
       return { outcome: { type: 'down', reason }, usage };
@@ -56,6 +58,13 @@ export async function send(
   }
 }
 
+/** An overloaded API often opens a stream only to end it with an error. That end is known. */
+function usageBefore(error: unknown, { opening, hasOutput }: Overheard): Usage | null {
+  const isFromApi = isApiError(error) && (error.status !== undefined || error.type !== null);
+  if (!isFromApi || hasOutput) return null;
+  return opening ? usageOf(opening) : NO_USAGE;
+}
+
 export function usageOf({ usage }: Message): Usage {
   const webSearches = usage.server_tool_use?.web_search_requests ?? 0;
   return {
@@ -64,6 +73,7 @@ export function usageOf({ usage }: Message): Usage {
     cacheReadTokens: usage.cache_read_input_tokens ?? 0,
     outputTokens: usage.output_tokens,
     ...(webSearches > 0 && { webSearches }),
+    ...(usage.inference_geo === 'us' && { isUsOnly: true }),
   };
 }
 

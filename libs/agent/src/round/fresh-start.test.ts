@@ -21,6 +21,7 @@ it('starts afresh before the window overflows, from the brief, the feedback and 
   expect(result).toEqual(answered());
   expect(rig.mock.calls.map((call) => call.status)).toEqual(Array(10).fill(200));
   expect(rig.body(-2).tool_choice).toEqual({ type: 'none' });
+  expect(rig.mock.calls.at(-2)?.usage.cacheWriteTokens).toBe(0);
   expect(rig.body(-1).messages).toHaveLength(1);
   expect(rig.toldText(-1)).toMatch(new RegExp(`^Find the word.\nLook again.\n[^]*${NOTES}`));
 });
@@ -42,6 +43,10 @@ it('does not summarise when it is the brief that is long', async () => {
 it.each([
   { on: 'a prompt that is too long', turns: [bigRead] },
   { on: 'a 413', turns: [echo('read'), { status: 413 }] },
+  {
+    on: 'too many values',
+    turns: [echo('read'), { status: 400, errorCode: 'request_json_values_limit_exceeded' }],
+  },
   { on: 'a window that fills', turns: [echo('read'), { ...echo('cut'), outputTokens: 9999 }] },
 ])("starts afresh from the model's summary on $on", async ({ turns }) => {
   const rig = await startRig(summarising([...turns, submit()]), 5000);

@@ -86,7 +86,7 @@ const fileSchema = z.strictObject({
     .strictObject({
       commandSeconds: seconds.default(600),
       checkSeconds: seconds.default(1800),
-      streamIdleSeconds: seconds.default(120),
+      streamIdleSeconds: seconds.default(300),
       callSeconds: seconds.default(1800),
     })
     .prefault({}),

@@ -25,11 +25,14 @@ export interface Usage {
   cacheReadTokens: number;
   outputTokens: number;
   webSearches?: number;
+  /** The account keeps inference in the United States, which only its replies tell. */
+  isUsOnly?: boolean;
 }
 
 /** $10 for a thousand, on every model. */
 const WEB_SEARCH_NANOS = 10_000_000;
 const RESULT_TOKENS_PER_SEARCH = 20_000;
+const US_ONLY_FACTOR = 1.1;
 
 export const LIST_PRICES: Readonly<Record<string, Price>> = {
   'claude-fable-5-2': { input: 8, output: 40, cacheWrite: 10, cacheRead: 0.2 },
@@ -66,7 +69,8 @@ export function costOf(price: Price, usage: Usage): Nanos {
       usage.cacheReadTokens * rates.cacheRead +
       usage.outputTokens * rates.output,
   );
-  return tokenNanos + (usage.webSearches ?? 0) * WEB_SEARCH_NANOS;
+  const factor = usage.isUsOnly ? US_ONLY_FACTOR : 1;
+  return Math.round(tokenNanos * factor) + (usage.webSearches ?? 0) * WEB_SEARCH_NANOS;
 }
 
 /** The most that a call can cost: every prompt token at the dearest input rate, and a full reply. */

@@ -82,8 +82,12 @@ function complete(scripted: ReplyBlock, chain: Chain): OutputBlock {
     case 'tool_use':
     case 'server_tool_use': {
       // The chain has moved on at every call, so this is unique, and the same if resent.
-      const id = scripted.id ?? `toolu_${chain.hash}`;
-      return said({ ...scripted, id, caller: { type: 'direct' } }, JSON.stringify(scripted.input));
+      const {
+        id = `toolu_${chain.hash}`,
+        json = JSON.stringify(scripted.input),
+        ...call
+      } = scripted;
+      return said({ ...call, id, caller: { type: 'direct' } }, json);
     }
   }
 }
