@@ -34,7 +34,9 @@ Give the project's setup and checks as its CI and its manifests have them. Setup
 lockfile without changing it, and keeps everything inside the checkout (for Python, in a virtual \
 environment, whose programs the checks then name by path). No variable or activated environment carries \
 from one command to the next. The checks gate the finished branch, and a person is asked about any that \
-fails before the work begins, so leave out those that need the internet, a service or a secret.
+fails before the work begins, so leave out those that need the internet, a service or a secret. They run \
+with the toolchains that you see here, which may not be CI's versions: look, and where a check would \
+fail for that alone, give a form of it that works here.
 
 Do not split the work into tasks, and do not write the code.`;
 

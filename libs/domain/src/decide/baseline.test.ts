@@ -82,6 +82,16 @@ it.each([
   expect(driver.task('baseline root').project).toMatchObject(expected);
 });
 
+it('asks about every known failure before it tries a replacement', () => {
+  const driver = failingOnBase('lint', 'test');
+
+  driver.answer({ answer: 'lint --old' });
+  expect(driver.open).toEqual([]);
+  driver.answer({ answer: 'excuse' });
+
+  expect(driver.task('baseline root').commands).toEqual(['lint --old']);
+});
+
 it('says that a branch is untested once every check has been excused', () => {
   const driver = failingOnBase('lint', 'test');
 

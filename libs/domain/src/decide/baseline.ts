@@ -45,7 +45,10 @@ export function answerBaseline(
 
 const ACTIONS = ['retry', 'excuse', 'require'] as const;
 
-function needsBaseline({ baseline, commands }: Run): boolean {
+function needsBaseline(run: Run): boolean {
+  const { baseline, commands } = run;
+  // A trial can take minutes, so the person first hears of every failure that is known.
+  if (baseline?.isStale) return unexplained(run).length === 0;
   return baseline === null && commands.setup.length + commands.checks.length > 0;
 }
 

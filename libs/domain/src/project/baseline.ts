@@ -31,6 +31,8 @@ export interface Baseline {
   /** Its log is stored under it. */
   stepId: string;
   failures: BaselineFailure[];
+  /** A check has been replaced since, and the new one has not been tried. */
+  isStale?: boolean;
 }
 
 /** What a person makes of a failure on the base. */
@@ -43,4 +45,18 @@ export function ruled(before: Commands, command: string, ruling: Ruling): Comman
   const swap = (all: string[]): string[] =>
     all.flatMap((each) => (each === command ? instead : each));
   return { ...before, setup: swap(before.setup), checks: swap(before.checks) };
+}
+
+/** What is still known of the base. Null if it must be tried again at once. */
+export function baselineAfter(
+  baseline: Baseline | null,
+  command: string,
+  { action }: Ruling,
+): Baseline | null {
+  // No check has run if setup failed.
+  if (!baseline || action === 'retry' || baseline.failures.some(({ isSetup }) => isSetup))
+    return null;
+  if (action !== 'replace') return baseline;
+  const failures = baseline.failures.filter((failure) => failure.command !== command);
+  return { ...baseline, failures, isStale: true };
 }

@@ -1,5 +1,5 @@
 // What each event changes in the run's own fields.
-import { ruled } from '../project/baseline';
+import { baselineAfter, ruled } from '../project/baseline';
 import { unique } from '../text';
 import type { RunEvent } from './events';
 import { nodeOf, ROOT, type Run } from './state';
@@ -38,12 +38,10 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
       return { baseline: event.baseline };
     case 'baseline.ruled': {
       const { command, ruling } = event;
-      const isSettled = ruling.action === 'excuse' || ruling.action === 'require';
       return {
         commands: ruled(run.commands, command, ruling),
         excused: ruling.action === 'excuse' ? [...run.excused, command] : run.excused,
-        // No check has run if setup failed.
-        baseline: isSettled && !run.commands.setup.includes(command) ? run.baseline : null,
+        baseline: baselineAfter(run.baseline, command, ruling),
       };
     }
     case 'check.replaced':
