@@ -29,6 +29,11 @@ it.each([
     fix: '`sudo apt-get update && sudo apt-get install -y bubblewrap',
   },
   { symptom: refused, machine: { inContainer: true }, fix: '`docker run --security-opt' },
+  {
+    symptom: refused,
+    machine: { inContainer: true, restriction: appArmor },
+    fix: 'On its host, also run `sudo sysctl -w kernel.apparmor',
+  },
   { symptom: { failure: 'no space' }, machine: { inContainer: true }, fix: 'no space. To run' },
 ])('advises $fix', ({ symptom, machine, fix }) => {
   const advice = explain(symptom, { ...desktop, ...machine });

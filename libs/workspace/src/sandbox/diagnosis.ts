@@ -90,19 +90,25 @@ function causeAndFix(symptom: Symptom, machine: Machine): string {
 
   const failure = symptom.failure.replace(/\.$/, '');
   if (machine.platform !== 'linux' || !NAMESPACE_FAILURE.test(failure)) return `${failure}.`;
-  if (machine.inContainer) {
-    return (
-      `this container does not allow user namespaces (${failure}). Start it with \`docker run ` +
-      '--security-opt seccomp=unconfined --security-opt apparmor=unconfined ' +
-      '--security-opt systempaths=unconfined`.'
-    );
-  }
+  if (machine.inContainer) return containerFix(failure, machine);
   if (!machine.restriction) return `${failure}. It needs a kernel that allows user namespaces.`;
   const { cause, setting, allowing } = machine.restriction;
   return (
     `${cause} (${failure}). Run \`${sudo}sysctl -w ${setting}=${allowing}\`, which holds for ` +
     'every program on this machine. To keep it after a restart, also run ' +
     `\`echo ${setting}=${allowing} | ${sudo}tee /etc/sysctl.d/60-echelon.conf\`.`
+  );
+}
+
+function containerFix(failure: string, { restriction }: Machine): string {
+  // The kernel is the host's, and no option of a container lifts its settings.
+  const onHost = restriction
+    ? ` On its host, also run \`sudo sysctl -w ${restriction.setting}=${restriction.allowing}\`.`
+    : '';
+  return (
+    `this container does not allow user namespaces (${failure}). Start it with \`docker run ` +
+    '--security-opt seccomp=deploy/seccomp.json --security-opt apparmor=unconfined ' +
+    `--security-opt systempaths=unconfined\`, with that file from Echelon's repository.${onHost}`
   );
 }
 
