@@ -1,22 +1,11 @@
 import { resolve } from 'node:path';
-import { build } from 'esbuild';
+import { fromSource } from '../support/bundle.js';
 
-// The product's own modules, compiled in memory.
-const { outputFiles } = await build({
-  stdin: {
-    contents: `
-      export { audit, auditedAs, isBlocking } from './libs/domain/src/audit';
-      export { auditSnapshots } from './libs/workspace/src/git/audit';
-      export { operatorGit } from './libs/workspace/src/git/environment';
-      export { FileTree } from './libs/workspace/src/git/file-tree';`,
-    resolveDir: resolve(import.meta.dirname, '../..'),
-  },
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-  write: false,
-});
-const product = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+const product = await fromSource(`
+  export { audit, auditedAs, isBlocking } from './libs/domain/src/audit';
+  export { auditSnapshots } from './libs/workspace/src/git/audit';
+  export { operatorGit } from './libs/workspace/src/git/environment';
+  export { FileTree } from './libs/workspace/src/git/file-tree';`);
 
 export const { audit, auditedAs, auditSnapshots, FileTree, isBlocking } = product;
 

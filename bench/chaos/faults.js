@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { Dice } from './dice.js';
-import { product } from './product.js';
+import { product } from '../support/product.js';
 import { holders } from './takeovers.js';
 
 const { OUTCOMES, QueueBackend, queueName } = product;

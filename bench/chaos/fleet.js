@@ -3,8 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { product, ROOT } from './product.js';
-import { Postgres, Redis } from './servers.js';
+import { ROOT } from '../support/bundle.js';
+import { product } from '../support/product.js';
+import { Postgres, Redis } from '../support/servers.js';
 
 const { Client, freePort, until } = product;
 const TOKEN = 'made-up-token';

@@ -9,7 +9,7 @@ import { runBatch, straysOf } from './batch.js';
 import { tableOf } from './figures.js';
 import { Fleet } from './fleet.js';
 import { Model } from './model.js';
-import { ROOT } from './product.js';
+import { ROOT } from '../support/bundle.js';
 
 const BACKENDS = ['postgres', 'redis'];
 

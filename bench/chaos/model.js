@@ -1,6 +1,6 @@
 // The mock model, which plays the scenario slowly, signs each reply, and breaks some streams.
 import { Dice } from './dice.js';
-import { product } from './product.js';
+import { product } from '../support/product.js';
 import { SCENARIO } from './scenario.js';
 
 const { followScenario, parseCreateParams, parseScenario, startMockModel, toNanos } = product;

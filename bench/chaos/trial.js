@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { processesWith } from './processes.js';
-import { product } from './product.js';
+import { product } from '../support/product.js';
 import { git, makeRepository, SCENARIO } from './scenario.js';
 
 /** Runs take these in turn. One lost call uses up the last. At each pause it is raised by as much. */

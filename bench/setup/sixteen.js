@@ -4,23 +4,15 @@ import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { setMaxListeners } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { fromSource } from '../support/bundle.js';
 
 const [repo, file, setup, check] = process.argv.slice(2);
 if (!check) throw new Error('Usage: node bench/setup/sixteen.js REPOSITORY FILE SETUP CHECK');
 
-const top = resolve(import.meta.dirname, '../..');
-const outfile = join(top, 'node_modules/.cache/bench-setup.mjs');
-const contents = `
+const product = await fromSource(`
   export * from './libs/workspace/src';
   export { configSchema, Mask, NO_PROJECT } from '@echelon/domain';
-  export { MemoryStore } from './libs/workspace/test/git/memory-store';`;
-await build({
-  stdin: { contents, resolveDir: top },
-  alias: { '@echelon/domain': join(top, 'libs/domain/src') },
-  ...{ outfile, bundle: true, packages: 'external', format: 'esm', platform: 'node' },
-});
-const product = await import(outfile);
+  export { MemoryStore } from './libs/workspace/test/git/memory-store';`);
 
 const dir = await mkdtemp(join(tmpdir(), 'echelon-bench-'));
 const store = new product.MemoryStore();

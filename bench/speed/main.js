@@ -4,6 +4,8 @@ import { cpus, loadavg } from 'node:os';
 import { resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { crowd } from './crowd.js';
+import { dashboard } from './dashboard.js';
+import { slowSockets, upload } from './extremes.js';
 import { interfaces } from './interfaces.js';
 import { start, workspace } from './machine.js';
 import { shapes } from './odd-shapes.js';
@@ -22,6 +24,9 @@ const MEASURES = {
   start,
   shapes,
   interfaces,
+  dashboard,
+  upload,
+  'slow-sockets': slowSockets,
 };
 
 const program = new Command('npm run bench --')

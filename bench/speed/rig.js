@@ -3,8 +3,9 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { product, ROOT } from '../chaos/product.js';
-import { Postgres, Redis } from '../chaos/servers.js';
+import { ROOT } from '../support/bundle.js';
+import { product } from '../support/product.js';
+import { Postgres, Redis } from '../support/servers.js';
 import { cpuOf, familyMegabytes, familyOf, peakMegabytes, sum } from './usage.js';
 
 const { Client, freePort } = product;

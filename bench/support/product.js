@@ -1,0 +1,14 @@
+import { fromSource } from './bundle.js';
+
+export const product = await fromSource(`
+  export { Client } from './libs/client/src';
+  export { toNanos } from './libs/domain/src';
+  export { openCluster, SUPERUSER } from './libs/local-postgres/src/cluster';
+  export { ensureServer, stopServer } from './libs/local-postgres/src/server';
+  export { parseScenario, startMockModel } from './libs/mock-model/src';
+  export { parseCreateParams } from './libs/mock-model/src/api/params';
+  export { followScenario } from './libs/mock-model/src/scenario/script';
+  export { freePort } from './libs/testing/src/free-port';
+  export { until } from './libs/testing/src/until';
+  export { QueueBackend } from './libs/worker/src/queues/backend';
+  export { OUTCOMES, queueName } from './libs/worker/src/queues/names';`);
