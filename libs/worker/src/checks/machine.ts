@@ -4,7 +4,7 @@ import { type Defect, messageOf } from '@echelon/domain';
 import { isolatedGit, type Sandbox } from '@echelon/workspace';
 import which from 'which';
 
-/** Before this, git cannot be kept from the user's own settings. */
+/** Before this, git cannot be kept from the user's own settings. No flag may need a newer one. */
 const OLDEST_GIT = { major: 2, minor: 32 };
 const GIT_ANSWER_MS = 5000;
 const MB = 1024 * 1024;
@@ -19,7 +19,8 @@ export async function checkGit(git = isolatedGit()): Promise<Defect | null> {
     const said = await git.line(['version'], { timeoutMs: GIT_ANSWER_MS });
     const [major = 0, minor = 0] = said.match(/\d+/g)?.map(Number) ?? [];
     if ((major - OLDEST_GIT.major || minor - OLDEST_GIT.minor) >= 0) return null;
-    return { check: 'git', message: `"${said}" is too old. Install git 2.39 or later.` };
+    const oldest = `${OLDEST_GIT.major}.${OLDEST_GIT.minor}`;
+    return { check: 'git', message: `"${said}" is too old. Install git ${oldest} or later.` };
   } catch (error) {
     return { check: 'git', message: messageOf(error) };
   }

@@ -87,7 +87,7 @@ export class Git {
     };
     const ended = new Promise<number | null>((resolve) => {
       child.on('error', (cause) => {
-        failure ??= new Error(`Cannot run git (${cause.message}). Install git 2.39 or later.`);
+        failure ??= new Error(`Cannot run git (${cause.message}). Install git.`);
       });
       child.on('close', (code) => {
         hasEnded = true;

@@ -18,7 +18,7 @@ export async function grepCommit(
   const output = git
     .with({ GIT_LITERAL_PATHSPECS: '1' })
     .stream([
-      ...['grep', '-z', '-n', '-I', '-F', `--max-count=${MAX_MENTIONS_PER_FILE}`],
+      ...['grep', '-z', '-n', '-I', '-F'],
       ...(wholeWords ? ['-w'] : []),
       ...strings.flatMap((text) => ['-e', text]),
       ...[commit, '--', ...(paths ?? [])],
@@ -36,6 +36,8 @@ export async function grepCommit(
       for (let found; (found = record.exec(rest)); end = record.lastIndex) {
         const [, name = '', line, text = ''] = found;
         const path = name.slice(commit.length + 1);
+        // Git has `--max-count` only from 2.38.
+        if (mentions.at(-MAX_MENTIONS_PER_FILE)?.path === path) continue;
         mentions.push({
           path,
           line: Number(line),

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { Diff, Diffstat } from '@echelon/domain';
+import { nullIfRefused } from './errors';
 import type { Git } from './git';
 
 const MAX_STAT_FILES = 500;
@@ -16,12 +17,16 @@ export async function readFileAt(
   const name = posix.normalize(path);
   if (/^(\/|\.\.?(\/|$))|\0/.test(name)) return null;
 
+  // Before 2.38 a batch can only be lines, so a name with a line break goes by its object's id.
+  const object = /[\r\n]/.test(name)
+    ? await git.line(['rev-parse', '--verify', `${commit}:${name}`]).catch(nullIfRefused)
+    : `${commit}:${name}`;
+  if (object === null) return null;
+
   const chunks: Buffer[] = [];
   let size = 0;
-  const input = `${commit}:${name}\0`;
-  for await (const chunk of git.stream(['cat-file', '--batch', '--follow-symlinks', '-z'], {
-    input,
-  })) {
+  const input = `${object}\n`;
+  for await (const chunk of git.stream(['cat-file', '--batch', '--follow-symlinks'], { input })) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > MAX_HEADER_BYTES + maxBytes) break;

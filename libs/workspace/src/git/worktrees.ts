@@ -14,12 +14,13 @@ const STATE_FILES = [
 /** The branches that any worktree has checked out, or is rebasing or bisecting. */
 export async function branchesInUse(git: Git): Promise<Set<string>> {
   const [listing, commonDir] = await Promise.all([
-    git.bytes(['worktree', 'list', '--porcelain', '-z']),
+    git.bytes(['worktree', 'list', '--porcelain']),
     git.line(['rev-parse', '--path-format=absolute', '--git-common-dir']),
   ]);
+  // Git has `-z` here only from 2.36. Without it, a folder's name can at worst add a branch.
   const checkedOut = listing
     .toString()
-    .split('\0')
+    .split('\n')
     .flatMap((field) => /^branch (.+)/.exec(field)?.[1] ?? []);
 
   const linked = (await readdir(join(commonDir, 'worktrees')).catch(nullIfMissing)) ?? [];
