@@ -74,6 +74,9 @@ describe('steering from a script', () => {
     expect((await shown('b')).node.brief).toBe('Say it\nagain.\n');
     const first = await echelon(['show', id, 'b', '--version', '1']);
     expect(first.stdout).toMatch(/version 1[^]*1: ended by operator[^]*2: the present one/);
+    const diffs = [[], ['--version', '1']].map((flags) => echelon(['diff', id, 'b', ...flags]));
+    const added = (await Promise.all(diffs)).map(({ stdout }) => stdout.match(/^\+\w+/gm));
+    expect(added).toEqual([['+again'], ['+b']]);
   });
 
   it('keeps the text of a stale edit, and the command that it prints sends it', async () => {
@@ -99,6 +102,7 @@ describe('steering from a script', () => {
   it.each([
     [['show', 'c'], /no node "c". It has root, root\/a, root\/b/],
     [['show', 'b', '--version', '9'], /no version 9/],
+    [['diff', 'b', '--version', '9'], /no version 9/],
     [['diff', 'c'], /no node "c"/],
     [['edit', 'b', '--field', 'plan', 'x'], /is a leaf/],
     [['edit', 'root', '--field', 'finding', '--risk', '4', 'x'], /--risk 0 +Is it fast/],

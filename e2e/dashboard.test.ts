@@ -95,6 +95,8 @@ describeWith(['chromium'], 'the dashboard', () => {
     await page.reload();
     await sees(panel, 'Ended by operator: The engineer edited the brief of root/words.');
     await sees(region(panel, 'Brief'), 'Be formal.');
+    await openTab(page, 'diff');
+    await sees(panel.locator('.token.string'), 'Hello');
     await press(panel, 'Back to the present');
     await openTab(page, 'diff');
     await sees(panel.locator('.token.string'), 'Shwmae');

@@ -3,6 +3,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from '@jest/globals';
+import { execa } from 'execa';
+import { BIN } from './support/bin';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -39,4 +41,15 @@ it('cites for its guarantees only tests that exist', () => {
 
   expect(cited.length).toBeGreaterThan(0);
   expect(cited.filter(({ path, text }) => !read(path).includes(text))).toEqual([]);
+});
+
+it('lists every command', async () => {
+  const { stdout } = await execa(process.execPath, [BIN, '--help']);
+  const groups = stdout.slice(0, stdout.indexOf('\nHelp:'));
+  const commands = [...groups.matchAll(/^ {2}([a-z][a-z-]*) /gm)].map(([, name]) => name);
+  const [table] = /^\| Command[^]*?\n\n/m.exec(read('docs/cli.md'));
+  const listed = [...table.matchAll(/(?:^\||`,) `([a-z-]+)/gm)].map(([, name]) => name);
+
+  expect(commands).toContain('mcp');
+  expect(commands.filter((name) => !listed.includes(name))).toEqual([]);
 });

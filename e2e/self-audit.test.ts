@@ -87,6 +87,7 @@ it('at a shell: the same', async () => {
     `${calls[0].id}: Which colour? Blue.`,
   );
   expect(await echelon('show', id, 'root')).toMatch(/Executed by a station\s+It needs one/);
+  expect(await echelon('timeline', id, '--workers')).toMatch(/root\/b .*: warm on its station/);
   expect(await echelon('self-audit', id, '--kind', 'answer')).toMatch(
     /root\/a {2}validated\s+Which colour/,
   );

@@ -137,8 +137,9 @@ export class Client {
   }
 
   /** What a node has changed so far. The root's is the whole run's. */
-  diff(runId: string, nodeId = 'root'): Promise<Diff> {
-    return this.api.json(`${pathOf(runId, 'diff')}?node=${encodeURIComponent(nodeId)}`);
+  diff(runId: string, nodeId = 'root', version?: number): Promise<Diff> {
+    const query = `node=${encodeURIComponent(nodeId)}${version ? `&version=${version}` : ''}`;
+    return this.api.json(`${pathOf(runId, 'diff')}?${query}`);
   }
 
   /** A git bundle of the delivered branch, or of a station's own. */

@@ -10,7 +10,7 @@ export const toNanos = (usd: number): Nanos => Math.round(usd * NANOS_PER_USD);
 
 export const toUsd = (nanos: Nanos): number => nanos / NANOS_PER_USD;
 
-/** Cents, with more digits for the small amounts that would otherwise all read as $0.00. */
+/** In cents, so that figures line up. What would round to nothing is not shown as free. */
 export function formatUsd(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
 }

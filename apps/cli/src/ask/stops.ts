@@ -1,5 +1,5 @@
 // The items that stop work: a stuck node, and a spent budget.
-import { type Attention, formatUsd } from '@echelon/domain';
+import { type Attention, formatUsd, isWorthSkipping } from '@echelon/domain';
 import { changeOf, isLimitFlag, LIMIT_HELP } from '../parsers';
 import { stuckText } from '../view/item';
 import { suggestedLimit } from '../view/next-steps';
@@ -8,6 +8,11 @@ import { block } from '../view/page';
 import { type Asking, LATER, type Result } from './asking';
 import type { Choice } from './prompts';
 
+const SKIP: Choice<'skip'> = {
+  value: 'skip',
+  name: 'Skip it',
+  description: 'What depends on it is left out too.',
+};
 const CANCEL: Choice<'cancel'> = {
   value: 'cancel',
   name: 'Cancel the run',
@@ -18,7 +23,7 @@ export async function askStuck({ prompts, page, send }: Asking, item: Attention)
   tell(`\n${stuckText(item, page)}\n`);
   const action = await prompts.choose(`What should become of ${item.nodeId}?`, [
     { value: 'retry', name: 'Try again', description: 'You can add guidance.' },
-    { value: 'skip', name: 'Skip it', description: 'What depends on it is left out too.' },
+    ...(isWorthSkipping(item) ? [SKIP] : []),
     LATER,
     CANCEL,
   ]);

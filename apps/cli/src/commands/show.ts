@@ -49,15 +49,18 @@ function requestText({ prompt, answers, assumptions, criteria }: RunView, page: 
 export async function diff(
   id: string,
   name = ROOT,
-  flags: RunFlags & { stat?: boolean; raw?: boolean },
+  flags: RunFlags & { stat?: boolean; raw?: boolean; version?: number },
 ): Promise<ExitCode> {
   const { connection, signal, run } = await openRun(id, flags);
-  const reading = connection.client.diff(id, nodeIdOf(run, name)).catch(ifNoNode(run, name));
+  const { client } = connection;
+  // This names the versions that there are, if that one is not among them.
+  if (flags.version) await unlessAborted(signal, readNode(client, run, name, flags.version));
+  const reading = client.diff(id, nodeIdOf(run, name), flags.version).catch(ifNoNode(run, name));
   const change = await unlessAborted(signal, reading);
   const paint = paintFor(process.stdout);
 
   if (flags.json) printJson(change);
-  else if (change.patch === '') tell('Nothing has changed yet.');
+  else if (change.patch === '') tell('No file has changed.');
   else if (flags.stat) print(diffstat(change.stat, paint, Infinity));
   else if (flags.raw) printExactly(change);
   else {

@@ -7,16 +7,19 @@ import { paintFor } from '../view/text';
 import { type TimelineRow, timelineText } from '../view/timeline';
 import { openRun, type RunFlags } from './open-run';
 
-export async function timeline(id: string, flags: RunFlags & { all?: boolean }): Promise<ExitCode> {
+export async function timeline(
+  id: string,
+  flags: RunFlags & { all?: boolean; workers?: boolean },
+): Promise<ExitCode> {
   const { connection, signal, run } = await openRun(id, flags);
   const events = await unlessAborted(signal, eventsOf(connection.client, run));
   const all = spansOf(events);
   const critical = new Set(criticalPath(all));
 
   const spans = (flags.all ? all : [...critical]).map((span): TimelineRow => {
-    const { id, nodeId, kind, by, tier, outcome, start, end } = span;
+    const { id, nodeId, kind, by, tier, outcome, worker, start, end } = span;
     return {
-      ...{ id, nodeId, kind, by, tier, outcome },
+      ...{ id, nodeId, kind, by, tier, outcome, worker },
       startMs: start - Date.parse(run.createdAt),
       ms: Math.max(0, (end ?? Date.now()) - start),
       isOpen: end === null,
@@ -25,6 +28,6 @@ export async function timeline(id: string, flags: RunFlags & { all?: boolean }):
     };
   });
   if (flags.json) printJson({ spans });
-  else print(timelineText(spans, paintFor(process.stdout)));
+  else print(timelineText(spans, paintFor(process.stdout), flags.workers));
   return EXIT.ok;
 }

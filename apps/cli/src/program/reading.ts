@@ -13,6 +13,7 @@ const STATUSES: RunSummary['status'][] = [
   'cancelled',
 ];
 const AS_JSON = 'print it as JSON';
+const VERSION_HELP = "one of the node's earlier versions";
 
 export function addReading(echelon: Command): void {
   echelon
@@ -36,7 +37,7 @@ export function addReading(echelon: Command): void {
 
   onRun(echelon, 'show', "print a run's plan, or one node in full", AS_JSON)
     .argument('[node]', NODE_HELP, filled)
-    .option('--version <n>', "one of the node's earlier versions", wholeNumber(1))
+    .option('--version <n>', VERSION_HELP, wholeNumber(1))
     .addHelpText('after', examples('show ID', 'show ID root/api --version 1'))
     .action(lazily(async () => (await import('../commands/show')).show));
 
@@ -50,6 +51,7 @@ export function addReading(echelon: Command): void {
 
   onRun(echelon, 'diff', 'print what a run or a node has changed so far', AS_JSON)
     .argument('[node]', NODE_HELP, filled)
+    .option('--version <n>', VERSION_HELP, wholeNumber(1))
     .option('--stat', 'print only which files changed, and by how much')
     .addOption(
       new Option('--raw', 'leave control characters as they are').conflicts(['stat', 'json']),
@@ -59,6 +61,7 @@ export function addReading(echelon: Command): void {
 
   onRun(echelon, 'timeline', 'print the steps that decided how long a run took', AS_JSON)
     .option('--all', 'print every step')
+    .option('--workers', 'also print which worker had each step, and why')
     .addHelpText('after', examples('timeline ID', 'timeline ID --all --json'))
     .action(lazily(async () => (await import('../commands/timeline')).timeline));
 

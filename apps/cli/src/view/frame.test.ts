@@ -20,7 +20,7 @@ describe('frame', () => {
       '',
       '⠋ Title of root                                   fable    $1.50',
       '├ ⠋ Title of api                                   opus    $0.75',
-      '│ ├ ✓ Title of store                             sonnet  $0.0500',
+      '│ ├ ✓ Title of store                             sonnet    $0.05',
       '│ └ ⠋ Title of routes  attempt 2, in review      sonnet         ',
       '└ · Title of docs  after api                     sonnet         ',
       '',

@@ -37,6 +37,12 @@ describe('nextSteps', () => {
     expect(text).not.toMatch(CONTROL);
   });
 
+  it.each(['root', 'root/_seams'])('offers no skip of %s, which would fail the run', (nodeId) => {
+    const text = stepsFor({ status: 'waiting', attention: [{ ...stuck, nodeId }] });
+
+    expect(commandsIn(text)).toEqual(["echelon answer r1 a7 retry --note ''", 'echelon cancel r1']);
+  });
+
   it("offers a reopened run's open item, and not its old branch", () => {
     const attention = [{ id: 'approval-9', kind: 'approval', nodeId: 'root/a', message: HOSTILE }];
     const text = stepsFor({ status: 'waiting', branch: 'echelon/x', attention });

@@ -1,4 +1,11 @@
-import { type Attention, isAbout, type Limit, type Pause, type RunView } from '@echelon/domain';
+import {
+  type Attention,
+  isAbout,
+  isWorthSkipping,
+  type Limit,
+  type Pause,
+  type RunView,
+} from '@echelon/domain';
 import { type Hint, shellLine } from './hint';
 import { goalText, logEnd, questionTitle, stuckText } from './item';
 import { PLAIN_PAGE } from './page';
@@ -83,7 +90,9 @@ function itemSteps(runId: string, item: Attention, hint: Hint): string[] {
       return [
         stuckText(item, PLAIN_PAGE),
         commands('Try it again, with guidance if you have any:', [`${answer('retry')} --note ''`]),
-        commands('Or leave it out, with all that depends on it:', [answer('skip')]),
+        ...(isWorthSkipping(item)
+          ? [commands('Or leave it out, with all that depends on it:', [answer('skip')])]
+          : []),
       ];
     case 'poll':
       return [

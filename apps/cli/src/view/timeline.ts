@@ -10,22 +10,36 @@ export interface TimelineRow extends Omit<Span, 'start' | 'end' | 'costNanos' | 
   isCritical: boolean;
 }
 
-export function timelineText(spans: TimelineRow[], paint: Paint): string {
+export function timelineText(spans: TimelineRow[], paint: Paint, showsWorkers = false): string {
   const time = (ms: number): string =>
     ms < 60_000 ? `${(ms / 1000).toFixed(1)}s` : duration(ms / 60_000);
-  const row = (mark: string, amounts: string[], names: string[], node: string): string =>
-    [mark, ...amounts.map((one) => one.padStart(8)), ...names.map((one) => one.padEnd(10)), node]
+  const nodeWidth = spans.reduce((most, { nodeId }) => Math.max(most, nodeId.length), 0);
+  const row = (
+    mark: string,
+    amounts: string[],
+    names: string[],
+    node: string,
+    worker: string,
+  ): string =>
+    [
+      mark,
+      ...amounts.map((one) => one.padStart(8)),
+      ...names.map((one) => one.padEnd(10)),
+      node.padEnd(nodeWidth),
+      showsWorkers ? worker : '',
+    ]
       .join('  ')
       .trimEnd();
 
   return [
-    paint('dim', row(' ', ['START', 'TOOK', 'COST'], ['STEP', 'BY'], 'NODE')),
-    ...spans.map(({ isCritical, startMs, ms, isOpen, costUsd, kind, tier, by, nodeId }) =>
+    paint('dim', row(' ', ['START', 'TOOK', 'COST'], ['STEP', 'BY'], 'NODE', 'WORKER')),
+    ...spans.map(({ isCritical, startMs, ms, isOpen, costUsd, kind, tier, by, nodeId, worker }) =>
       row(
         isCritical ? paint('yellow', '*') : ' ',
         [time(startMs), time(ms) + (isOpen ? '+' : ''), costUsd > 0 ? formatUsd(costUsd) : ''],
         [kind, oneLine(tier ?? by)],
         oneLine(nodeId),
+        worker ? oneLine(`${worker.id}: ${worker.reason}`) : '',
       ),
     ),
     paint('dim', '* is on the critical path, which decided how long the run took.'),

@@ -1,4 +1,4 @@
-import type { Attention } from '@echelon/domain';
+import { type Attention, isWorthSkipping } from '@echelon/domain';
 import { type ReactNode, useState } from 'react';
 import { ConfirmCancel } from '../ui/confirm-cancel';
 import { Form } from '../ui/form';
@@ -21,14 +21,16 @@ export function Stuck({ item }: { item: Attention }): ReactNode {
       />
       <div className="actions">
         <button className="button primary">Retry</button>
-        <button
-          type="button"
-          className="button"
-          title="What depends on it is skipped too"
-          onClick={() => send({ action: 'skip', note })}
-        >
-          Skip with dependents
-        </button>
+        {isWorthSkipping(item) && (
+          <button
+            type="button"
+            className="button"
+            title="What depends on it is skipped too"
+            onClick={() => send({ action: 'skip', note })}
+          >
+            Skip with dependents
+          </button>
+        )}
         <button type="button" className="button quiet" onClick={() => setCancelling(true)}>
           Cancel run…
         </button>

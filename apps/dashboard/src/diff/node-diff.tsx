@@ -11,14 +11,14 @@ import { useCalm } from './calm';
 
 const Patch = lazy(() => import('./patch'));
 
-/** What a node has changed so far. The root's is the whole run's. */
-export function NodeDiff({ nodeId }: { nodeId: string }): ReactNode {
+/** What a node has changed so far, or in a version that has ended. The root's is the whole run's. */
+export function NodeDiff({ nodeId, ended }: { nodeId: string; ended?: number }): ReactNode {
   const { run } = useRun();
   const client = useClient();
-  const head = useCalm(headOf(run, nodeOf(run, nodeId)).changes.join());
+  const head = useCalm(ended ? '' : headOf(run, nodeOf(run, nodeId)).changes.join());
   const query = useQuery({
-    queryKey: [run.id, 'diff', nodeId, head],
-    queryFn: () => client.diff(run.id, nodeId),
+    queryKey: [run.id, 'diff', nodeId, ended, head],
+    queryFn: () => client.diff(run.id, nodeId, ended),
     placeholderData: keepPreviousData,
     gcTime: 10_000,
   });
@@ -27,7 +27,7 @@ export function NodeDiff({ nodeId }: { nodeId: string }): ReactNode {
       {({ patch, stat, truncated }) =>
         stat.fileCount === 0 ? (
           <Empty icon={FileDiff} title="No file has changed">
-            {!run.end && <p>Changes appear here as the work is done.</p>}
+            {!run.end && !ended && <p>Changes appear here as the work is done.</p>}
           </Empty>
         ) : (
           <div className="stack">

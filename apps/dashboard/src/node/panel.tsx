@@ -29,7 +29,8 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
 
   const versions = versionsOf(run, nodeId);
   const shown = versions.find(({ version }) => `${version}` === place.version) ?? versions.at(-1);
-  const line = shown?.ending ? undefined : nodes.get(nodeId);
+  const ended = shown?.ending ? shown.version : undefined;
+  const line = ended ? undefined : nodes.get(nodeId);
   // A notice below has that reason, which is too long for the header.
   const isUncovered = uncoveredReasons(run, view, nodeId).length > 0;
   const items = [...run.attention.values()].filter(
@@ -40,7 +41,7 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
         overview: <Overview node={shown} />,
         transcript: <Transcript key={shown.version} node={shown} />,
         gates: <Judgments node={shown} />,
-        ...(line && { diff: <NodeDiff nodeId={nodeId} /> }),
+        diff: <NodeDiff key={ended} nodeId={nodeId} ended={ended} />,
         ...(line && shown.gates.showcase && { preview: <NodePreview nodeId={nodeId} /> }),
         versions: <Versions versions={versions} />,
       }

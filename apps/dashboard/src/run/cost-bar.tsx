@@ -5,7 +5,6 @@ import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { useClient } from '../shell/session';
 import { Tier, tierColour } from '../tree/marks';
-import { cents } from '../ui/format';
 import { Section } from '../ui/parts';
 import { Loaded } from '../ui/states';
 import { BudgetForm } from './budget-form';
@@ -116,7 +115,7 @@ export function CostByTier(): ReactNode {
                   }}
                 />
               </span>
-              <span className="figure">{cents(byTier[tier] ?? 0)}</span>
+              <span className="figure">{formatUsd(byTier[tier] ?? 0)}</span>
             </div>
           ));
         }}

@@ -8,7 +8,7 @@ import { NEEDS } from '../attention/needs';
 import { useNotifications } from '../shell/notifications';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
-import { ago, cents, repoName, useNow } from '../ui/format';
+import { ago, repoName, useNow } from '../ui/format';
 import { Empty, Failure, Loading } from '../ui/states';
 import { StatusIcon } from '../ui/status';
 
@@ -123,7 +123,7 @@ function Row({ run, now }: { run: RunSummary; now: number }): ReactNode {
         {repoName(run)}
       </span>
       <span className="figure">
-        {cents(run.spentUsd)}
+        {formatUsd(run.spentUsd)}
         {run.budgetUsd !== null && (
           <span className="muted wide-only"> / {formatUsd(run.budgetUsd)}</span>
         )}

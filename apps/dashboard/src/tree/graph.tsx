@@ -1,12 +1,11 @@
 // The tree as cards on a canvas that scrolls. Only the cards near the view are in the page.
-import { ROOT } from '@echelon/domain';
+import { formatUsd, ROOT } from '@echelon/domain';
 import { Minus, Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { Badge } from '../attention/badge';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
-import { cents } from '../ui/format';
 import { StatusIcon } from '../ui/status';
 import { Zoom } from '../ui/zoom';
 import type { Folding, Row } from './folding';
@@ -129,7 +128,7 @@ function Card({ row, point, toggle }: { row: Row; point: Point; toggle: () => vo
         <div>
           <Tier name={node.tier} />
           <Gates gates={node.gates} />
-          <span className="figure muted">{node.spentUsd > 0 && cents(node.spentUsd)}</span>
+          <span className="figure muted">{node.spentUsd > 0 && formatUsd(node.spentUsd)}</span>
         </div>
       )}
       <Badge nodeId={id} />

@@ -14,7 +14,6 @@ import {
 import { Badge } from '../attention/badge';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
-import { cents } from '../ui/format';
 import { StatusIcon } from '../ui/status';
 import type { Folding, Row } from './folding';
 import { detailOf } from './detail';
@@ -166,7 +165,7 @@ const Cells = memo(function Cells({
             className="figure muted cost-cell"
             title={`Spent ${formatUsd(node.spentUsd)}, forecast ${formatUsd(node.forecast.costUsd)}`}
           >
-            {node.spentUsd > 0 ? cents(node.spentUsd) : '–'}
+            {node.spentUsd > 0 ? formatUsd(node.spentUsd) : '–'}
           </span>
         </>
       )}

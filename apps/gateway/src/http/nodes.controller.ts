@@ -1,16 +1,18 @@
 import {
   type Diff,
   diffSchema,
-  headOf,
   nodeOf,
   type NodeVersion,
   nodeVersionSchema,
   ROOT,
-  startOf,
   subtreeOf,
   versionsOf,
   viewVersion,
+  workOf,
+  workOfVersion,
+  type WorkRange,
 } from '@echelon/domain';
+import { Runs } from '@echelon/store';
 import { ChangeConflictError, Workspaces } from '@echelon/workspace';
 import { Get, Param, Query } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
@@ -23,12 +25,16 @@ import { RunIdPipe } from './run-id.pipe';
 const MAX_PATCH_BYTES = 5 * 1024 * 1024;
 
 const versions = z.array(nodeVersionSchema);
-const diffQuery = z.strictObject({ node: z.string().default(ROOT) });
+const diffQuery = z.strictObject({
+  node: z.string().default(ROOT),
+  version: z.coerce.number().int().min(1).optional().describe('By default, the present one.'),
+});
 
 @V1('nodes', 'runs/:id')
 export class NodesController {
   constructor(
     private readonly cache: RunCache,
+    private readonly runs: Runs,
     private readonly workspaces: Workspaces,
   ) {}
 
@@ -58,16 +64,23 @@ export class NodesController {
     @Param('id', RunIdPipe) id: string,
     @Query({ schema: diffQuery }) query: z.infer<typeof diffQuery>,
   ): Promise<Diff> {
-    const run = await this.cache.load(id);
-    const node = run.nodes.get(query.node);
-    if (!node) throw noSuchNode(query.node);
-    const start = { base: run.base, changes: startOf(run, node) };
-    return this.workspaces.diff(start, headOf(run, node), MAX_PATCH_BYTES).catch((error) => {
+    const { start, head } = await this.work(id, query.node, query.version);
+    return this.workspaces.diff(start, head, MAX_PATCH_BYTES).catch((error) => {
       if (!(error instanceof ChangeConflictError)) throw error;
       throw new ProblemError(
         409,
         'Work that it builds on is being done again. Ask again after that.',
       );
     });
+  }
+
+  private async work(id: string, nodeId: string, version?: number): Promise<WorkRange> {
+    const run = await this.cache.load(id);
+    const node = run.nodes.get(nodeId);
+    if (node && node.version === (version ?? node.version)) return workOf(run, node);
+    if (version === undefined) throw noSuchNode(nodeId);
+    const ended = workOfVersion(await this.runs.events(id, 0), nodeId, version);
+    if (!ended) throw new ProblemError(404, `The run has no version ${version} of ${nodeId}.`);
+    return ended;
   }
 }

@@ -1,7 +1,9 @@
 // What waits for a person, and what they may answer.
 import { z } from 'zod';
 import { formSchema, goalSchema } from '../answers';
+import { publicId } from '../plan/seams';
 import { verbatim } from '../text-schemas';
+import { ROOT } from './state';
 
 export const POLL_QUESTIONS = [
   'Did the goal match what you meant?',
@@ -40,6 +42,11 @@ export type Escalation<Type extends Subject['type'] = Subject['type']> = Attenti
   kind: 'escalation';
   about: { type: Type };
 };
+
+/** Skipping the root, or its seams, leaves nothing to deliver: it only fails the run. */
+export function isWorthSkipping({ nodeId }: Attention): boolean {
+  return publicId(nodeId) !== ROOT;
+}
 
 export function isAbout<Type extends Subject['type']>(
   item: Attention,

@@ -51,7 +51,7 @@ function linesOf(message: WebhookMessage): string[] {
   return [
     `*${HEADLINES[message.type]}:* ${inline(title)}`,
     ...detailsOf(message),
-    `${link} · ${inline(repo)} · ${formatUsd(spentUsd)} spent`,
+    `${link} · ${inline(repo)} · ${inert(formatUsd(spentUsd))} spent`,
   ];
 }
 
