@@ -1,7 +1,7 @@
 import { COLD } from '@echelon/domain';
 import { startPostgres } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
-import { Database, Ledger, ModelLimits, Steps, Waits, Workers } from '.';
+import { Database, Ledger, ModelLimits, Pulse, Steps, Waits, Workers } from '.';
 import { openStep } from '../test/open-step';
 
 let postgres, database, steps, workers, ledger, limits;
@@ -70,6 +70,27 @@ describe('a claim', () => {
       { service: 'planner', tier: 'opus', slots: 4, busy: 0 },
     ]);
   });
+});
+
+it('blames no worker for an outage, until it has had time to renew', async () => {
+  await openStep(database);
+  const waits = new Waits(database, workers);
+  const [{ runId }] = await waits.steps(null);
+  await attest('w');
+  await database.sql("UPDATE pulse SET at = now() - interval '20 seconds'");
+  await database.sql("UPDATE workers SET expires_at = now() - interval '10 seconds'");
+
+  expect(await waits.of(runId)).toEqual([]);
+  await new Pulse(database).beat();
+  // Both are put ahead, so that a slow machine changes nothing.
+  await database.sql("UPDATE pulse SET at = now() + interval '1 hour'");
+  await database.sql("UPDATE lapses SET ended_at = now() + interval '1 hour'");
+  expect(await waits.of(runId)).toEqual([]);
+
+  await database.sql("UPDATE lapses SET ended_at = now() - interval '6 seconds'");
+  expect(await waits.of(runId)).toMatchObject([
+    { reason: expect.stringContaining('w has stopped') },
+  ]);
 });
 
 describe('an offer', () => {

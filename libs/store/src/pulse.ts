@@ -3,7 +3,7 @@ import { type Lapse, LAPSE_MS } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from './database';
 
-const HAS_STOPPED = `at < now() - interval '${LAPSE_MS} milliseconds'`;
+export const HAS_STOPPED = `at < now() - interval '${LAPSE_MS} milliseconds'`;
 /** Time for a holder that has lived through the lapse to renew its lease, or to store its reply. */
 const LEASE_GRACE = "now() + interval '4 seconds'";
 

@@ -16,7 +16,11 @@ export class Waits {
 
   async of(runId: string): Promise<Wait[]> {
     const steps = await this.steps(runId);
-    return steps.length === 0 ? [] : waitsOf(steps, await this.workers.attestations());
+    if (steps.length === 0) return [];
+    // Nobody should be told to restart a worker that is about to renew.
+    const isEarly = await this.workers.areCatchingUp();
+    const told = steps.filter(({ holderSaid }) => holderSaid !== null || !isEarly);
+    return waitsOf(told, await this.workers.attestations());
   }
 
   /** Of one run, or of all. */

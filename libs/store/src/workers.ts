@@ -8,11 +8,13 @@ import {
   type Fleet,
   type Holding,
   PLAIN,
+  RENEWAL_MS,
   type StoredAttestation,
   type Warmth,
 } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database } from './database';
+import { HAS_STOPPED } from './pulse';
 
 /** True for a row of `workers` that may take the row of `steps` now. */
 export const MAY_TAKE = `workers.service = steps.service AND workers.expires_at > now()
@@ -60,6 +62,17 @@ export class Workers {
          extract(epoch FROM expires_at - now())::float8 * 1000 AS "expiresInMs"
        FROM workers WHERE NOT ${FORGOTTEN} ORDER BY id`,
     );
+  }
+
+  /** Whether some expired in a sleep or an outage, and have had no turn to renew since it ended. */
+  async areCatchingUp(): Promise<boolean> {
+    const rows = await this.database.sql(
+      `SELECT FROM workers, (
+         SELECT began_at FROM lapses WHERE ended_at > now() - interval '${RENEWAL_MS} milliseconds'
+         UNION ALL SELECT at FROM pulse WHERE ${HAS_STOPPED}
+       ) AS lapse WHERE expires_at BETWEEN began_at AND now()`,
+    );
+    return rows.length > 0;
   }
 
   async fleet(): Promise<Fleet> {

@@ -44,7 +44,7 @@ export class QueueBackend {
     } catch (error) {
       redis.disconnect();
       throw new SetupError(
-        `Cannot reach Redis: ${messageOf(cause ?? error)}. Start it, or fix or unset REDIS_URL.`,
+        `Cannot reach Redis: ${messageOf(cause ?? error).replace(/\.$/, '')}. Start it, or fix or unset REDIS_URL.`,
         { cause },
       );
     }
