@@ -127,6 +127,8 @@ describe("the operator's side", () => {
     [{ allowedVariables: ['DATABASE_URL'] }, "Echelon's own"],
     [{ mirrors: { pypi: 'https://me:pw@a.test' } }, 'Take the login out'],
     [{ mirrors: { npm: 'a.test' } }, 'Give a URL'],
+    [{ allowedHosts: ['https://a.test'] }, 'Give one host'],
+    [{ allowedHosts: ['a*.test'] }, 'Give one host'],
   ])('refuses %j', (sandbox, problem) => {
     expect(() => hosts(sandbox)).toThrow(problem);
   });

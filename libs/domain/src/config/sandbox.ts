@@ -18,6 +18,14 @@ const PACKAGE_REGISTRIES = [
   'repo1.maven.org',
 ];
 
+/** The sandbox takes any text, and silently never matches the rest. */
+const host = z
+  .string()
+  .regex(
+    /^(\*|(\*\.)?[^\s/*@,.][^\s/*@,]*|\*:\d+)$/,
+    'Give one host, with no scheme or path, such as example.com, *.example.com or example.com:8080',
+  );
+
 const mirror = z
   .url({ protocol: /^https?$/, error: 'Give a URL that starts with https://', abort: true })
   .refine((url) => {
@@ -28,7 +36,7 @@ const mirror = z
 
 export const sandboxSchema = z
   .strictObject({
-    allowedHosts: z.array(z.string().min(1)).default([]),
+    allowedHosts: z.array(host).default([]),
     defaultHosts: z.boolean().default(true),
     mirrors: z.strictObject({ npm: mirror, pypi: mirror }).default({}),
     allowedVariables: z

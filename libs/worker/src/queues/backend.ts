@@ -14,6 +14,8 @@ import pg from 'pg';
 import { warnOfQueue } from './trouble';
 
 const QUERY_CONNECTIONS = 6;
+/** The sweep sends a lost job again, so none needs to wait for the disk. */
+const SESSION = `SET search_path = ${DEFAULT_SCHEMA}; SET synchronous_commit = off`;
 
 /** A call to a Redis that is down waits until it is back, so no caller waits longer than this. */
 export const QUEUE_ANSWER_MS = 3000;
@@ -58,8 +60,8 @@ export class QueueBackend {
   private static async onPostgres(url: string, consumers: number): Promise<QueueBackend> {
     const pool = new pg.Pool({
       connectionString: url,
-      // The sweep sends a lost job again, so none needs to wait for the disk.
-      options: `-c search_path=${DEFAULT_SCHEMA} -c synchronous_commit=off`,
+      // Not as `options`, which any in the URL would replace.
+      onConnect: (client): unknown => client.query(SESSION),
       keepAlive: true,
       // Each consumer keeps one connection to listen on. With none to spare, all would hang.
       max: consumers + QUERY_CONNECTIONS,
