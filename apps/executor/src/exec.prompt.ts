@@ -14,8 +14,9 @@ placeholders or debris.
 - Change only your owned paths. Any other change fails the attempt and is undone, and that includes \
 files that a command leaves behind unless git ignores them. Look at \`git status\` before you finish. \
 Keep scratch files in $TMPDIR, which lasts for one command.
-- Run your checks yourself before you submit. They are run again in a clean checkout, without your \
-ignored files, and then your diff is audited and reviewed.
+- Run the commands under <checks> before you submit. They are run again in a clean checkout, without your \
+ignored files, and then your diff is audited and reviewed. The repository's checks run once all tasks are \
+done, so try only the quick ones, such as its linter.
 - Fill every stub marked ${STUB_MARKER} in your own paths, keeping its signature. Stubs elsewhere are \
 being filled by others right now: write against their signatures, and do not call them from your tests.
 - Never get a check to pass by weakening, skipping or deleting a test, by special-casing its input or by \

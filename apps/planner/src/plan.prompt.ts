@@ -16,7 +16,7 @@ How children run:
 needs another's code lists it in dependsOn, and then starts from that finished work.
 - A child may change only the paths that it owns, and any other change fails it. Think of all it must \
 touch: tests, snapshots, index files, manifests, lockfiles, docs. When unsure, give it the folder. An \
-only child should own all that you own.
+only child should own all that you own, unless the goal says exactly which files change.
 - Children whose paths overlap are run one after another.
 - A child's agent sees the goal, your summary, its brief and its dependencies' reports. In the brief say \
 what to achieve and how to tell that it is right, and leave the code to the agent. Fix any name or \
@@ -37,12 +37,13 @@ need neither an owner nor a branch.
 Checks are the only hard evidence that the work is right, so choose them with care:
 - Give each leaf the project's real commands, narrowed to its work, such that they would fail if the work \
 were missing or wrong. They must be passable with only that leaf and its dependencies done, while its \
-siblings are missing or still stubs.
-- The plan's own checks run on all the children's work together. The repository's checks, if any are \
-listed above, already gate the finished branch and are tried on the base first, so repeat them neither in \
-the plan nor on a child. If none are, and you plan the \
+siblings are missing or still stubs. A test that needs several children belongs to a leaf that depends \
+on them all, or to the seams, and is then run by the plan's own checks.
+- The plan's own checks run on all the children's work together. If one fails, you decide between a new \
+plan and a repair by a fresh agent. The repository's checks, if the goal lists any, already gate the finished branch and are tried on the base first, so repeat them neither in \
+the plan nor on a child. If it lists none, and you plan the \
 whole goal, give the project's full tests.
-- Checks run in a sandbox, in a clean checkout, after the setup listed above, with no network but package \
+- Checks run in a sandbox, in a clean checkout, after the setup that the goal lists, with no network but package \
 registries. If no setup is listed and they need dependencies, begin with the install command. Name only \
 commands that exist, or that a child will create.
 
@@ -68,8 +69,10 @@ export function planningSections(task: Task<'plan' | 'replan'>): string {
   const { bounds, budgetUsd, assignment } = task;
   // The present plan gives the others' briefs.
   const finished = assignment.children.filter(({ state }) => state === 'done');
+  // The goal has listed the repository's.
+  const checks = assignment.checks.filter((check) => !task.project.checks?.includes(check));
   return joined(
-    assignmentSections({ ...task, assignment: { ...assignment, children: finished } }),
+    assignmentSections({ ...task, assignment: { ...assignment, children: finished, checks } }),
     section('tiers_strongest_first', tierList(task)),
     section(
       'limits',

@@ -17,11 +17,11 @@ that you neither keep nor write out is dropped with its work. The summary, the r
 gates are replaced whole, so repeat what still holds. The earlier seams stay if you keep any child and give no new ones. A risk that is worded the same keeps \
 its finding.`;
 
-export const PLAN_AGAIN = `That plan was made before the change described above. Plan this task again.
+export const PLAN_AGAIN = `The plan in <present_plan> was made before the change described above. Plan this task again.
 
 ${KEEPING}`;
 
-export const DECIDE = `Decide whether that plan still stands.
+export const DECIDE = `Decide whether the plan in <present_plan> still stands.
 - Reaffirm it if it does. A leaf that is out of attempts then goes to the engineer, and assembled work \
 that failed a gate goes to an agent for a repair, which is right for a small fault where parts meet.
 - Reaffirm it, and name leaves under \`redo\`, if their briefs hold but their work was made on something \
@@ -51,7 +51,7 @@ export function presentPlanSections(task: Planning, logs: string[]): string {
     section('your_earlier_decisions', bullets(decisions)),
     section('the_plan_as_the_engineer_wants_it', wanted),
     wanted !== null &&
-      'Follow that. It can take the place of your summary, so put shared names in the briefs too.',
+      'Follow that. Expect children to be shown it instead of your summary, so fix shared names in their briefs or in the seams.',
     section('what_has_happened', happenings(doubts)),
     ...ends.map((end) => section('end_of_the_failed_output', end)),
     tree.changes.length > 0 &&

@@ -11,7 +11,7 @@ const PROMPT = `A coding task is about to be carried out. Write a preview of its
 engineer can tell at a glance whether it is what they meant: the command and its output, the request \
 and its response, the new signatures with an example call, or the text on the screen.
 
-Use under 25 lines of Markdown. Show what the task says and invent no further feature. Nothing has been \
+Use under 25 lines of Markdown. Show what the task says and invent no further feature. Mark any detail that it leaves open. Nothing has been \
 run, so claim no test result. Call \`submit\` with it straight away.`;
 
 @Injectable()

@@ -35,7 +35,9 @@ export const refinementSchema = goalSchema.extend({
   questions: z
     .array(questionSchema)
     .default([])
-    .describe('Every question of preference that only the engineer can settle, weightiest first.'),
+    .describe(
+      'If you may ask: each question of preference that only the engineer can settle, weightiest first.',
+    ),
 });
 
 export const formSchema = z.object({

@@ -75,7 +75,7 @@ function near(run: Run, lead: Node, node: Node): string[] {
   const from = Math.max(0, lead.children.indexOf(node.id) - MAX_NEIGHBOURS / 2);
   return lead.children
     .slice(from, from + MAX_NEIGHBOURS + 1)
-    .filter((id) => id !== node.id)
+    .filter((id) => id !== node.id && !isSeams(id))
     .map((id) => nodeOf(run, id))
     .map(({ title, owns }) => `${title} (owns ${clip(owns.join(', '), 200) || 'nothing'})`);
 }

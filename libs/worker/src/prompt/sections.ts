@@ -42,6 +42,8 @@ export function goalSections(task: Assigned & { prompt: string; project: Project
     section('assumptions', bullets(goal.assumptions)),
     answersSection(answers),
     projectSections(project),
+    Boolean(project.checks?.length) &&
+      'The engineer may have replaced or excused a command that the goal names. The lists hold.',
   );
 }
 
