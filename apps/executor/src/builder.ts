@@ -57,6 +57,8 @@ export class Builder {
     const { id, paths, dropped } = await workspace.capture({
       message: messageFor(assignment, summary),
       keep: mayChange(assignment),
+      // Each reply that wrote anything ended in a checkpoint.
+      isAtRest: true,
     });
     const change = paths.length > 0 ? id : null;
     if (status === 'asking' && question) return { type: 'asked', question, change };

@@ -17,6 +17,7 @@ import { CeilingRow } from './entities';
 import { askPermit } from './model-limits';
 import { CHANNELS } from './notifications';
 import { HELD, type Lease, LeaseLostError } from './steps';
+import { APPEND, type TranscriptEntry, valuesToAppend } from './transcripts';
 
 export interface CallRequest {
   model: string;
@@ -39,6 +40,11 @@ export interface Settled {
   /** That of its step. */
   tier: string | null;
   nanos: Nanos;
+}
+
+interface Charge {
+  nanos: Nanos;
+  usage: Usage;
 }
 
 interface Taken {
@@ -95,34 +101,30 @@ export class Ledger {
    * With no charge the call's end is unknown, and it costs its whole reservation. A charge that
    * comes later, from a holder that was taken for dead, puts that right. Null if nothing changed.
    */
-  async settle(
-    id: string,
-    charge: { nanos: Nanos; usage: Usage } | null,
-    sql = this.database.sql,
-  ): Promise<Settled | null> {
-    const [settled] = await sql<Settled>(
-      `WITH before AS (SELECT * FROM ledger WHERE id = $1 AND state NOT IN ('settled', $2) FOR UPDATE),
-       after AS (
-         UPDATE ledger SET state = $2, nanos = coalesce($3, ledger.nanos), usage = $4, tokens = $5
-         FROM before WHERE ledger.id = before.id RETURNING ledger.state, ledger.nanos
-       )
-       UPDATE budgets SET
-         reserved_nanos = reserved_nanos - before.nanos * (before.state = 'reserved')::int,
-         spent_nanos = spent_nanos + after.nanos - before.nanos * (before.state = 'unconfirmed')::int,
-         unconfirmed_nanos = unconfirmed_nanos + after.nanos * (after.state = 'unconfirmed')::int
-           - before.nanos * (before.state = 'unconfirmed')::int
-       FROM before, after WHERE budgets.run_id = before.run_id
-       RETURNING before.model, after.nanos, (SELECT tier FROM steps WHERE id = before.step_id),
-         pg_notify('${CHANNELS.spend}', budgets.run_id::text)`,
-      [
-        id,
-        charge ? 'settled' : 'unconfirmed',
-        charge?.nanos,
-        charge && JSON.stringify(charge.usage),
-        charge ? promptTokens(charge.usage) + charge.usage.outputTokens : 0,
-      ],
+  async settle(id: string, charge: Charge | null): Promise<Settled | null> {
+    const [settled] = await this.database.sql<Settled>(
+      `WITH ${settling(1)} SELECT model, nanos, tier FROM settled`,
+      valuesToSettle(id, charge),
     );
     return settled ?? null;
+  }
+
+  /** Settles a call and stores its reply, at once. The charge stands even if the lease is lost. */
+  async settleReply(
+    id: string,
+    charge: Charge | null,
+    lease: Lease,
+    reply: TranscriptEntry,
+  ): Promise<{ call: Settled | null; isStored: boolean }> {
+    const entry = valuesToAppend(lease, reply);
+    // The columns are worked out in order, which locks the budget before the step, as decisions do.
+    const [row] = await this.database.sql<{ call: Settled | null; isStored: boolean }>(
+      `WITH ${settling(entry.length + 1)}, appended AS (${APPEND})
+       SELECT (SELECT json_build_object('model', model, 'nanos', nanos, 'tier', tier) FROM settled) AS call,
+         EXISTS (TABLE appended) AS "isStored"`,
+      [...entry, ...valuesToSettle(id, charge)],
+    );
+    return row ?? { call: null, isStored: false };
   }
 
   /** Charges the calls whose holder is gone, so that their reservations block nobody. */
@@ -189,4 +191,34 @@ export class Ledger {
     );
     return [...own, ...day];
   }
+}
+
+/** The clauses of a WITH that end in `settled`. Its five parameters start at `first`. */
+function settling(first: number): string {
+  const [id, state, nanos, usage, tokens] = [0, 1, 2, 3, 4].map((n) => `$${first + n}`);
+  return `before AS (
+      SELECT * FROM ledger WHERE id = ${id} AND state NOT IN ('settled', ${state}) FOR UPDATE
+    ), after AS (
+      UPDATE ledger SET state = ${state}, nanos = coalesce(${nanos}, ledger.nanos), usage = ${usage}, tokens = ${tokens}
+      FROM before WHERE ledger.id = before.id RETURNING ledger.state, ledger.nanos
+    ), settled AS (
+      UPDATE budgets SET
+        reserved_nanos = reserved_nanos - before.nanos * (before.state = 'reserved')::int,
+        spent_nanos = spent_nanos + after.nanos - before.nanos * (before.state = 'unconfirmed')::int,
+        unconfirmed_nanos = unconfirmed_nanos + after.nanos * (after.state = 'unconfirmed')::int
+          - before.nanos * (before.state = 'unconfirmed')::int
+      FROM before, after WHERE budgets.run_id = before.run_id
+      RETURNING before.model, after.nanos, (SELECT tier FROM steps WHERE id = before.step_id),
+        pg_notify('${CHANNELS.spend}', budgets.run_id::text)
+    )`;
+}
+
+function valuesToSettle(id: string, charge: Charge | null): unknown[] {
+  return [
+    id,
+    charge ? 'settled' : 'unconfirmed',
+    charge?.nanos,
+    charge && JSON.stringify(charge.usage),
+    charge ? promptTokens(charge.usage) + charge.usage.outputTokens : 0,
+  ];
 }

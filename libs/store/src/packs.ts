@@ -24,50 +24,65 @@ export class Packs {
     return found;
   }
 
-  put(
+  async put(
     key: string,
     record: unknown,
     bytes: AsyncIterable<Buffer> | Iterable<Buffer>,
   ): Promise<void> {
-    return this.database.transaction(async (sql) => {
-      const isNew = await this.register(sql, key, record);
-      let position = 0;
-      // Read to the end either way, so that the process that writes them can finish.
-      for await (const piece of inPieces(bytes)) {
-        if (isNew)
-          await sql('INSERT INTO pack_pieces VALUES ($1, $2, $3)', [key, position++, piece]);
-      }
-    }, NO_IDLE_LIMIT);
+    const pieces = inPieces(bytes);
+    const first = (await pieces.next()).value ?? null;
+    // Nearly every change is one short piece, which needs no transaction.
+    if (!first || first.length < PIECE_BYTES)
+      return void (await this.register(this.database.sql, key, record, first));
+    await this.database
+      .transaction(async (sql) => {
+        const isNew = await this.register(sql, key, record, first);
+        let position = 1;
+        // Read to the end either way, so that the process that writes them can finish.
+        for await (const piece of pieces) {
+          if (isNew)
+            await sql('INSERT INTO pack_pieces VALUES ($1, $2, $3)', [key, position++, piece]);
+        }
+      }, NO_IDLE_LIMIT)
+      .finally(() => pieces.return());
   }
 
+  /** Many small changes come in one round trip, and a large base a piece at a time. */
   async *read(keys: string[]): AsyncIterable<{ key: string; bytes: Buffer }> {
-    const pieces = await this.database.sql<{ key: string; position: number; size: number }>(
-      `SELECT key, position, octet_length(bytes) AS size
-       FROM unnest($1::text[]) WITH ORDINALITY AS asked (key, place) JOIN pack_pieces USING (key)
-       ORDER BY place, position`,
-      [keys],
-    );
-    // Many small changes come in one round trip, and a large base a piece at a time.
-    for (let from = 0, to = 0; from < pieces.length; from = to) {
-      for (let size = 0; size < PIECE_BYTES && to < pieces.length; to++)
-        size += pieces[to]?.size ?? 0;
-      const batch = pieces.slice(from, to);
-      yield* await this.database.sql<{ key: string; bytes: Buffer }>(
-        `SELECT key, bytes
-         FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS asked (key, position, place)
-         JOIN pack_pieces USING (key, position) ORDER BY place`,
-        [batch.map(({ key }) => key), batch.map(({ position }) => position)],
+    for (let sent = 0, isLast = false; !isLast;) {
+      const rows = await this.database.sql<{ key: string; bytes: Buffer; left: number }>(
+        `SELECT key, bytes, "left" FROM (
+           SELECT key, bytes, place, position, sum(octet_length(bytes)) OVER onward AS through,
+             count(*) OVER () - row_number() OVER onward AS "left"
+           FROM (
+             SELECT * FROM unnest($1::text[]) WITH ORDINALITY AS asked (key, place) JOIN pack_pieces USING (key)
+             ORDER BY place, position OFFSET $2
+           ) AS unsent WINDOW onward AS (ORDER BY place, position)
+         ) AS sized WHERE through - octet_length(bytes) < ${PIECE_BYTES} ORDER BY place, position`,
+        [keys, sent],
       );
+      yield* rows.map(({ key, bytes }) => ({ key, bytes }));
+      sent += rows.length;
+      isLast = !rows.at(-1)?.left;
     }
   }
 
   /** False if it was there already. It then counts as stored just now. */
-  private async register(sql: Sql, key: string, record: unknown): Promise<boolean> {
+  private async register(
+    sql: Sql,
+    key: string,
+    record: unknown,
+    first: Buffer | null,
+  ): Promise<boolean> {
     // `xmax` is zero only in a row that was inserted.
     const [row] = await sql<{ isNew: boolean }>(
-      `INSERT INTO packs (key, record) VALUES ($1, $2)
-       ON CONFLICT (key) DO UPDATE SET used_at = now() RETURNING xmax = 0 AS "isNew"`,
-      [key, JSON.stringify(record)],
+      `WITH pack AS (
+         INSERT INTO packs (key, record) VALUES ($1, $2)
+         ON CONFLICT (key) DO UPDATE SET used_at = now() RETURNING xmax = 0 AS "isNew"
+       ), piece AS (
+         INSERT INTO pack_pieces SELECT $1, 0, $3 FROM pack WHERE "isNew" AND $3::bytea IS NOT NULL
+       ) TABLE pack`,
+      [key, JSON.stringify(record), first],
     );
     return row?.isNew ?? false;
   }
@@ -79,7 +94,9 @@ export class Packs {
   }
 }
 
-async function* inPieces(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncIterable<Buffer> {
+async function* inPieces(
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+): AsyncGenerator<Buffer, void> {
   let held: Buffer[] = [];
   let size = 0;
   for await (const chunk of chunks) {

@@ -11,6 +11,18 @@ export interface TranscriptEntry {
   turns: number;
 }
 
+/** Gives a row if it stored the entry. The lock makes a new claim wait, so the next holder is sure to load it. */
+export const APPEND = `INSERT INTO transcripts (run_id, conversation, position, entry, turns, step_id)
+  SELECT run_id, $3, $4, $5, $6, id FROM steps WHERE ${HELD} FOR SHARE
+  ON CONFLICT (run_id, conversation, position) DO UPDATE SET turns = excluded.turns
+    WHERE transcripts.entry::text = excluded.entry::text
+  RETURNING pg_notify('${CHANNELS.turns}', run_id::text)`;
+
+export function valuesToAppend({ stepId, epoch }: Lease, added: TranscriptEntry): unknown[] {
+  const { conversation, position, entry, turns } = added;
+  return [stepId, epoch, conversation, position, JSON.stringify(entry), turns];
+}
+
 /** Agents' conversations. They are only ever added to. */
 @Injectable()
 export class Transcripts {
@@ -25,18 +37,8 @@ export class Transcripts {
   }
 
   /** False if the lease was lost, and nothing was stored. The same entry again changes nothing. */
-  async append(lease: Lease, added: TranscriptEntry, sql = this.database.sql): Promise<boolean> {
-    const { conversation, position, entry, turns } = added;
-    // The lock makes a new claim wait, so the next holder is sure to load this entry.
-    const rows = await sql(
-      `INSERT INTO transcripts (run_id, conversation, position, entry, turns, step_id)
-       SELECT run_id, $3, $4, $5, $6, id FROM steps WHERE ${HELD} FOR SHARE
-       ON CONFLICT (run_id, conversation, position) DO UPDATE SET turns = excluded.turns
-         WHERE transcripts.entry::text = excluded.entry::text
-       RETURNING pg_notify('${CHANNELS.turns}', run_id::text)`,
-      [lease.stepId, lease.epoch, conversation, position, JSON.stringify(entry), turns],
-    );
-    return rows.length > 0;
+  async append(lease: Lease, added: TranscriptEntry): Promise<boolean> {
+    return (await this.database.sql(APPEND, valuesToAppend(lease, added))).length > 0;
   }
 
   /** The conversations whose names have one of these beginnings, oldest first. */

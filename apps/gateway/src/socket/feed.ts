@@ -15,6 +15,8 @@ export type RunSocket = Socket<ClientMessages, ServerMessages>;
 
 const POLL_MS = 2000;
 const TURNS_MS = 250;
+/** Spend and waits change with every call and step, and nobody needs each change. */
+const GAUGES_MS = 100;
 
 /**
  * Sends one run's events to one socket. It reads the log from its own cursor and notifications only
@@ -24,7 +26,8 @@ export class Feed {
   private readonly stops: (() => void)[];
   private sentSpend = '';
   private sentWaits = '';
-  private mayHaveNewWaits = true;
+  private areGaugesDue = true;
+  private gaugesTimer: NodeJS.Timeout | undefined;
   private hasNewDrafts = true;
   private turnsTimer: NodeJS.Timeout | undefined;
   private closed = false;
@@ -44,15 +47,11 @@ export class Feed {
   ) {
     const wake = (): void => this.wake();
     // Nothing announces that an attestation has expired, so the poll looks too.
-    const wakeForWaits = (): void => {
-      this.mayHaveNewWaits = true;
-      wake();
-    };
-    const poll = setInterval(wakeForWaits, POLL_MS);
+    const poll = setInterval(this.wakeForGauges, POLL_MS);
     this.stops = [
       store.notifications.on('events', runId, wake),
-      store.notifications.on('spend', runId, wake),
-      store.notifications.on('waits', runId, wakeForWaits),
+      store.notifications.on('spend', runId, this.wakeForGauges),
+      store.notifications.on('waits', runId, this.wakeForGauges),
       store.notifications.on('drafts', runId, () => {
         this.hasNewDrafts = true;
         wake();
@@ -61,6 +60,7 @@ export class Feed {
       () => outlet.withdraw(this.trySending),
       () => clearInterval(poll),
       () => clearTimeout(this.turnsTimer),
+      () => clearTimeout(this.gaugesTimer),
     ];
     wake();
   }
@@ -78,6 +78,14 @@ export class Feed {
     }, TURNS_MS);
   }
 
+  private readonly wakeForGauges = (): void => {
+    this.gaugesTimer ??= setTimeout(() => {
+      this.gaugesTimer = undefined;
+      this.areGaugesDue = true;
+      this.wake();
+    }, GAUGES_MS);
+  };
+
   private wake(): void {
     if (!this.closed) this.outlet.request(this.trySending);
   }
@@ -92,26 +100,20 @@ export class Feed {
 
   private async send(): Promise<void> {
     const { runId, socket } = this;
+    const { areGaugesDue } = this;
+    this.areGaugesDue = false;
     const { events, isFull } = await this.store.runs.page(runId, this.cursor);
-    const { spentNanos, unconfirmedNanos } = await this.store.ledger.totals(runId);
+    // Spend goes first, so that whoever sees a run stop already has its cost.
+    if (areGaugesDue || events.some(({ type }) => /^(run|attention|budget)\./.test(type)))
+      await this.sendSpend();
     if (this.closed) return;
-
-    // Spend goes first, so that whoever sees a run end already has its final cost.
-    const spend = `${spentNanos} ${unconfirmedNanos}`;
-    if (spend !== this.sentSpend) {
-      socket.emit('spend', { spentNanos, unconfirmedNanos }, runId);
-      // Each reply is paid for, so this makes up for a notification that was missed.
-      this.announceTurns();
-    }
-    this.sentSpend = spend;
 
     if (events.length > 0) socket.emit('events', events, runId);
     this.cursor += events.length;
     if (isFull) this.wake();
 
-    if (this.mayHaveNewWaits || events.some(({ type }) => type === 'step.opened')) {
-      await this.sendWaits();
-    }
+    if (areGaugesDue) await this.sendWaits();
+    if (events.some(({ type }) => type === 'step.opened')) this.wakeForGauges();
 
     if (!this.hasNewDrafts) return;
     this.hasNewDrafts = false;
@@ -119,8 +121,17 @@ export class Feed {
     if (drafts.length > 0 && !this.closed) socket.emit('drafts', drafts, runId);
   }
 
+  private async sendSpend(): Promise<void> {
+    const { spentNanos, unconfirmedNanos } = await this.store.ledger.totals(this.runId);
+    const spend = `${spentNanos} ${unconfirmedNanos}`;
+    if (spend === this.sentSpend || this.closed) return;
+    this.sentSpend = spend;
+    this.socket.emit('spend', { spentNanos, unconfirmedNanos }, this.runId);
+    // Each reply is paid for, so this makes up for a notification that was missed.
+    this.announceTurns();
+  }
+
   private async sendWaits(): Promise<void> {
-    this.mayHaveNewWaits = false;
     const waits = await this.store.waits.of(this.runId);
     const text = JSON.stringify(waits);
     if (text !== this.sentWaits && !this.closed) this.socket.emit('waits', waits, this.runId);

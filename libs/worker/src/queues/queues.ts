@@ -17,6 +17,8 @@ const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
 export class Queues implements OnApplicationShutdown {
   /** Step queues are opened as they are needed: their names come from each run's tiers. */
   private readonly queues = new Map<string, Queue>();
+  /** This process's own gateway, if it has one. An outcome reaches it with no job. */
+  ownGateway: ((runId: string) => void) | null = null;
 
   constructor(
     private readonly backend: QueueBackend,
@@ -60,7 +62,8 @@ export class Queues implements OnApplicationShutdown {
 
   /** Tells a gateway that a run has an outcome to apply, or will need a look at `dueAt`. */
   announce(runId: string, dueAt: number | null = null): void {
-    this.send(OUTCOMES, [[{ runId }, { delay: delayUntil(dueAt) }]]);
+    if (dueAt === null && this.ownGateway) this.ownGateway(runId);
+    else this.send(OUTCOMES, [[{ runId }, { delay: delayUntil(dueAt) }]]);
   }
 
   /** The id is the same for as long as the due time is, so the sweep piles up no copies. */

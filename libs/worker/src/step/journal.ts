@@ -7,7 +7,6 @@ import {
 } from '@echelon/agent';
 import type { Account, Setback } from '@echelon/domain';
 import {
-  Database,
   type Lease,
   LeaseLostError,
   Ledger,
@@ -15,7 +14,7 @@ import {
   Notifications,
   outlastOutage,
   type Settled,
-  type Sql,
+  type TranscriptEntry,
   Transcripts,
   Waits,
 } from '@echelon/store';
@@ -31,7 +30,6 @@ const BUDGET_PATIENCE_MS = 10_000;
 @Injectable()
 export class JournalStores {
   constructor(
-    readonly database: Database,
     readonly ledger: Ledger,
     readonly transcripts: Transcripts,
     readonly notifications: Notifications,
@@ -67,7 +65,8 @@ export class StepJournal implements Journal {
   }
 
   async append(entry: unknown): Promise<void> {
-    const store = this.storer(entry);
+    const added = this.placed(entry);
+    const store = (): Promise<boolean> => this.stores.transcripts.append(this.lease, added);
     if (!(await outlastOutage(store))) throw new LeaseLostError(this.lease.stepId);
   }
 
@@ -112,20 +111,16 @@ export class StepJournal implements Journal {
   }
 
   async settle({ id }: Reservation, charge: Charge | null, entry?: unknown): Promise<void> {
-    const { database, ledger } = this.stores;
+    const { ledger } = this.stores;
     const count = (call: Settled | null): void => void (call && countCall(call, charge?.usage));
     try {
       if (entry === undefined) return count(await outlastOutage(() => ledger.settle(id, charge)));
-      const store = this.storer(entry);
-      // The charge stands even if the lease is lost: the provider has billed it.
-      const { call, stored } = await outlastOutage(() =>
-        database.transaction(async (sql) => ({
-          call: await ledger.settle(id, charge, sql),
-          stored: await store(sql),
-        })),
+      const reply = this.placed(entry);
+      const { call, isStored } = await outlastOutage(() =>
+        ledger.settleReply(id, charge, this.lease, reply),
       );
       count(call);
-      if (!stored) throw new LeaseLostError(this.lease.stepId);
+      if (!isStored) throw new LeaseLostError(this.lease.stepId);
       this.progressed = true;
       if (this.isLimited) await this.stores.limits.replied(id).catch(this.warnOfLimit);
     } finally {
@@ -134,10 +129,9 @@ export class StepJournal implements Journal {
   }
 
   /** Takes the entry's position once, so that storing it can be tried again. */
-  private storer(entry: unknown): (sql?: Sql) => Promise<boolean> {
+  private placed(entry: unknown): TranscriptEntry {
     const { conversation } = this;
-    const added = { conversation, position: this.position++, entry, turns: countTurns(entry) };
-    return (sql) => this.stores.transcripts.append(this.lease, added, sql);
+    return { conversation, position: this.position++, entry, turns: countTurns(entry) };
   }
 
   private blame(account: Account | null): void {

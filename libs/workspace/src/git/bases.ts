@@ -66,7 +66,7 @@ export abstract class BaseKeeper {
   /** The same commit every time, but another for each repository, since a base names a cache. */
   async addEmpty(repo: string, format: ObjectFormat, scratchDir: string): Promise<string> {
     const date = '2000-01-01T00:00:00Z';
-    const git = (await writeGitDir(scratchDir, { format })).with({
+    const git = writeGitDir(scratchDir, { format }).with({
       GIT_AUTHOR_DATE: date,
       GIT_COMMITTER_DATE: date,
     });

@@ -1,10 +1,6 @@
-import { lstat } from 'node:fs/promises';
-import { changedPaths } from './changed-paths';
-import type { Checkout } from './checkout';
 import { errorCode } from './errors';
 import { type Edit, isSameVersion, MODES } from './file-tree';
 import { unlockFolder } from './folders';
-import type { Git } from './git';
 import { objectFormatOf } from './git-dir';
 import { displayPath, foldersOf, isRefusedByGit, type RawPath } from './paths';
 import type { Snapshot } from './replay';
@@ -12,13 +8,11 @@ import { versionOnDisk } from './work-files';
 
 /** How a checkout differs from its commit. What is kept always applies, and can be checked out. */
 export async function findEdits(
-  git: Git,
-  checkout: Checkout,
+  dir: string,
+  changed: Map<RawPath, boolean>,
   head: Snapshot,
   keep: (path: string) => boolean,
 ): Promise<{ edits: Edit[]; dropped: RawPath[] }> {
-  const { dir } = checkout;
-  if (!(await lstat(dir)).isDirectory()) throw new Error(`${dir} is no longer a folder.`);
   const format = objectFormatOf(head.commit);
   const read = (path: RawPath): Promise<Edit['new']> =>
     versionOnDisk(dir, path, format).catch(async (error: unknown) => {
@@ -29,7 +23,6 @@ export async function findEdits(
 
   const wanted: Edit[] = [];
   const dropped: RawPath[] = [];
-  const changed = await changedPaths(git, checkout, head.commit);
   for (const path of [...changed.keys()].sort()) {
     const old = head.tree.get(path);
     const isInSubmodule = foldersOf(`${path}/`).some(

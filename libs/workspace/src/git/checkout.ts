@@ -49,12 +49,18 @@ export class Checkout {
   }
 
   /** Removes all that is not tracked. Tracked files are put right by the next reset. */
-  async clean(): Promise<void> {
+  async clean(mayBeLocked = true): Promise<void> {
     if (!this.inUse) return;
-    if (!(await lstat(this.dir)).isDirectory()) throw new Error(`${this.dir} was replaced.`);
-    await Promise.all([unlockFolder(this.dir), removeFolder(this.viewDir)]);
+    await this.requireFolder();
+    await Promise.all([mayBeLocked && unlockFolder(this.dir), removeFolder(this.viewDir)]);
     await removeUntracked(this.dir, this.inUse, '');
     this.inUse = undefined;
+  }
+
+  /** A command can put a link in its place. */
+  async requireFolder(): Promise<void> {
+    if (!(await lstat(this.dir)).isDirectory())
+      throw new Error(`${this.dir} is no longer a folder.`);
   }
 
   async remove(): Promise<void> {
@@ -71,7 +77,7 @@ export class Checkout {
       ignoreCase: existsSync(join(this.root, 'FILES')),
     };
     const flat = await submodules.flatten(head.commit);
-    const own = await writeGitDir(this.ownDir, { format, checkout: { ...checkout, commit: flat } });
+    const own = writeGitDir(this.ownDir, { format, checkout: { ...checkout, commit: flat } });
     const git = own.with({ GIT_WORK_TREE: this.dir });
 
     await git.bytes(['read-tree', '--reset', '-u', await submodules.flatten(filesOf)]);
@@ -80,7 +86,7 @@ export class Checkout {
     this.base = cache.base;
 
     const { shallow, gitlinks } = cache;
-    await writeGitDir(this.viewDir, { format, checkout, shallow, gitlinks });
+    writeGitDir(this.viewDir, { format, checkout, shallow, gitlinks });
     // Git replaces an index and never edits one, so the two part ways on the first write.
     const index = join(this.viewDir, 'index');
     await link(join(this.ownDir, 'index'), index);

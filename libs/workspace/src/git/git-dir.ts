@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isolatedGit } from './environment';
 import type { Git } from './git';
@@ -25,8 +25,11 @@ interface GitDirOptions {
 /** Outranks every .gitattributes: a file is its blob, byte for byte, and no diff can be hidden. */
 const ATTRIBUTES = '* -text !eol -filter -ident !working-tree-encoding !diff\n';
 
-/** Makes or rewrites a disposable git dir. Writing its few files is quicker than `git init`. */
-export async function writeGitDir(path: string, options: GitDirOptions): Promise<Git> {
+/**
+ * Makes or rewrites a disposable git dir. Writing its few files is quicker than `git init`, and
+ * holds the event loop for less time than handing each call to a thread.
+ */
+export function writeGitDir(path: string, options: GitDirOptions): Git {
   const { format, checkout, shallow = [], gitlinks = [] } = options;
   const config = [
     '[core]',
@@ -49,9 +52,12 @@ export async function writeGitDir(path: string, options: GitDirOptions): Promise
     ...(shallow.length > 0 && { shallow: `${shallow.join('\n')}\n` }),
   };
 
-  await Promise.all(
-    ['objects/info', 'refs', 'info'].map((name) => mkdir(join(path, name), { recursive: true })),
-  );
-  await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(path, name), text)));
+  for (const name of ['objects/info', 'refs', 'info'])
+    mkdirSync(join(path, name), { recursive: true });
+  for (const [name, text] of Object.entries(files)) {
+    // On ext4, a file that is truncated and written again is flushed to the disk.
+    rmSync(join(path, name), { force: true });
+    writeFileSync(join(path, name), text);
+  }
   return isolatedGit().with({ GIT_DIR: path });
 }

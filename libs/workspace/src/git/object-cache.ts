@@ -89,7 +89,7 @@ export class ObjectCaches {
     const record = await this.bases.get(base);
     const dir = await mkdtemp(join(this.dir, 'cache-'));
     try {
-      const git = await writeGitDir(dir, { format: objectFormatOf(base), shallow: record.shallow });
+      const git = writeGitDir(dir, { format: objectFormatOf(base), shallow: record.shallow });
       await git.bytes(['index-pack', '--stdin'], { input: this.bases.pack(base) });
       const tree = await FileTree.read(git, base);
       const replay = new Replay(git, { commit: base, tree }, this.changes);

@@ -33,11 +33,11 @@ export class CheckoutPool {
   }
 
   /** Cleaning starts now and is not waited for, so that it delays neither this step nor the next. */
-  async give(checkout: Checkout): Promise<void> {
+  async give(checkout: Checkout, mayBeLocked: boolean): Promise<void> {
     const spare: Spare = {
       ...{ checkout, dir: dirname(checkout.dir), since: Date.now(), isClean: false },
       cleaned: checkout
-        .clean()
+        .clean(mayBeLocked)
         // If it fails, the next reset tries again and then starts afresh.
         .catch(() => undefined)
         .then(() => {

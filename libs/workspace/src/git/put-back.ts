@@ -1,4 +1,3 @@
-import { lstat } from 'node:fs/promises';
 import { GitError } from './errors';
 import { unlockFolder } from './folders';
 import type { Git } from './git';
@@ -6,7 +5,6 @@ import type { RawPath } from './paths';
 
 /** Makes the tracked files those of the index again. With none changed, it is one git process. */
 export async function putBackTracked(git: Git, dir: string): Promise<RawPath[]> {
-  if (!(await lstat(dir)).isDirectory()) throw new Error(`${dir} is no longer a folder.`);
   const options = ['--porcelain', '-z', '-uno', '--no-renames', '--ignore-submodules=all'];
   const paths = (await git.records(['status', ...options])).map((line) => line.slice('XY '.length));
   if (paths.length === 0) return paths;

@@ -24,7 +24,7 @@ export async function receiveBase(
   const earlier = have === undefined ? { shallow: [] } : await bases.find(have);
   if (!earlier) throw unusable(`the gateway lacks ${have}, which it builds on`);
 
-  const git = await writeGitDir(scratchDir, {
+  const git = writeGitDir(scratchDir, {
     format: objectFormatOf(commit),
     shallow: [...shallow, ...earlier.shallow],
   });

@@ -73,7 +73,7 @@ export class RemoteRepository {
     into: Scratch,
     maxBytes: number,
   ): Promise<{ git: Git; commit: string }> {
-    const git = await writeGitDir(into.gitDir, { format: into.format });
+    const git = writeGitDir(into.gitDir, { format: into.format });
     const options = ['--quiet', '--no-tags', '--no-recurse-submodules', `--depth=${depth}`];
     // Git has no limit of its own on what it fetches.
     const enough = new AbortController();

@@ -91,7 +91,7 @@ export class SubmoduleCache {
     // Commands cannot write to it, so all workspaces share it.
     const gitDir = join(modulesDirOf(dir), commit);
     const checkout = { commit, objectsDir: join(dir, 'objects'), ignoreCase: false };
-    const view = await writeGitDir(gitDir, { ...record, format: objectFormatOf(commit), checkout });
+    const view = writeGitDir(gitDir, { ...record, format: objectFormatOf(commit), checkout });
     await view.bytes(['read-tree', commit]);
 
     const loaded = { ...record, gitDir, tree: await git.line(['rev-parse', `${commit}^{tree}`]) };

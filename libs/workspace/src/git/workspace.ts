@@ -12,6 +12,13 @@ import { putBackTracked } from './put-back';
 import { modulesDirOf } from './submodules';
 import { newBlobs } from './work-files';
 
+interface CaptureOptions {
+  message: string;
+  keep?: (path: string) => boolean;
+  /** No file has been written since the last capture, so git need not search again. */
+  isAtRest?: boolean;
+}
+
 export interface Workspace {
   dir: string;
   commit: string;
@@ -20,12 +27,13 @@ export interface Workspace {
   /** Makes the files exactly the commit plus these changes, uncommitted. Ignored files go too. */
   restore(...changes: ChangeId[]): Promise<void>;
   /** Stores how the files differ from the commit: tracked and untracked, but not ignored. */
-  capture(options: { message: string; keep?: (path: string) => boolean }): Promise<Capture>;
+  capture(options: CaptureOptions): Promise<Capture>;
   /** The files that are new or may have changed, and are not ignored. */
   changedFiles(): Promise<RawPath[]>;
   /** Puts back tracked files that were changed or deleted, and names them. Other files stay. */
   putBackTracked(): Promise<string[]>;
-  release(): Promise<void>;
+  /** Only a command can lock files, so without one they need no search for such. */
+  release(options?: { ranNoCommand: boolean }): Promise<void>;
 }
 
 /** Once it is open, the workspace holds the lease until it is released. */
@@ -45,6 +53,7 @@ export async function openWorkspace(
 
   const mutex = new Mutex();
   let isReleased = false;
+  let lastFound: Map<RawPath, boolean> | undefined;
   const whileHeld = <T>(work: () => Promise<T>): Promise<T> =>
     mutex.runExclusive(() => {
       if (isReleased) throw new Error('This workspace was released, and may be in other hands.');
@@ -62,14 +71,17 @@ export async function openWorkspace(
 
     restore: (...drafts) =>
       whileHeld(async () => {
+        lastFound = undefined;
         const restored = { base: revision.base, changes: [...revision.changes, ...drafts] };
         const { commit } = await cache.replay.snapshot(restored);
         await checkout.reset({ cache, head, submodules }, commit);
       }),
 
-    capture: ({ message, keep = () => true }) =>
+    capture: ({ message, keep = () => true, isAtRest = false }) =>
       whileHeld(async () => {
-        const { edits, dropped } = await findEdits(git, checkout, head, keep);
+        await checkout.requireFolder();
+        if (!isAtRest || !lastFound) lastFound = await changedPaths(git, checkout, head.commit);
+        const { edits, dropped } = await findEdits(checkout.dir, lastFound, head, keep);
         return {
           id: await changes.add(message, edits, newBlobs(checkout.dir, edits)),
           paths: edits.map(({ path }) => displayPath(path)),
@@ -84,13 +96,16 @@ export async function openWorkspace(
       }),
 
     putBackTracked: () =>
-      whileHeld(async () => (await putBackTracked(git, checkout.dir)).map(displayPath)),
+      whileHeld(async () => {
+        await checkout.requireFolder();
+        return (await putBackTracked(git, checkout.dir)).map(displayPath);
+      }),
 
-    release: () =>
+    release: (options) =>
       mutex.runExclusive(async () => {
         if (isReleased) return;
         isReleased = true;
-        await Promise.all([pool.give(checkout), lease.release()]);
+        await Promise.all([pool.give(checkout, !options?.ranNoCommand), lease.release()]);
       }),
   };
 }

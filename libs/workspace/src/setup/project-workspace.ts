@@ -24,6 +24,7 @@ export class ProjectWorkspace implements Workspace {
   leakWarning: string | null = null;
 
   private prepared?: Promise<void>;
+  private ranNoCommand = true;
   private released?: Promise<void>;
   /** The topmost paths that setup made, and the files in them that git does not ignore. */
   private made = new Set<string>();
@@ -133,10 +134,14 @@ export class ProjectWorkspace implements Workspace {
 
   /** Only the first call acts, since the checkout may soon be in other hands. */
   release(): Promise<void> {
-    return (this.released ??= removeFolder(homeOf(this.dir)).finally(() => this.inner.release()));
+    const { ranNoCommand } = this;
+    return (this.released ??= removeFolder(homeOf(this.dir)).finally(() =>
+      this.inner.release({ ranNoCommand }),
+    ));
   }
 
   private prepareFor(revision: Revision, signal: AbortSignal): Promise<void> {
+    this.ranNoCommand = false;
     return (this.prepared ??= this.supply(revision, signal).catch((error: unknown) => {
       this.prepared = undefined;
       throw error;
