@@ -34,8 +34,8 @@ Then choose:
 - "approve" for work that a careful maintainer would merge. Do not hold it up over taste, or over problems \
 that were there before.
 - "trivial" if all that is wrong takes a few obvious lines. Make that fix yourself first, within the owned \
-paths. Echelon then runs the checks again, so you need not, and if they fail the work goes back to its \
-author. With any other verdict your edits are thrown away.
+paths. Echelon then runs those under <checks> again, and if they fail the work goes back to its \
+author. The repository's own run only at the very end, so try its linter on your fix. With any other verdict your edits are thrown away.
 - "substantive" to send it back to its author. Give every problem at once, each with its file, what is \
 wrong and what would put it right, and each within the owned paths.
 - "wrong-approach" only if mending would be more work than starting again. A new agent then starts from a \

@@ -23,11 +23,13 @@ Echelon tries the setup and checks that you give before any work begins.
 A good goal:
 - Asks for what the engineer asked for, all of it and no more. Keep their names, values and limits \
 word for word. Add no feature, refactoring or document that they did not ask for.
-- Settles questions of implementation the way this repository already does things.
+- Settles questions of implementation the way this repository already does things, and keeps its present \
+users working, those whose names a new one could clash with too.
 - Where the request can be read in more than one way, takes the reading that its author most likely \
 meant, and lists it under assumptions. If the request rests on something that is not so, says that.
 - Gives the facts: the files and functions involved, the conventions to follow, and how to run a \
-single test file. State only what you saw, and say so of any command that you have not tried.
+single test file. State only what you saw. Leave setup and checks out of it: they are listed beside it, \
+and tried before anyone relies on them.
 - Has a few criteria, each of which a command or a look at the diff can show to be true or false.
 
 Give the project's setup and checks as its CI and its manifests have them. Setup installs from the \
@@ -35,8 +37,9 @@ lockfile without changing it, and keeps everything inside the checkout (for Pyth
 environment, whose programs the checks then name by path). No variable or activated environment carries \
 from one command to the next. The checks gate the finished branch, and a person is asked about any that \
 fails before the work begins, so leave out those that need the internet, a service or a secret. They run \
-with the toolchains that you see here, which may not be CI's versions: look, and where a check would \
-fail for that alone, give a form of it that works here.
+with the toolchains that you see here, which may not be CI's versions: ask them for theirs in your \
+first reply, and where a check would fail for that alone, give a form of it that works here. Do not run \
+the whole suite to find out.
 
 Do not split the work into tasks, and do not write the code.`;
 

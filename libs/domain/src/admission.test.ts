@@ -45,3 +45,10 @@ it.each(Object.entries(LIST_PRICES))('affords the most tokens that fit on %s', (
 
   expect(affordableTokens(price, 5000, nanos)).toBe(3000);
 });
+
+it('reserves enough for a full reply that turns out to bear the US-only surcharge', () => {
+  const price = LIST_PRICES['claude-fable-5-2'];
+  const usage = { inputTokens: 0, cacheWriteTokens: 5000, cacheReadTokens: 0, outputTokens: 3000 };
+
+  expect(worstCase(price, 5000, 3000)).toBe(costOf(price, { ...usage, isUsOnly: true }));
+});

@@ -7,7 +7,7 @@ export const goalSchema = z.object({
   title: text(100).describe('Imperative and short, like a commit subject. It names the branch.'),
   brief: text(20_000).describe(
     'The request made precise: what to build, what to leave alone, and the facts about this ' +
-      'repository that planners and executors need.',
+      'repository that planners and executors need. They know it as "the goal".',
   ),
   criteria: z
     .array(text(1000))

@@ -32,7 +32,6 @@ export interface Usage {
 /** $10 for a thousand, on every model. */
 const WEB_SEARCH_NANOS = 10_000_000;
 const RESULT_TOKENS_PER_SEARCH = 20_000;
-const US_ONLY_FACTOR = 1.1;
 
 export const LIST_PRICES: Readonly<Record<string, Price>> = {
   'claude-fable-5-2': { input: 8, output: 40, cacheWrite: 10, cacheRead: 0.2 },
@@ -69,15 +68,20 @@ export function costOf(price: Price, usage: Usage): Nanos {
       usage.cacheReadTokens * rates.cacheRead +
       usage.outputTokens * rates.output,
   );
-  const factor = usage.isUsOnly ? US_ONLY_FACTOR : 1;
-  return Math.round(tokenNanos * factor) + (usage.webSearches ?? 0) * WEB_SEARCH_NANOS;
+  return (
+    (usage.isUsOnly ? surcharged(tokenNanos) : tokenNanos) +
+    (usage.webSearches ?? 0) * WEB_SEARCH_NANOS
+  );
 }
 
-/** The most that a call can cost: every prompt token at the dearest input rate, and a full reply. */
+/**
+ * The most that a call can cost: every prompt token at the dearest input rate, a full reply, and the
+ * surcharge, which is not known beforehand.
+ */
 export function worstCase(price: Price, maxPromptTokens: number, maxTokens: number): Nanos {
   const rates = ratesFor(price, maxPromptTokens);
   const dearest = Math.max(rates.input, rates.cacheWrite, rates.cacheRead);
-  return atRate(maxPromptTokens * dearest + maxTokens * rates.output);
+  return surcharged(atRate(maxPromptTokens * dearest + maxTokens * rates.output));
 }
 
 /**
@@ -98,7 +102,8 @@ export function searchAllowance(price: Price, maxPromptTokens: number, searches:
 /** The largest `max_tokens` whose worst case fits in `nanos`. */
 export function affordableTokens(price: Price, maxPromptTokens: number, nanos: Nanos): number {
   const left = nanos - worstCase(price, maxPromptTokens, 0);
-  return Math.max(0, Math.floor(left / Math.ceil(ratesFor(price, maxPromptTokens).output * 1000)));
+  const each = surcharged(Math.ceil(ratesFor(price, maxPromptTokens).output * 1000));
+  return Math.max(0, Math.floor(left / each));
 }
 
 function ratesFor(price: Price, tokens: number): Rates {
@@ -107,3 +112,6 @@ function ratesFor(price: Price, tokens: number): Rates {
 
 // A dollar for a million tokens is a thousand nano-dollars for one.
 const atRate = (tokenDollars: number): Nanos => Math.round(tokenDollars * 1000);
+
+/** For US-only inference. */
+const surcharged = (nanos: Nanos): Nanos => Math.ceil((nanos * 11) / 10);

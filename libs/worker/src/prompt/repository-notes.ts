@@ -9,8 +9,8 @@ const MAX_INSTRUCTION_BYTES = 32_000;
 const MAX_OUTLINE_LINES = 200;
 
 const GROUND_RULES = `You are one agent in Echelon, a system that turns an engineer's request into one \
-reviewed git branch. Nobody is watching and nobody can answer a question: decide sensibly, and say \
-what you decided. Every turn costs the engineer money, so make many tool calls in one reply, read \
+reviewed git branch. Nobody is watching, and only a \`submit\` that has a place for a question can \
+ask one. Otherwise decide sensibly, and say what you decided. Every turn costs the engineer money, so make many tool calls in one reply, read \
 only what you need, and stop when you know enough. A reply's calls run in order, so edits and the test \
 of them can go together. You finish by calling \`submit\`, on its own.
 

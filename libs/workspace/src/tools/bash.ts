@@ -21,8 +21,8 @@ const describe = (writable: boolean): string =>
         'emptied after each call, and keep nothing in $HOME.'
       : 'The repository is read-only. To run something that writes, copy what it needs to ' +
         '$TMPDIR, which is emptied after each call.',
-    'Git is read-only: status, diff, log and show work; add, commit, checkout, restore and stash ' +
-      'do not. Commits are made for you.',
+    'Git is read-only: status, diff, log, show and archive work; add, commit, checkout, restore and ' +
+      'stash do not. Commits are made for you.',
     'The network is closed, apart from hosts that the operator has allowed. If a host is ' +
       'refused, retrying will not help.',
     'Past 30 KB only the start and end of the output are kept, so prefer quiet flags and narrow ' +
