@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { EXIT } from './exit';
 
+export { unlessAborted } from '@echelon/workspace/waiting';
+
 /** npm and shells pass on a signal that the terminal has already sent, so one Ctrl-C comes twice. */
 const ECHO_MS = 200;
 
@@ -30,11 +32,4 @@ export async function stayUntil(signal: AbortSignal): Promise<void> {
   const staying = setInterval(() => undefined, 60_000);
   await aborted(signal);
   clearInterval(staying);
-}
-
-/** Stops waiting for `work` when the signal aborts. The work itself goes on. */
-export async function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  await Promise.race([work, aborted(signal)]);
-  signal.throwIfAborted();
-  return work;
 }

@@ -1,5 +1,4 @@
 export { Agent } from './agent';
-export type { Entry, Fact } from './conversation/facts';
 export { countTurns, pageOfTurns } from './conversation/turns';
 export { type Access, askAccess } from './model/access';
 export { Allowance } from './trial/allowance';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 
 /** Each may do all that those before it may. */
-export const SCOPES = ['read', 'agent', 'full'] as const;
+const SCOPES = ['read', 'agent', 'full'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** The name that ECHELON_TOKEN acts under. */

@@ -61,6 +61,7 @@ export { caveatsOf } from './view/caveats';
 export * from './view/node-work';
 export * from './view/edit-reach';
 export * from './view/gate-history';
+export { widerHoldUp } from './view/hold-up';
 export * from './view/node-detail';
 export type { NodeView } from './view/node-view';
 export * from './view/run-view';

@@ -9,6 +9,16 @@ export function listSome(items: readonly string[], most: number): string {
   return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+/** The first few as lines, and one more that counts the rest of `total`. */
+export function linesOfSome(
+  lines: readonly string[],
+  most: number,
+  total = lines.length,
+): string[] {
+  const shown = lines.slice(0, most);
+  return total > shown.length ? [...shown, `and ${total - shown.length} more`] : shown;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-export type { Reply, ReplyBlock, StreamFault } from './reply';
+export type { Reply, ReplyBlock } from './reply';
 export { loadScenario, parseScenario, ScenarioError } from './scenario/load';
 export type {
   Scenario,

@@ -59,4 +59,3 @@ export const replySchema = z.strictObject({
 
 export type Reply = z.infer<typeof replySchema>;
 export type ReplyBlock = z.infer<typeof blockSchema>;
-export type StreamFault = NonNullable<Reply['stream']>;

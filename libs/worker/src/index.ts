@@ -1,6 +1,7 @@
 export * from './checks';
 export * from './fitness';
 export * from './from-settings';
+export * from './keyed-mutex';
 export * from './log';
 export { addMetrics, countCall, METRICS_TYPE, scrapeMetrics } from './metrics';
 export * from './outage-watch';
@@ -15,5 +16,4 @@ export type { Asked, Role, StepContext } from './step/context';
 export type { RoleWorkspace } from './step/equipment';
 export * from './step/handler';
 export * from './step/runner';
-export * from './within';
 export * from './worker.module';

@@ -5,7 +5,7 @@ import { messageOf } from '@echelon/domain';
 import { reachLocalPostgres } from '@echelon/local-postgres';
 import type { Settings } from '@echelon/settings';
 import { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf, type Sql } from '@echelon/store';
-import { within } from '@echelon/worker';
+import { within } from '@echelon/workspace/waiting';
 import { DEFAULT_SCHEMA } from 'bullmq';
 import pg from 'pg';
 import { holdStack } from '../stack/connect';

@@ -1,6 +1,7 @@
 import { messageOf } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
-import { QueueBackend, within } from '@echelon/worker';
+import { QueueBackend } from '@echelon/worker';
+import { within } from '@echelon/workspace/waiting';
 import { RedisConnection } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { ANSWER_MS, attempt, type Finding } from './finding';

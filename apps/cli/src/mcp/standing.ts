@@ -1,6 +1,7 @@
 // A run as another agent reads it: what it needs in order to act, at a size that fits its context.
 import {
   clip,
+  linesOfSome,
   type RunSummary,
   runSummarySchema,
   type RunView,
@@ -78,7 +79,8 @@ export function standingOf(view: RunView, hint: Hint): Standing {
 }
 
 function some(lines: string[]): string[] {
-  const rest = lines.length - MAX_LISTED;
-  const listed = lines.slice(0, MAX_LISTED).map((line) => clip(line, MAX_MESSAGE_LENGTH));
-  return rest > 0 ? [...listed, `and ${rest} more`] : listed;
+  return linesOfSome(
+    lines.map((line) => clip(line, MAX_MESSAGE_LENGTH)),
+    MAX_LISTED,
+  );
 }

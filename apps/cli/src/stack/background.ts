@@ -94,7 +94,7 @@ export async function stopStack(stack: Member & Partial<Gateway>): Promise<void>
   }
 }
 
-export function logPathOf(dataDir: string): string {
+function logPathOf(dataDir: string): string {
   return join(dataDir, 'stack.log');
 }
 

@@ -7,7 +7,8 @@ import { Audience, configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
 import { localUrl, type Settings, SetupError } from '@echelon/settings';
 import { Database, NewerSchemaError } from '@echelon/store';
-import { Fitness, log, QueueBackend, queuesOf, StepRunner, within } from '@echelon/worker';
+import { Fitness, log, QueueBackend, queuesOf, StepRunner } from '@echelon/worker';
+import { within } from '@echelon/workspace/waiting';
 import type {
   DynamicModule,
   INestApplicationContext,

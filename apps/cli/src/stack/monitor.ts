@@ -9,7 +9,8 @@ import {
 } from '@echelon/gateway';
 import { Settings } from '@echelon/settings';
 import { Database, SignIns, Tokens } from '@echelon/store';
-import { Fitness, QueueBackend, StepRunner, within } from '@echelon/worker';
+import { Fitness, QueueBackend, StepRunner } from '@echelon/worker';
+import { within } from '@echelon/workspace/waiting';
 import type { INestApplicationContext } from '@nestjs/common';
 import express, {
   type NextFunction,

@@ -1,4 +1,11 @@
-import { type Diffstat, formatUsd, isStanding, type RunView, type Scores } from '@echelon/domain';
+import {
+  type Diffstat,
+  formatUsd,
+  isStanding,
+  linesOfSome,
+  type RunView,
+  type Scores,
+} from '@echelon/domain';
 import { count, duration, oneLine, type Paint, plain, type Style } from './text';
 
 const MAX_LISTED = 20;
@@ -43,9 +50,12 @@ export function report(view: RunView, paint: Paint): string[] {
       view.branches.map(({ branch }) => branch),
     ),
     list('Assumed:', assumptions),
-    list('Decided for you, which `echelon overturn` undoes:', some(decided, decided.length)),
+    list('Decided for you, which `echelon overturn` undoes:', linesOfSome(decided, MAX_LISTED)),
     list(paint('yellow', 'Before you trust it:'), [...view.caveats, ...view.notices]),
-    list(paint('yellow', 'Skipped, so not part of the result:'), some(leftOut, skipped.length)),
+    list(
+      paint('yellow', 'Skipped, so not part of the result:'),
+      linesOfSome(leftOut, MAX_LISTED, skipped.length),
+    ),
   ].filter(Boolean);
 }
 
@@ -83,10 +93,5 @@ export function diffstat(stat: Diffstat, paint: Paint, most = MAX_LISTED): strin
     (file) => `${file.path.padEnd(width)}  ${lines(file.added, file.removed)}`,
   );
   const total = `${count(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
-  return [...some(rows, stat.fileCount, most), total].map((row) => `  ${row}`).join('\n');
-}
-
-function some(items: string[], total: number, most = MAX_LISTED): string[] {
-  const listed = items.slice(0, most);
-  return total > listed.length ? [...listed, `and ${total - listed.length} more`] : listed;
+  return [...linesOfSome(rows, most, stat.fileCount), total].map((row) => `  ${row}`).join('\n');
 }

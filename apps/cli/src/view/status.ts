@@ -1,6 +1,7 @@
 import {
   clip,
   formatUsd,
+  linesOfSome,
   type RunSummary,
   type RunView,
   shortId,
@@ -61,6 +62,5 @@ function needLines({ attention, reason }: RunSummary): string[] {
     .filter(({ kind }) => kind !== 'poll')
     .map(({ id, nodeId, message }) => `${id} at ${nodeId}: ${message}`);
   if (lines.length === 0) return reason === null ? [] : [reason];
-  const rest = lines.length - MAX_ITEMS;
-  return rest > 0 ? [...lines.slice(0, MAX_ITEMS), `and ${rest} more`] : lines;
+  return linesOfSome(lines, MAX_ITEMS);
 }

@@ -9,7 +9,7 @@ import { StatusIcon } from '../ui/status';
 
 const TIER_COLOURS = 4;
 
-export const GATE_ICONS: Record<Gate, LucideIcon> = {
+const GATE_ICONS: Record<Gate, LucideIcon> = {
   check: SquareTerminal,
   review: Eye,
   preview: MonitorPlay,

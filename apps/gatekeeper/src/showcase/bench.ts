@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { logEntry } from '@echelon/domain';
 import { type CommandResult, endingOf, type ProjectWorkspace } from '@echelon/workspace';
 import { BuildFailure } from './build-failure';
 
@@ -27,7 +28,7 @@ export class Bench {
     const result = await this.runUnlogged(command, MAX_OUTPUT_BYTES);
     const { output, exitCode } = result;
     const ending = endingOf(result, this.limitSeconds * 1000);
-    this.note(`$ ${command}\n${output.trimEnd()}\n[${ending}]`);
+    this.note(logEntry(command, output, ending));
     if (exitCode === expectedCode) return this.readable(output);
     const expected = expectedCode === 0 ? '' : `, but should exit with code ${expectedCode}`;
     throw new BuildFailure(`The command \`${command}\` ${ending}${expected}.`);

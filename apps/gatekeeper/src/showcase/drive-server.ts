@@ -1,6 +1,7 @@
 // Starts a project's server and calls it. Each sandboxed command has a network of its own, so one
 // small program does both, and reports in one line of JSON.
 import type { ApiCall, Reply, Server } from '@echelon/domain';
+import { quote } from '@echelon/workspace';
 import { z } from 'zod';
 import type { Bench } from './bench';
 import { BuildFailure } from './build-failure';
@@ -113,7 +114,7 @@ export async function driveServer(
   const startSeconds = Math.min(START_SECONDS, bench.limitSeconds / 2);
   const job = { start, port, first, requests, startSeconds, callSeconds: CALL_SECONDS };
   // JSON holds no line break, so nothing in the job can end the here-document.
-  const node = `'${process.execPath.replaceAll("'", "'\\''")}' --input-type=commonjs`;
+  const node = `${quote(process.execPath)} --input-type=commonjs`;
   const { output, exitCode, timedOut } = await bench.runUnlogged(
     `${node} <<'DRIVER'\nconst job = ${JSON.stringify(job)};${DRIVER}\nDRIVER`,
     MAX_REPORT_BYTES,

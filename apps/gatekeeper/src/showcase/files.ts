@@ -1,7 +1,7 @@
 // Reads and writes a preview's files. This runs outside the sandbox, on folders that commands have
 // shaped, so every path is resolved before it is trusted.
 import { mkdir, readdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, posix, sep } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import {
   ARTIFACT_LIMITS,
   ENTRY_PAGE,
@@ -10,6 +10,7 @@ import {
   THROWAWAY_FOLDER,
 } from '@echelon/domain';
 import type { Artifact } from '@echelon/store';
+import { isWithin } from '@echelon/workspace';
 import { BuildFailure } from './build-failure';
 
 const MEGABYTE = 1024 * 1024;
@@ -91,7 +92,7 @@ export async function writeThrowaway(
 /** Null if the path leads nowhere, or out of `root`. */
 async function resolveWithin(root: string, path: string): Promise<string | null> {
   const real = await realpath(path).catch(() => null);
-  return real === root || real?.startsWith(root + sep) ? real : null;
+  return real !== null && isWithin(real, root) ? real : null;
 }
 
 /** A build can succeed and still leave a blank page, most often for want of relative addresses. */

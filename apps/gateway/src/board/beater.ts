@@ -3,6 +3,7 @@ import { Settings } from '@echelon/settings';
 import { Beats } from '@echelon/store';
 import { log, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Mutex } from 'async-mutex';
 import { Coordinator } from '../coordinator/coordinator';
 import { Surveyor } from './surveyor';
 
@@ -14,7 +15,7 @@ const CLOCK_MS = 5000;
 export class Beater implements OnModuleInit, OnModuleDestroy {
   private stops: (() => Promise<void>)[] = [];
   /** Waiting here, and not on the lock, keeps connections free for the beat that has it. */
-  private line: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Mutex();
 
   constructor(
     private readonly beats: Beats,
@@ -36,12 +37,12 @@ export class Beater implements OnModuleInit, OnModuleDestroy {
   }
 
   async onModuleDestroy(): Promise<void> {
-    await Promise.all([this.line, ...this.stops.map((stop) => stop())]);
+    await Promise.all([this.turns.waitForUnlock(), ...this.stops.map((stop) => stop())]);
   }
 
   /** Null if some gateway has taken one within `everyMs`. */
   take(everyMs: number): Promise<Beat | null> {
-    const turn = this.line.then(() =>
+    return this.turns.runExclusive(() =>
       this.beats.take(everyMs, async (last) => {
         const report = beatOn(await this.surveyor.survey(), last);
         await this.carryOut(report.acts);
@@ -51,8 +52,6 @@ export class Beater implements OnModuleInit, OnModuleDestroy {
         return report;
       }),
     );
-    this.line = turn.catch(() => undefined);
-    return turn;
   }
 
   private async watch(): Promise<void> {

@@ -28,7 +28,7 @@ import {
   Steps,
   type Totals,
 } from '@echelon/store';
-import { log, PROGRESS, Queues } from '@echelon/worker';
+import { KeyedMutex, log, PROGRESS, Queues } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
 import { Webhooks } from '../webhooks/webhooks';
 import { RunCache } from './run-cache';
@@ -37,8 +37,8 @@ const PRUNED: Refusal = { refused: 'not-found', message: 'The run has just been 
 
 @Injectable()
 export class Coordinator {
-  /** The end of each run's line. Waiting here, and not on the row lock, keeps connections free. */
-  private readonly lines = new Map<string, Promise<unknown>>();
+  /** By run. Waiting here, and not on the row lock, keeps connections free. */
+  private readonly turns = new KeyedMutex();
   /** Calls to `applyOutcomes` that have not started, and so can serve later callers too. */
   private readonly waiting = new Map<string, Promise<unknown>>();
 
@@ -59,18 +59,18 @@ export class Coordinator {
   /** False if another run has taken the idempotency key. */
   async create(decided: Decided, request: RunRequestKey): Promise<boolean> {
     const jobs = await this.runs.create(decided, request);
-    if (jobs) this.publish(null, decided.run, jobs);
+    if (jobs) this.afterCommit(null, decided.run, jobs);
     return jobs !== null;
   }
 
   /** With no actor, it is Echelon's own. */
   command(runId: string, command: Command, actor: string | undefined): Promise<Refusal | null> {
-    return this.inTurn(runId, () => this.take(runId, false, () => command, actor));
+    return this.turns.runExclusive(runId, () => this.take(runId, false, () => command, actor));
   }
 
   changeBudget(runId: string, change: BudgetChange, actor: string): Promise<Refusal | null> {
     const { ceilings } = this.settings.config;
-    return this.inTurn(runId, () =>
+    return this.turns.runExclusive(runId, () =>
       this.take(
         runId,
         true,
@@ -87,7 +87,7 @@ export class Coordinator {
   async applyOutcomes(runId: string): Promise<void> {
     let turn = this.waiting.get(runId);
     if (!turn) {
-      turn = this.inTurn(runId, () => {
+      turn = this.turns.runExclusive(runId, () => {
         this.waiting.delete(runId);
         return this.take(runId, false, async (sql) => ({
           type: 'reports',
@@ -130,7 +130,7 @@ export class Coordinator {
       return { before, after: decided.run, jobs, deliveries };
     });
     if (result === null || 'refused' in result) return result;
-    this.publish(result.before, result.after, result.jobs);
+    this.afterCommit(result.before, result.after, result.jobs);
     this.queues.deliver(result.deliveries);
     return null;
   }
@@ -142,7 +142,7 @@ export class Coordinator {
     return { priorityIds, confidence: (await this.calls.audit(sql)).confidence };
   }
 
-  private publish(before: Run | null, after: Run, jobs: Job[]): void {
+  private afterCommit(before: Run | null, after: Run, jobs: Job[]): void {
     this.cache.keep(after);
     this.queues.enqueue(jobs);
     const status = runStatus(after);
@@ -151,14 +151,5 @@ export class Coordinator {
     const dueAt = wakeAt(after);
     if (dueAt !== null && dueAt !== (before && wakeAt(before)))
       this.queues.announce(after.id, dueAt);
-  }
-
-  private inTurn<T>(runId: string, work: () => Promise<T>): Promise<T> {
-    const turn = (this.lines.get(runId) ?? Promise.resolve()).then(work);
-    const end: Promise<unknown> = turn
-      .catch(() => undefined)
-      .then(() => this.lines.get(runId) === end && this.lines.delete(runId));
-    this.lines.set(runId, end);
-    return turn;
   }
 }

@@ -1,4 +1,5 @@
 import express, { type Router } from 'express';
+import { isRead } from '../access/caller';
 import { originOf } from '../http/origin';
 import { previewsAt } from '../previews/links';
 
@@ -25,8 +26,7 @@ export function dashboardPages(folder: string, publicUrl: string | null): Router
   const router = express.Router();
 
   router.use((request, response, next) => {
-    const isRead = request.method === 'GET' || request.method === 'HEAD';
-    if (!isRead || NOT_A_PAGE.test(request.path)) return next('router');
+    if (!isRead(request) || NOT_A_PAGE.test(request.path)) return next('router');
     response.set({
       'Content-Security-Policy': POLICY.replace(
         'PREVIEWS',

@@ -1,5 +1,6 @@
+import { groupBy } from '../group-by';
 import { bodyOf, isCollected, type TestCase } from './cases';
-import { groupBy, type Matching, pairUp, squeeze, wordsOf } from './multiset';
+import { type Matching, pairUp, squeeze, wordsOf } from './multiset';
 
 interface Arrival {
   text: string;

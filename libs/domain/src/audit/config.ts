@@ -1,8 +1,9 @@
+import { groupBy } from '../group-by';
 import { clip } from '../text';
 import { CONFIG_FILES, type Setting } from './config-files';
 import type { ChangedFile } from './files';
 import type { Observation } from './finding';
-import { groupBy, pairUp } from './multiset';
+import { pairUp } from './multiset';
 import { matchOf, Source } from './source';
 
 interface Value {

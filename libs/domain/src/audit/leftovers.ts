@@ -1,9 +1,10 @@
+import { groupBy } from '../group-by';
 import type { CodeFile } from './code-file';
 import type { Mention } from './files';
 import type { Observation } from './finding';
 import type { Language } from './language';
 import { languageOf } from './languages';
-import { groupBy, wordsOf } from './multiset';
+import { wordsOf } from './multiset';
 import { Source } from './source';
 
 interface Removal {

@@ -1,10 +1,11 @@
+import { groupBy } from '../group-by';
 import { clip, listSome } from '../text';
 import { areValuesIn, Arrivals, compare } from './arrivals';
 import type { TestCase } from './cases';
 import type { CodeFile } from './code-file';
 import type { Observation, Rule } from './finding';
 import type { Language } from './language';
-import { groupBy, pairUp, squeeze, wordsOf } from './multiset';
+import { pairUp, squeeze, wordsOf } from './multiset';
 import type { Tests } from './trace';
 
 const BOUND = / [<>]=? |Greater|Less|Close|Almost|InDelta|InEpsilon|approx|close\(/;

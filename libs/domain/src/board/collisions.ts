@@ -3,7 +3,7 @@
 //
 // A hold stands only while the run ahead has an open step. So a held run always waits for work that
 // is under way, and no ring of holds can close, whatever was re-ranked in between.
-import { groupBy } from '../audit/multiset';
+import { groupBy } from '../group-by';
 import { EVERYTHING, ownersOverlapping } from '../plan/ownership';
 import { listSome, unique } from '../text';
 import { type Act, type Assessment, FINDING, OPTION } from './acts';

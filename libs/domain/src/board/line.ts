@@ -1,4 +1,4 @@
-import { unique } from '../text';
+import { linesOfSome, unique } from '../text';
 import type { Act } from './acts';
 import { runName } from './measures';
 import type { SlotUsage } from './usage';
@@ -15,8 +15,8 @@ export function lineOf(usage: SlotUsage, acts: readonly Act[], stalled: number):
   );
   const stalls = stalled === 1 ? '1 step has stalled' : `${stalled} steps have stalled`;
   const clauses = [
-    ...some(sharesOf(usage)),
-    ...some(unique([...done, ...standing])),
+    ...linesOfSome(sharesOf(usage), CLAUSES_OF_A_KIND),
+    ...linesOfSome(unique([...done, ...standing]), CLAUSES_OF_A_KIND),
     ...(stalled > 0 ? [stalls] : []),
   ];
   return capital(clauses.join('; ') || 'nothing is running');
@@ -58,11 +58,6 @@ function clauseOf(act: Act): string[] {
 
 function isOnHold(act: Act, runId: string, behind: string): boolean {
   return act.runId === runId && 'behind' in act && act.behind === behind;
-}
-
-function some(clauses: string[]): string[] {
-  const rest = clauses.length - CLAUSES_OF_A_KIND;
-  return [...clauses.slice(0, CLAUSES_OF_A_KIND), ...(rest > 0 ? [`and ${rest} more`] : [])];
 }
 
 function capital(text: string): string {

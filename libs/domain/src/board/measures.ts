@@ -1,5 +1,5 @@
 // What the board has done to one run, and how its events change that.
-import { groupBy } from '../audit/multiset';
+import { groupBy } from '../group-by';
 import { isAbout } from '../run/attention';
 import type { RunEvent } from '../run/events';
 import type { Run } from '../run/state';

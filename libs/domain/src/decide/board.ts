@@ -33,12 +33,8 @@ export function answerBoard(
     prioritise(decision, value);
   } else if (option === OPTION.allow(+value)) {
     decision.emit({ type: 'concurrency.raised', concurrency: +value });
-  } else if (option === OPTION.pause && !decision.run.pause) {
-    decision.emit({
-      type: 'run.paused',
-      cause: 'person',
-      message: `Paused by ${decision.person}.`,
-    });
+  } else if (option === OPTION.pause) {
+    decision.pauseForPerson();
   }
   return undefined;
 }

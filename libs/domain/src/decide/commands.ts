@@ -23,12 +23,7 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
 
   switch (command.type) {
     case 'pause':
-      if (!pause)
-        decision.emit({
-          type: 'run.paused',
-          cause: 'person',
-          message: `Paused by ${decision.person}.`,
-        });
+      decision.pauseForPerson();
       return undefined;
     case 'resume':
       if (isLimit(pause?.cause)) return wrongState(pause.message);

@@ -76,6 +76,11 @@ export class Decision {
     this.actor = undefined;
   }
 
+  pauseForPerson(): void {
+    if (this.draft.pause) return;
+    this.emit({ type: 'run.paused', cause: 'person', message: `Paused by ${this.person}.` });
+  }
+
   abortSteps(matches: (step: Step) => boolean = () => true): void {
     for (const { id, nodeId } of [...this.draft.steps.values()].filter(matches)) {
       const unknown = { costNanos: 0, tokens: 0, ms: 0 };

@@ -18,7 +18,7 @@ export interface Issue extends Post {
 }
 
 /** Every model call of the run carries the prompt, and pays for it. */
-export const MAX_COMMENT_CHARS = 40_000;
+const MAX_COMMENT_CHARS = 40_000;
 const MAX_BODY_CHARS = 65_536;
 
 const TAG = 'untrusted_github_issue';

@@ -7,7 +7,7 @@ import { text } from '../text-schemas';
 /** In one version of a node. Past them, the task was badly set. */
 export const MAX_QUESTIONS = 5;
 
-export const askedSchema = z.object({
+const askedSchema = z.object({
   text: text(2000).describe('The question, with all that someone new to your task needs to know.'),
   options: z.array(text(300)).min(1).max(6).describe('The likely answers, your own choice first.'),
   paths: z

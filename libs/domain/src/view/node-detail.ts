@@ -9,7 +9,7 @@ import type { Run } from '../run/state';
 import { actualOf } from '../score/run-scores';
 import { staffingSchema } from '../station/stream';
 
-export const NEVER_EXECUTED = 'never executed';
+const NEVER_EXECUTED = 'never executed';
 
 const endingSchema = z.object({
   by: z.enum(['person', 'planner', 'lead', 'code']),

@@ -1,20 +1,20 @@
 // A node as one line of the tree.
 import { z } from 'zod';
-import { groupBy } from '../audit/multiset';
 import { heldBehind, type Hold } from '../board/measures';
 import type { Wait } from '../fleet/waits';
+import { groupBy } from '../group-by';
 import { toUsd } from '../money';
 import { rollUp } from '../plan/forecast';
 import { estimateSchema } from '../plan/schema';
 import { isSeams } from '../plan/seams';
 import { type Attention, isAbout } from '../run/attention';
 import { requiredGates } from '../run/gates';
-import { failedGate, type Gate, GATES, isSettled, keyOf, type Node, tierOf } from '../run/node';
+import { failedGate, type Gate, GATES, type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
-import { childNodes, leadOf, waitsFor } from '../run/tree';
+import { childNodes, waitsFor } from '../run/tree';
 import { stationLeadOf } from '../station/station';
 import type { Step } from '../step/step';
-import { listSome } from '../text';
+import { ownHoldUp } from './hold-up';
 
 const lineSchema = z.object({
   id: z.string(),
@@ -145,20 +145,5 @@ function idle(run: Run, node: Node, children: NodeView[], holds: Hold[]): Standi
   const held = heldBehind(holds);
   if (held) return ['waiting', `${held}, which changes the same files`];
   const started = node.work !== null || children.some(({ status }) => status !== 'pending');
-  return [started ? 'waiting' : 'pending', holdUp(run, node)];
-}
-
-function holdUp(run: Run, node: Node): string | null {
-  const lead = leadOf(run, node);
-  if (lead && (!lead.isPlanned || lead.doubts.some(({ leaf }) => (leaf ?? node.id) === node.id))) {
-    return 'until its lead has replanned';
-  }
-  const upstream = waitsFor(node).filter((id) => !isSettled(nodeOf(run, id)));
-  if (upstream.length > 0)
-    return `after ${listSome(
-      upstream.map((id) => (isSeams(id) ? 'the seams' : keyOf(id))),
-      3,
-    )}`;
-  const isProbing = lead?.plan?.risks.some(({ probe }, risk) => probe && !(risk in lead.findings));
-  return isProbing ? "until its lead's probes are in" : null;
+  return [started ? 'waiting' : 'pending', ownHoldUp(run, node)];
 }

@@ -56,7 +56,7 @@ export class RepositoryNotes {
 }
 
 /** Every file if they fit; otherwise the deepest level of folders that does, with counts. */
-export function outline(files: string[]): string {
+function outline(files: string[]): string {
   let shown: string[] = [];
   for (let depth = 1; ; depth++) {
     const counts = new Map<string, number>();

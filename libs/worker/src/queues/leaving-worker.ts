@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '@echelon/workspace/waiting';
 import { type Job, Worker } from 'bullmq';
 import { log } from '../log';
-import { within } from '../within';
 import { QUEUE_ANSWER_MS } from './backend';
 
 const RETRY_MS = 500;

@@ -1,8 +1,8 @@
 import type { DueDelivery, Job } from '@echelon/store';
+import { within } from '@echelon/workspace/waiting';
 import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type JobsOptions, Queue } from 'bullmq';
-import { within } from '../within';
 import { QUEUE_ANSWER_MS, QueueBackend } from './backend';
 import { OUTCOMES, queueName, webhookQueue } from './names';
 import { warnOfQueue } from './trouble';

@@ -2,6 +2,7 @@ import { AFFINITY_MS, mayBeBettered, type QueueKey, warmerWorker } from '@echelo
 import { type Claim, Notifications, Steps, Workers } from '@echelon/store';
 import { Injectable } from '@nestjs/common';
 import { Fitness } from '../fitness';
+import { KeyedMutex } from '../keyed-mutex';
 import { queueName } from '../queues/names';
 
 /**
@@ -10,8 +11,8 @@ import { queueName } from '../queues/names';
  */
 @Injectable()
 export class Affinity {
-  /** The end of each queue's line. One offer at a time, so that each counts the ones before it. */
-  private readonly lines = new Map<string, Promise<unknown>>();
+  /** One offer at a time on each queue, so that each counts the ones before it. */
+  private readonly turns = new KeyedMutex();
 
   constructor(
     private readonly fitness: Fitness,
@@ -25,15 +26,9 @@ export class Affinity {
     if (!claim.hasPeers || !mayBeBettered(this.fitness.warmth, claim.task)) return true;
 
     const until = Date.now() + AFFINITY_MS;
-    const name = queueName(queue.service, queue.tier);
-    const turn = (this.lines.get(name) ?? Promise.resolve()).then(() =>
+    return this.turns.runExclusive(queueName(queue.service, queue.tier), () =>
       this.offer(this.fitness.idOf(queue.service), claim, until),
     );
-    this.lines.set(
-      name,
-      turn.catch(() => undefined),
-    );
-    return turn;
   }
 
   private async offer(ownId: string, { lease, task }: Claim, until: number): Promise<boolean> {

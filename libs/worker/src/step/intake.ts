@@ -1,6 +1,7 @@
 import { type QueueKey, reasonForTaking } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { type Claim, Notifications, offersTo, Steps } from '@echelon/store';
+import { within } from '@echelon/workspace/waiting';
 import {
   type BeforeApplicationShutdown,
   Injectable,
@@ -11,7 +12,6 @@ import { Fitness } from '../fitness';
 import { log } from '../log';
 import { QUEUE_ANSWER_MS } from '../queues/backend';
 import { Consumer } from '../queues/consumer';
-import { within } from '../within';
 import { Affinity } from './affinity';
 import type { StepHandler } from './handler';
 import { StepRunner } from './runner';

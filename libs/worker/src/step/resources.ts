@@ -1,5 +1,5 @@
 import { unique } from '@echelon/domain';
-import { unlessAborted } from '@echelon/workspace';
+import { unlessAborted } from '@echelon/workspace/waiting';
 import { Injectable } from '@nestjs/common';
 
 /** Gives each named resource to one holder at a time, in the order of asking. */
@@ -15,7 +15,7 @@ export class Resources {
     work: () => Promise<Result>,
   ): Promise<Result> {
     const turn = Promise.all(unique(names).flatMap((name) => this.free.get(name) ?? []));
-    const result = unlessAborted(turn, signal).then(work);
+    const result = unlessAborted(signal, turn).then(work);
     // One who gives up waiting must not let those behind it pass the holder.
     const done = Promise.allSettled([turn, result]).then(() => {
       for (const name of names) if (this.free.get(name) === done) this.free.delete(name);

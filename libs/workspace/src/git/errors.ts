@@ -1,4 +1,4 @@
-import type { ChangeId } from '@echelon/domain';
+import { type ChangeId, listSome } from '@echelon/domain';
 
 /** A person can put this right: the message names the cause and the fix. */
 export class RepositoryError extends Error {
@@ -21,10 +21,9 @@ export class ChangeConflictError extends Error {
     readonly change: ChangeId,
     readonly paths: string[],
   ) {
-    const more = paths.length > PATHS_NAMED ? ` and ${paths.length - PATHS_NAMED} more` : '';
     super(
       `Change ${change} does not apply: it was made on another state of ` +
-        `${paths.slice(0, PATHS_NAMED).join(', ')}${more}.`,
+        `${listSome(paths, PATHS_NAMED)}.`,
     );
   }
 }

@@ -1,7 +1,7 @@
-import { copyFile, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, realpath, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { removeFolder } from '../git/folders';
 
 /** The private folders of one command. */
 export interface Scratch {
@@ -59,12 +59,7 @@ export async function makeTempFolder(): Promise<string> {
   return mkdtemp(join(parent, 'echelon-'));
 }
 
-export async function removeTempFolder(dir: string): Promise<void> {
-  const remove = (): Promise<void> => rm(dir, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async () => {
-    // Some tools, such as Go, leave read-only folders.
-    await execa('chmod', ['-R', 'u+rwX', dir], { reject: false });
-    // What still resists is not worth a command's result.
-    await remove().catch(() => undefined);
-  });
+/** What resists is not worth a command's result. */
+export function removeTempFolder(dir: string): Promise<void> {
+  return removeFolder(dir).catch(() => undefined);
 }

@@ -6,6 +6,7 @@ import { AwakeTimer } from '../awake-timer';
 import { killGroup } from '../kill-group';
 import type { CommandResult } from '../types';
 import { HindranceError } from '../hindrance';
+import { within } from '../waiting';
 import { CappedOutput, maskedOutput } from './output';
 
 export interface Limits {
@@ -66,7 +67,7 @@ export async function supervise(
     timer.clear();
     // The command's own time limits and connections may not have lived through a sleep.
     const isVoid = timer.hasSlept && child.exitCode !== 0;
-    await within(DRAIN_MS, drained);
+    await within(DRAIN_MS, drained).catch(() => undefined);
     // If the event loop was held up, output may be waiting behind that timer.
     await nextTurn();
     signal.throwIfAborted();
@@ -79,10 +80,4 @@ export async function supervise(
     kill();
     for (const stream of child.stdio) stream?.destroy();
   }
-}
-
-async function within(limitMs: number, work: Promise<void>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, limitMs)))]);
-  clearTimeout(timer);
 }

@@ -7,7 +7,7 @@ import type { Revision } from '@echelon/domain';
 import type { Workspaces } from '../git';
 import { removeFolder } from '../git/folders';
 import type { RawPath } from '../git/paths';
-import { unlessAborted } from './abortable';
+import { unlessAborted } from '../waiting';
 import { placeBaggage, runInProject, type Surroundings } from './commands';
 import { SetupFailedError } from './errors';
 import { agree, watchInputs, watchUnread } from './inputs';
@@ -126,7 +126,7 @@ export class SetupCache {
           (!last || agree(last.inputs, build.job.listing, listing)),
       );
       if (!awaited || failures === MAX_FAILURES_AWAITED) break;
-      const failure = await unlessAborted(awaited.done, signal).then(
+      const failure = await unlessAborted(signal, awaited.done).then(
         () => null,
         (error: unknown) => error,
       );

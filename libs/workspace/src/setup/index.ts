@@ -1,4 +1,3 @@
-export { unlessAborted } from './abortable';
 export { type Baggage, baggageOf, NO_BAGGAGE, readBroughtFiles } from './baggage';
 export { SetupCache } from './cache';
 export { endingOf } from './commands';
