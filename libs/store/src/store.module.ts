@@ -1,24 +1,24 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { Artifacts } from './artifacts';
-import { Beats } from './beats';
-import { Backlog } from './backlog';
-import { Calls } from './calls';
-import { Database } from './database';
-import { Ledger } from './ledger';
-import { ModelLimits } from './model-limits';
-import { Notifications } from './notifications';
-import { Outbox } from './outbox';
-import { Packs } from './packs';
-import { Priorities } from './priorities';
-import { Pruning } from './pruning';
-import { Pulse } from './pulse';
-import { Runs } from './runs';
-import { SignIns } from './sign-ins';
-import { Steps } from './steps';
-import { Tokens } from './tokens';
-import { Transcripts } from './transcripts';
-import { Waits } from './waits';
-import { Workers } from './workers';
+import { SignIns } from './access/sign-ins';
+import { Tokens } from './access/tokens';
+import { Beats } from './board/beats';
+import { Priorities } from './board/priorities';
+import { Database } from './database/database';
+import { Notifications } from './database/notifications';
+import { Pulse } from './fleet/pulse';
+import { Workers } from './fleet/workers';
+import { Ledger } from './money/ledger';
+import { ModelLimits } from './money/model-limits';
+import { Packs } from './packs/packs';
+import { Calls } from './runs/calls';
+import { Runs } from './runs/runs';
+import { Artifacts } from './steps/artifacts';
+import { Backlog } from './steps/backlog';
+import { Steps } from './steps/steps';
+import { Transcripts } from './steps/transcripts';
+import { Waits } from './steps/waits';
+import { Pruning } from './upkeep/pruning';
+import { Outbox } from './webhooks/outbox';
 
 @Module({})
 export class StoreModule {
