@@ -17,7 +17,7 @@ import { Answers, V1 } from '../http/api.decorators';
 import { refusalError } from '../http/problems';
 import { whole } from '../http/query';
 import { RunIdPipe } from '../http/run-id.pipe';
-import { RunViews } from '../run-views';
+import { RunViews } from '../http/run-views';
 import { Beater } from './beater';
 import { Surveyor } from './surveyor';
 

@@ -15,7 +15,7 @@ import { Coordinator } from '../coordinator/coordinator';
 import { Answers, V1 } from '../http/api.decorators';
 import { refusalError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
-import { RunViews } from '../run-views';
+import { RunViews } from '../http/run-views';
 import { QueueOrder } from './queue-order';
 
 @V1('priorities', '')

@@ -13,7 +13,7 @@ import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from '../http/api.decorators';
 import { refusalError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
-import { RunViews } from '../run-views';
+import { RunViews } from '../http/run-views';
 import { asProblem } from './problem';
 import { Targets } from './targets';
 

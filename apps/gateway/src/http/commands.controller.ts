@@ -16,10 +16,10 @@ import {
 import { Body, Param, Post } from '@nestjs/common';
 import { Actor } from '../access/caller';
 import { Coordinator } from '../coordinator/coordinator';
-import { RunViews } from '../run-views';
 import { Answers, V1 } from './api.decorators';
 import { refusalError } from './problems';
 import { RunIdPipe } from './run-id.pipe';
+import { RunViews } from './run-views';
 
 @V1('steering', 'runs/:id')
 export class CommandsController {

@@ -18,12 +18,12 @@ import { z } from 'zod';
 import { Who } from '../access/caller';
 import { Rates } from '../access/rates';
 import { Needs } from '../access/scope.guard';
-import { RunViews } from '../run-views';
-import { Submissions } from '../submissions';
+import { Submissions } from '../submission/submissions';
 import { Answers, V1 } from './api.decorators';
 import { refusalError } from './problems';
 import { pageFields, whole } from './query';
 import { RunIdPipe } from './run-id.pipe';
+import { RunViews } from './run-views';
 
 const PAGE_BYTES = 4 * 1024 * 1024;
 const MAX_KEY_LENGTH = 255;

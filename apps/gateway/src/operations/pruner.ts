@@ -4,7 +4,7 @@ import { Pruning } from '@echelon/store';
 import { log, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
-import { MadeRepositories } from '../made-repositories';
+import { MadeRepositories } from '../submission/made-repositories';
 
 const RETENTION_EVERY_MS = 60 * 60_000;
 

@@ -1,6 +1,6 @@
 import type { Holder, Tokens } from '@echelon/store';
-import { type Grant, Grants } from '../grants';
 import { ProblemError } from '../http/problems';
+import { type Grant, Grants } from './grants';
 
 const HOUR_SECONDS = 3600;
 const LIFETIME_HOURS = 8;

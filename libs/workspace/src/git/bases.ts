@@ -5,8 +5,8 @@ import { GitError, RepositoryError } from './errors';
 import type { Git } from './git';
 import { type ObjectFormat, writeGitDir } from './git-dir';
 import { gitlinkSchema, readGitlinks } from './gitlinks';
-import { hasLfsRule } from './lfs';
-import { atMost, TooLargeError } from './size-limit';
+import { hasLfsRule } from './import/lfs';
+import { atMost, TooLargeError } from './import/size-limit';
 
 export const HISTORY_COMMITS = 50;
 

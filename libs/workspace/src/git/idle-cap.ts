@@ -1,4 +1,4 @@
-import { sizesOf } from './folders';
+import { sizesOf } from '../folders';
 
 /** A folder that nothing is using. Each spell of idleness has an object of its own. */
 export interface Idle {

@@ -6,7 +6,7 @@ import { GitError, nullIfRefused, RepositoryError } from './errors';
 import type { Git } from './git';
 import { isObjectId, type ObjectFormat } from './git-dir';
 import type { Gitlink } from './gitlinks';
-import { matchPointers } from './lfs';
+import { matchPointers } from './import/lfs';
 import { displayPath } from './paths';
 import { Roots } from './roots';
 

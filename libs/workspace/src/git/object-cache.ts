@@ -1,9 +1,9 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { removeFolder } from '../folders';
 import type { BaseRecord, Bases } from './bases';
 import type { Changes } from './changes';
 import { FileTree } from './file-tree';
-import { removeFolder } from './folders';
 import type { Git } from './git';
 import { objectFormatOf, writeGitDir } from './git-dir';
 import type { Idle } from './idle-cap';

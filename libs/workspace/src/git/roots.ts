@@ -2,7 +2,7 @@
 // config, alternates, or a symbolic link in its git dir. So it is not enough to check the given path.
 import { readdir, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { existing, isWithin } from '../sandbox/paths';
+import { existing, isWithin } from '../real-paths';
 import { RepositoryError } from './errors';
 import type { Git } from './git';
 

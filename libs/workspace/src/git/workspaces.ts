@@ -1,22 +1,22 @@
 import { Readable } from 'node:stream';
 import type { AuditFinding, Diff, Mention, Revision } from '@echelon/domain';
 import { LRUCache } from 'lru-cache';
+import { claimProcessFolder, type ProcessFolder } from '../process-folder';
 import type { ObjectStore } from '../types';
 import { auditSnapshots } from './audit';
 import { Bases } from './bases';
 import { Changes } from './changes';
-import { bundleOf, checkBranch, deliverCommit, type Target } from './delivery';
+import { CheckoutPool } from './checkout/pool';
+import { openWorkspace, type Workspace } from './checkout/workspace';
+import { bundleOf, checkBranch, deliverCommit, type Target } from './delivery/delivery';
+import { type Push, pushCommit } from './delivery/push';
 import { nullIfRefused } from './errors';
 import { FileTree } from './file-tree';
 import { grepCommit } from './grep';
 import { IdleCap } from './idle-cap';
 import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
 import { displayPath, type RawPath } from './paths';
-import { CheckoutPool } from './pool';
-import { claimProcessFolder, type ProcessFolder } from './process-folder';
-import { type Push, pushCommit } from './push';
 import { diffCommits, readFileAt } from './reading';
-import { openWorkspace, type Workspace } from './workspace';
 
 interface Disk {
   folder: ProcessFolder;

@@ -2,7 +2,7 @@ import { readdir, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
-import { existing, isWithin, outermost } from './paths';
+import { existing, isWithin, outermost } from '../real-paths';
 import type { Scratch } from './scratch';
 import type { Toolchains } from './toolchains';
 

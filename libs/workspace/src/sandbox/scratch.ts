@@ -1,7 +1,7 @@
 import { copyFile, mkdir, mkdtemp, realpath, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeFolder } from '../git/folders';
+import { removeFolder } from '../folders';
 
 /** The private folders of one command. */
 export interface Scratch {

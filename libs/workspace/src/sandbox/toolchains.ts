@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { existing } from '../real-paths';
 import { CERTIFICATE_VARIABLES } from './environment';
-import { existing } from './paths';
 
 /** What the user's programs need in order to run once the home folder is hidden and HOME is moved. */
 export interface Toolchains {

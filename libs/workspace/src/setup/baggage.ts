@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { PROJECT_FILE, type Secret, secretsIn } from '@echelon/domain';
 import { errorCode, nullIfRefused, RepositoryError } from '../git/errors';
 import { LocalRepository } from '../git/local-repository';
-import { isWithin } from '../sandbox/paths';
+import { isWithin } from '../real-paths';
 import { secretsInFile } from './file-secrets';
 
 /** What a run brings along from the person's machine. It is stored only sealed. */

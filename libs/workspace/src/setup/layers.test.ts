@@ -7,7 +7,7 @@ import { describe, expect, it } from '@jest/globals';
 import { contents, write } from '../../test/git/world';
 import { run, useProjects } from '../../test/project-rig';
 import { Workspaces } from '../git';
-import { claimProcessFolder } from '../git/process-folder';
+import { claimProcessFolder } from '../process-folder';
 import { showsReads } from './inputs';
 import { Layers } from './layers';
 

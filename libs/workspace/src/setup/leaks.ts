@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { lstat, open, readlink } from 'node:fs/promises';
 import type { Mask } from '@echelon/domain';
-import { unlockFolder } from '../git/folders';
+import { unlockFolder } from '../folders';
 import { displayPath, pathOnDisk, type RawPath } from '../git/paths';
 
 /** A file that holds a secret, or is named after one. */

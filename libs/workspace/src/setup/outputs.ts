@@ -14,7 +14,7 @@ import {
 } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { removeFolder, sizesOf, unlockFolder } from '../git/folders';
+import { removeFolder, sizesOf, unlockFolder } from '../folders';
 import { foldersOf, pathOnDisk, type RawPath } from '../git/paths';
 import { foldersIn, type Listing } from './listing';
 

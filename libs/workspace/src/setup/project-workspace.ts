@@ -1,6 +1,6 @@
 import { type ChangeId, listSome, type Mask, type Revision } from '@echelon/domain';
+import { removeFolder } from '../folders';
 import type { Workspace } from '../git';
-import { removeFolder } from '../git/folders';
 import { displayPath, foldersOf } from '../git/paths';
 import type { Capture, CommandResult } from '../types';
 import type { SetupCache } from './cache';

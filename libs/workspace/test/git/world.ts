@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 import type { Revision } from '@echelon/domain';
 import { serveGit } from '@echelon/testing';
 import { afterEach, beforeEach } from '@jest/globals';
+import { removeFolder } from '../../src/folders';
 import { Repositories, Workspaces } from '../../src/git';
-import { removeFolder } from '../../src/git/folders';
 import { MemoryStore } from './memory-store';
 
 /** Null deletes. */

@@ -1,0 +1,70 @@
+import { inProcessFolder } from '../../process-folder';
+import type { ImportedRepository } from '../../types';
+import { operatorGit } from '../environment';
+import { nullIfRefused } from '../errors';
+import type { LocalRepository } from '../local-repository';
+import type { Source } from '../source';
+import type { LocalStart } from './local-start';
+import { noticesOf } from './notices';
+import { importSubmodules, type Means } from './submodule-import';
+import { parseAddress } from './submodule-source';
+
+/** Adds the commit and its submodules to the bases, which may be a gateway's on another machine. */
+export async function importLocal(
+  { repository, commit, currentBranch }: LocalStart,
+  { path, ref }: { path: string; ref: string },
+  means: Means,
+): Promise<ImportedRepository> {
+  const { bases, dir } = means;
+  const repo = repository.top;
+  const [hasEdits, added] = await Promise.all([
+    repository.hasUncommittedEdits(),
+    commit === null ? null : bases.add(repository.git, commit),
+  ]);
+  const base =
+    commit ??
+    (await inProcessFolder(dir, (scratch) => bases.addEmpty(repo, repository.format, scratch)));
+
+  const top = {
+    ...(added ?? (await bases.get(base))),
+    clones: [repository],
+    address: await addressOf(repository),
+    mayNameLocalPaths: true,
+  };
+  const notices = noticesOf({
+    ...(await importSubmodules(top, means)),
+    ...{ repo, isLocal: true, hasEdits, wantsSignatures: await wantsSignatures(repository) },
+    subfolder: repository.isSubfolder ? path : undefined,
+  });
+  return { repo, isLocal: true, ref: ref === 'HEAD' ? currentBranch : ref, base, notices };
+}
+
+/** The URL, without any login, of a branch's remote or else of origin. */
+export async function remoteOf(
+  repository: LocalRepository,
+  branch: string | null,
+): Promise<string | undefined> {
+  const address = await addressOf(repository, branch);
+  return address?.kind === 'remote' ? address.url : undefined;
+}
+
+/** Null for a remote that Echelon could not read, such as one behind a helper program. */
+async function addressOf(
+  repository: LocalRepository,
+  branch?: string | null,
+): Promise<Source | null> {
+  const address = await repository.address(branch);
+  try {
+    return parseAddress(address);
+  } catch {
+    return null;
+  }
+}
+
+export async function wantsSignatures(repository?: LocalRepository): Promise<boolean> {
+  const [key, type] = ['commit.gpgsign', '--type=bool'];
+  const value =
+    (await repository?.setting(key, type)) ??
+    (await operatorGit().line(['config', type, '--get', key]).catch(nullIfRefused));
+  return value === 'true';
+}
