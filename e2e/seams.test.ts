@@ -38,7 +38,7 @@ it("commits seams at the lead's tier, and then runs the children side by side on
   executing.release();
   const run = await stack.atRest(id);
 
-  expect(commitsOn(run)).toEqual(['Lay the seams: Build c', 'Build a', 'Build b']);
+  expect(commitsOn(run)).toEqual(['Declare the interfaces: Build c', 'Build a', 'Build b']);
   expect(filesOn(run)['index.mjs']).toBe(SEAMS['index.mjs']);
   expect(stack.calls('seams')[0]).toMatchObject({ node: 'root/c', model: 'claude-opus-5-6' });
   expect(told(stack.calls('exec', 'root/c/a')[0])).toMatch(/keep_to>\\nindex\.mjs/);

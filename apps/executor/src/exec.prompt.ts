@@ -18,7 +18,8 @@ Keep scratch files in $TMPDIR, which lasts for one command.
 ignored files, and then your diff is audited and reviewed. The repository's checks run once all tasks are \
 done, so try only the quick ones, such as its linter.
 - Fill every stub marked ${STUB_MARKER} in your own paths, keeping its signature. Stubs elsewhere are \
-being filled by others right now: write against their signatures, and do not call them from your tests.
+being filled by others right now: write against their signatures, and call them from no test that your \
+checks run.
 - Never get a check to pass by weakening, skipping or deleting a test, by special-casing its input or by \
 silencing an error.
 

@@ -1,9 +1,8 @@
 import { type Outcome, reportSchema, STUB_MARKER } from '@echelon/domain';
 import {
   assignmentSections,
-  digests,
+  followersSection,
   joined,
-  section,
   type StepContext,
   type StepHandler,
 } from '@echelon/worker';
@@ -16,11 +15,12 @@ must agree on, or would both have to edit, you settle now:
 - The types and constants that they share, complete and documented.
 - Each function, class or handler that one task provides and another uses, in the file of the task that \
 will fill it, with its real signature and a comment that says what it must do.
-- Every index, export list, registry and route table, complete.
+- Every index, export list, registry and route table that more than one task would edit, complete.
 - New dependencies, with the lockfile brought up to date by the project's own tool.
 
 A stub's body does nothing but fail with the exact text ${STUB_MARKER}, as in \
-\`throw new Error('${STUB_MARKER}')\`. Importing a file must never reach one. Echelon searches for that \
+\`throw new Error('${STUB_MARKER}')\`. If the linter objects to unused parameters, pass them \
+along in the error. Importing a file must never reach one. Echelon searches for that \
 text, and nothing is delivered while it remains, so put a stub only in a path that one of the tasks owns. \
 Write no logic and no tests, follow the repository's style, and silence no type or lint error.
 
@@ -35,10 +35,9 @@ export class SeamsHandler implements StepHandler<'seams'> {
 
   handle(step: StepContext<'seams'>): Promise<Outcome> {
     const { task } = step;
-    const followers = section('tasks_that_will_build_on_the_seams', digests(task.tasks));
     return this.builder.build(step, {
       prompt: PROMPT,
-      brief: joined(assignmentSections(task), followers, 'Lay these seams.'),
+      brief: joined(assignmentSections(task), followersSection(task.tasks), 'Lay these seams.'),
       answer: { schema: reportSchema },
     });
   }

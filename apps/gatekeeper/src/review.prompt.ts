@@ -7,7 +7,14 @@ import {
   type Mention,
   type Task,
 } from '@echelon/domain';
-import { assignmentSections, bullets, findingsSection, joined, section } from '@echelon/worker';
+import {
+  assignmentSections,
+  bullets,
+  findingsSection,
+  followersSection,
+  joined,
+  section,
+} from '@echelon/worker';
 
 export const REVIEW_PROMPT = `Your job is to review the work done for one task of a larger goal. You are \
 told what its planner knew, so judge it as the planner would. The engineer will trust what you approve, \
@@ -65,6 +72,7 @@ export function reviewBrief(
   ];
   return joined(
     assignmentSections(task),
+    followersSection(task.followers),
     findingsSection(leadKnew.risks),
     section('what_the_engineer_told_its_planners', bullets(leadKnew.fromPerson)),
     section('why_the_attempt_before_failed', feedback?.text),

@@ -44,7 +44,7 @@ export function seamsSpec(lead: Node, { brief, checks, estimate }: Seams): NodeS
     id: seamsId(lead.id),
     kind: 'leaf',
     tier: lead.tier,
-    title: `Lay the seams: ${lead.title}`,
+    title: `Declare the interfaces: ${lead.title}`,
     brief,
     owns: lead.owns,
     reads: [],

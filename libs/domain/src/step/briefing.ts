@@ -17,7 +17,7 @@ import { conversationOf } from './conversations';
 import { deliveryOf } from './delivery';
 import { planningOf } from './planning';
 import type { Step } from './step';
-import type { NodeRecord, Task } from './task';
+import type { Digest, NodeRecord, Task } from './task';
 
 /** Gathers what the worker of a step needs to know. */
 export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
@@ -74,6 +74,8 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
     head: headOf(run, node),
     report: node.work?.report ?? null,
   });
+  const followers = (): Digest[] =>
+    assignmentOf(run, nodeOf(run, publicId(node.id))).children.slice(1);
 
   switch (kind) {
     case 'plan':
@@ -89,12 +91,11 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
     }
     case 'seams': {
       const lead = nodeOf(run, publicId(node.id));
-      const { children: tasks } = assignmentOf(run, lead);
       return {
         ...building(),
         kind,
         lead: { nodeId: lead.id, version: lead.version },
-        tasks: tasks.slice(1),
+        tasks: followers(),
       };
     }
     case 'exec': {
@@ -138,6 +139,7 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
         feedback: node.feedback,
         concern: gatesOf(run, node).reviewers[(step.reviewer ?? 0) - 1] ?? null,
         isSeamed: !isSeams(node.id) && lineageOf(run, node).some((each) => seamsOf(run, each)),
+        followers: isSeams(node.id) ? followers() : [],
         leadKnew: leadKnowledge(run, node),
       };
     case 'showcase': {

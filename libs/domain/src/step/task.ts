@@ -139,6 +139,8 @@ interface Details {
     concern: string | null;
     /** Seams above it may have left stubs for it to fill. */
     isSeamed: boolean;
+    /** For seams, the tasks that will build on them. */
+    followers: Digest[];
     leadKnew: { risks: ProbedRisk[]; fromPerson: string[] };
   };
   showcase: Judging & { request: ShowcaseRequest; resources: string[] };

@@ -101,7 +101,11 @@ export function guidanceSection(guidance: string[]): string {
   return section('guidance_from_the_person', bullets(guidance));
 }
 
-export function digests(all: Digest[]): string {
+export function followersSection(tasks: Digest[]): string {
+  return section('tasks_that_will_build_on_the_seams', digests(tasks));
+}
+
+function digests(all: Digest[]): string {
   return joined(...all.map(({ title, state, text }) => `## ${title} (${state})\n${text}`));
 }
 
