@@ -47,8 +47,8 @@ import { PreviewFilesController } from './previews/files.controller';
 import { PreviewLinks } from './previews/links';
 import { PreviewsController } from './previews/previews.controller';
 import { Slideshow } from './previews/slideshow';
-import { Admissions } from './socket/admissions';
 import { EventsGateway } from './socket/events.gateway';
+import { Revocations } from './socket/revocations';
 import { BasesController } from './submission/bases.controller';
 import { MadeRepositories } from './submission/made-repositories';
 import { ProjectReader } from './submission/project-reader';
@@ -83,7 +83,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
   ],
   providers: [
     { provide: APP_GUARD, useClass: ScopeGuard },
-    Admissions,
+    Revocations,
     Audience,
     Beater,
     Branches,

@@ -6,7 +6,7 @@ export function textBlocks(...texts: (string | undefined)[]): TextBlockParam[] {
 }
 
 /** Keeps both ends: a command's output opens with what it did and closes with how that went. */
-export function clip(text: string, maxLength: number): string {
+export function clipMiddle(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
 
   const gap = `\n[The middle of these ${text.length} characters is left out.]\n`;

@@ -1,5 +1,5 @@
 export * from './access/sign-ins';
-export { type Holder, Tokens } from './access/tokens';
+export { type Bearer, Tokens } from './access/tokens';
 export * from './board/beats';
 export * from './board/priorities';
 export { Database, type Sql } from './database/database';

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { COLD } from '@echelon/domain';
 import { startPostgres, until } from '@echelon/testing';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { openStep } from '../test/open-step';
 import {
   Database,
   LeaseLostError,
@@ -13,7 +14,6 @@ import {
   Transcripts,
   Workers,
 } from '.';
-import { openStep } from '../test/open-step';
 
 const USAGE = { inputTokens: 1, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: 1 };
 const call = (worstNanos) => ({ model: 'm', worstNanos, floorNanos: worstNanos });
@@ -193,7 +193,7 @@ it('spares the lease of a holder that was cut off by a lapse, but not one lost b
   ]);
   await database.sql("UPDATE pulse SET at = now() - interval '1 hour'");
 
-  await new Pulse(database).beat();
+  await new Pulse(database).tick();
 
   expect(await claim(cutOff.stepId)).toBeNull();
   expect(await claim(lost.stepId)).toHaveProperty('lease');

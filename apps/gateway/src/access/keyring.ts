@@ -2,7 +2,7 @@
 // The last two are long and random, so a quick hash of each is safe to store and to look up.
 import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Identity, type NewToken, OPERATOR, type Session } from '@echelon/domain';
-import type { Holder, SignIns, Tokens } from '@echelon/store';
+import type { Bearer, SignIns, Tokens } from '@echelon/store';
 
 export const TOKEN_HELP =
   'The token is missing or wrong, or it was revoked or has expired. Use ECHELON_TOKEN, the file ' +
@@ -12,7 +12,7 @@ const PREFIXES = { token: 'echelon_token_', session: 'echelon_session_', code: '
 const CODE_SECONDS = 15 * 60;
 const SESSION_SECONDS = 7 * 24 * 3600;
 
-export interface Caller extends Holder {
+export interface Caller extends Bearer {
   /** Null unless it is a browser's session. */
   sessionHash: string | null;
 }
@@ -36,13 +36,13 @@ export class Keyring {
       return { name: OPERATOR, scope: 'full', tokenId: null, sessionHash: null };
     }
     if (secret.startsWith(PREFIXES.token)) {
-      const holder = await this.tokens.withHash(digest.toString('hex'));
-      return holder && { ...holder, sessionHash: null };
+      const bearer = await this.tokens.withHash(digest.toString('hex'));
+      return bearer && { ...bearer, sessionHash: null };
     }
     if (!secret.startsWith(PREFIXES.session)) return null;
     const sessionHash = this.signInHash(secret);
-    const holder = await this.signIns.session(sessionHash);
-    return holder && { ...holder, sessionHash };
+    const bearer = await this.signIns.session(sessionHash);
+    return bearer && { ...bearer, sessionHash };
   }
 
   /** Null if a live token has the name. */
@@ -53,7 +53,7 @@ export class Keyring {
   }
 
   /** A code stands in for the token in links, which stay in terminals and a browser's history. */
-  async issueCode({ tokenId }: Holder): Promise<{ code: string; expiresAt: string }> {
+  async issueCode({ tokenId }: Bearer): Promise<{ code: string; expiresAt: string }> {
     const code = newSecret('code');
     const expiresAt = await this.signIns.addCode(this.signInHash(code), tokenId, CODE_SECONDS);
     return { code, expiresAt: expiresAt.toISOString() };

@@ -131,7 +131,7 @@ export class Coordinator {
     });
     if (result === null || 'refused' in result) return result;
     this.afterCommit(result.before, result.after, result.jobs);
-    this.queues.deliver(result.deliveries);
+    this.queues.enqueueWebhooks(result.deliveries);
     return null;
   }
 

@@ -43,7 +43,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     await outlastOutage(() => this.ledger.setDayCeiling(dayUsd === null ? null : toNanos(dayUsd)));
     // Apart, so that an unreachable queue does not hold up the others.
     this.stops = [
-      repeat('beat the pulse', SWEEP_MS, () => this.pulse.beat()),
+      repeat('keep the pulse', SWEEP_MS, () => this.pulse.tick()),
       repeat('settle abandoned calls', SWEEP_MS, () => this.settleAbandoned()),
       repeat('apply outcomes', SWEEP_MS, () => this.applyOutcomes()),
       repeat('resend jobs', SWEEP_MS, () => this.resendJobs()),
@@ -71,8 +71,8 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   }
 
   private async resendJobs(): Promise<void> {
-    // After a lapse every lease looks lost, until the first beat has spared them.
-    await this.pulse.beat();
+    // After a lapse every lease looks lost, until the first tick has spared them.
+    await this.pulse.tick();
     for (const job of await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP))) {
       if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {
         await this.haltForTier(job);

@@ -1,4 +1,4 @@
-import type { Holder, Tokens } from '@echelon/store';
+import type { Bearer, Tokens } from '@echelon/store';
 import { ProblemError } from '../http/problems';
 import { type Grant, Grants } from './grants';
 
@@ -23,7 +23,7 @@ export class PreviewLinks {
   }
 
   /** It stays the same for an hour, so that a page which shows it is not reloaded at each poll. */
-  grant(subject: string, { tokenId }: Holder, now: number): Grant {
+  grant(subject: string, { tokenId }: Bearer, now: number): Grant {
     const expiry = (Math.ceil(now / 1000 / HOUR_SECONDS) + LIFETIME_HOURS) * HOUR_SECONDS;
     return this.grants.issue(tokenId ? `${subject}_${tokenId}` : subject, expiry);
   }

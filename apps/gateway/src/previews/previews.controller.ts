@@ -9,7 +9,7 @@ import {
   subtreeOf,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
-import { Artifacts, type Origin } from '@echelon/store';
+import { Artifacts, type Provenance } from '@echelon/store';
 import { Workspaces } from '@echelon/workspace';
 import { Get, Param, Query, Req, StreamableFile } from '@nestjs/common';
 import { ApiOperation, ApiProduces } from '@nestjs/swagger';
@@ -79,7 +79,7 @@ export class PreviewsController {
     @Param('id', RunIdPipe) id: string,
     @Query({ schema: nodeQuery }) { node }: NodeQuery,
   ): Promise<Launch> {
-    const { launch } = await this.originOf(id, node);
+    const { launch } = await this.provenanceOf(id, node);
     if (launch) return launch;
     throw new ProblemError(409, 'Only an app or an api can be started. Open its link instead.');
   }
@@ -91,15 +91,15 @@ export class PreviewsController {
     @Param('id', RunIdPipe) id: string,
     @Query({ schema: nodeQuery }) { node }: NodeQuery,
   ): Promise<StreamableFile> {
-    const { revision } = await this.originOf(id, node);
+    const { revision } = await this.provenanceOf(id, node);
     const bundle = await this.workspaces.bundle(revision, 'echelon/preview');
     return new StreamableFile(bundle, { disposition: 'attachment; filename="preview.bundle"' });
   }
 
-  private async originOf(runId: string, nodeId: string): Promise<Origin> {
+  private async provenanceOf(runId: string, nodeId: string): Promise<Provenance> {
     const showcase = (await this.cache.load(runId)).nodes.get(nodeId)?.showcase;
-    const origin = showcase && (await this.artifacts.originOf(showcase.stepId));
-    if (origin) return origin;
+    const provenance = showcase && (await this.artifacts.provenanceOf(showcase.stepId));
+    if (provenance) return provenance;
     throw new ProblemError(
       404,
       `"${nodeId}" has no developer preview. GET /v1/runs/${runId}/previews lists those there are.`,

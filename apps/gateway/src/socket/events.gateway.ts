@@ -8,9 +8,9 @@ import { Rates } from '../access/rates';
 import { Audience } from '../dashboard/audience';
 import { problemFor, ProblemError, validationError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
-import { Admissions } from './admissions';
 import { Feed, type RunSocket } from './feed';
 import { Outlet } from './outlet';
+import { Revocations } from './revocations';
 
 const MAX_FEEDS = 200;
 const MAX_MESSAGE_BYTES = 64 * 1024;
@@ -20,7 +20,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
   constructor(
     private readonly keyring: Keyring,
     private readonly rates: Rates,
-    private readonly admissions: Admissions,
+    private readonly revocations: Revocations,
     private readonly audience: Audience,
     private readonly runIds: RunIdPipe,
     private readonly runs: Runs,
@@ -46,7 +46,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
   }
 
   handleConnection(socket: RunSocket): void {
-    this.admissions.watch(socket);
+    this.revocations.watch(socket);
     const feeds = new Map<string, Feed>();
     if (this.outages.reason !== null) socket.emit('outage', this.outages.reason);
     const outlet = new Outlet(socket.conn);

@@ -31,7 +31,7 @@ export class Webhooks implements OnModuleInit, OnModuleDestroy {
     const names = this.settings.webhooks.map(({ name }) => name);
     if (names.length === 0) return;
     this.stop = repeat('resend webhooks', SWEEP_MS, async () =>
-      this.queues.deliver(await this.outbox.overdue(names, IN_A_SWEEP)),
+      this.queues.enqueueWebhooks(await this.outbox.overdue(names, IN_A_SWEEP)),
     );
   }
 
@@ -54,7 +54,7 @@ export class Webhooks implements OnModuleInit, OnModuleDestroy {
   /** Sends all that the endpoint has not taken, now, and gives their number. */
   async retry({ name }: Endpoint): Promise<number> {
     const due = await this.outbox.retry(name);
-    this.queues.deliver(due);
+    this.queues.enqueueWebhooks(due);
     return due.length;
   }
 
@@ -72,6 +72,6 @@ export class Webhooks implements OnModuleInit, OnModuleDestroy {
       { run: runId, webhook: endpoint.name, id, attempts, retryInMs: waitMs },
       `${waitMs === null ? 'Gave up on a webhook' : 'A webhook failed'}. ${failure.error}`,
     );
-    this.queues.deliver(await this.outbox.missed(claimed, failure.error, waitMs));
+    this.queues.enqueueWebhooks(await this.outbox.missed(claimed, failure.error, waitMs));
   }
 }

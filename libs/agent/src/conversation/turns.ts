@@ -2,7 +2,7 @@
 // search results and tool definitions stay behind.
 import type { ContentBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import type { TranscriptPage, Turn, TurnBlock } from '@echelon/domain';
-import { clip, textBlocks } from '../text';
+import { clipMiddle, textBlocks } from '../text';
 import type { Entry, Fact } from './facts';
 
 const MAX_BLOCK_LENGTH = 50_000;
@@ -95,7 +95,9 @@ function readable(block: ContentBlockParam): TurnBlock | null {
 }
 
 function shorten(block: TurnBlock, maxLength: number): TurnBlock {
-  if (block.type !== 'call') return { ...block, text: clip(block.text, maxLength) };
+  if (block.type !== 'call') return { ...block, text: clipMiddle(block.text, maxLength) };
   const json = JSON.stringify(block.input);
-  return json.length <= maxLength ? block : { ...block, input: { clipped: clip(json, maxLength) } };
+  return json.length <= maxLength
+    ? block
+    : { ...block, input: { clipped: clipMiddle(json, maxLength) } };
 }

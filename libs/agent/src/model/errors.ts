@@ -1,5 +1,6 @@
 import { APIError } from '@anthropic-ai/sdk';
-import { clip } from '../text';
+import { messageOf } from '@echelon/domain';
+import { clipMiddle } from '../text';
 import { type Outcome, providerFailed } from './outcome';
 
 /** An error event inside a stream has a type but no status. */
@@ -106,10 +107,10 @@ const halted = (reason: string): Outcome => ({ type: 'halted', reason });
 
 /** A proxy's error page can be long, and can echo the request's headers. */
 export function quote(error: unknown, apiKey: string): string {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   const key = apiKey.trim();
   const masked = key ? message.replaceAll(key, '[key]') : message;
-  return clip(masked, 600)
+  return clipMiddle(masked, 600)
     .replace(/\s+/g, ' ')
     .replace(/[. ]+$/, '');
 }

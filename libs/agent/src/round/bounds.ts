@@ -1,5 +1,5 @@
 import type { Progress, Streak } from '../conversation/progress';
-import { clip } from '../text';
+import { clipMiddle } from '../text';
 import { SUBMIT } from './submit';
 
 const MAX_REJECTIONS = 3;
@@ -15,13 +15,13 @@ export const NUDGE =
 export function boundReached(progress: Progress, maxTurns: number): string | null {
   const { rejections, streak, nudgesInARow, turns } = progress;
   if (rejections.length > MAX_REJECTIONS) {
-    const problems = clip(rejections.at(-1)?.join('; ') ?? '', 2000);
+    const problems = clipMiddle(rejections.at(-1)?.join('; ') ?? '', 2000);
     return `The model gave ${rejections.length} invalid answers. Still to be fixed: ${problems}`;
   }
   if (streak && streak.length >= MAX_STREAK) {
     return (
       `The model made the same failing ${streak.tool} call ${streak.length} times in a row. ` +
-      `It needs another approach than ${clip(streak.input, 300)}`
+      `It needs another approach than ${clipMiddle(streak.input, 300)}`
     );
   }
   if (nudgesInARow > MAX_NUDGES) {

@@ -5,7 +5,7 @@ import type { History, Message } from '../conversation/history';
 import { maxTokensOf } from '../conversation/prompt-size';
 import type { Chain } from '../model/chain';
 import { modelFailed, type Stop } from '../model/outcome';
-import { clip, textBlocks } from '../text';
+import { clipMiddle, textBlocks } from '../text';
 import type { AgentJob } from '../types';
 import { warnings } from './bounds';
 
@@ -51,7 +51,7 @@ export async function startAfresh(
   }
 
   const restarted = (notes: string): Fact => {
-    const summary = clip(notes.trim() || digest(history), MAX_SUMMARY_LENGTH);
+    const summary = clipMiddle(notes.trim() || digest(history), MAX_SUMMARY_LENGTH);
     const texts = [
       job.brief,
       job.followUp ?? '',
@@ -87,9 +87,9 @@ function withSummaryRequest({ messages }: History): Message[] {
 }
 
 function shorten(block: ContentBlockParam): ContentBlockParam {
-  if (block.type === 'text') return { ...block, text: clip(block.text, MAX_EXCERPT_LENGTH) };
+  if (block.type === 'text') return { ...block, text: clipMiddle(block.text, MAX_EXCERPT_LENGTH) };
   return block.type === 'tool_result' && typeof block.content === 'string'
-    ? { ...block, content: clip(block.content, MAX_EXCERPT_LENGTH) }
+    ? { ...block, content: clipMiddle(block.content, MAX_EXCERPT_LENGTH) }
     : block;
 }
 
@@ -99,9 +99,9 @@ function digest({ summary, messages }: History): string {
     .slice(1)
     .flatMap(({ role, content }) => content.flatMap((block) => describe(role, block)))
     .slice(-DIGEST_EXCERPTS)
-    .map((line) => clip(line, DIGEST_EXCERPT_LENGTH));
+    .map((line) => clipMiddle(line, DIGEST_EXCERPT_LENGTH));
   return [
-    ...(summary ? [clip(summary, MAX_SUMMARY_LENGTH / 2)] : []),
+    ...(summary ? [clipMiddle(summary, MAX_SUMMARY_LENGTH / 2)] : []),
     'There was no room to write notes, so here are your latest steps. Ask for less output at a time.',
     ...latest,
   ].join('\n\n');

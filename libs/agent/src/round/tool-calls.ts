@@ -1,6 +1,6 @@
 import type { ToolResultBlockParam, ToolUseBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import type { ToolsAnswered } from '../conversation/facts';
-import { clip } from '../text';
+import { clipMiddle } from '../text';
 import type { AgentJob } from '../types';
 import { SUBMIT } from './submit';
 
@@ -41,7 +41,7 @@ export function resultOf(
   text: string,
   isError: boolean,
 ): ToolResultBlockParam {
-  const content = clip(text, MAX_RESULT_LENGTH);
+  const content = clipMiddle(text, MAX_RESULT_LENGTH);
   return {
     type: 'tool_result',
     tool_use_id: call.id,

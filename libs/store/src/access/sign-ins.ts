@@ -1,14 +1,14 @@
 import { OPERATOR } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database';
-import { announceEnding, type Holder } from './tokens';
+import { announceEnding, type Bearer } from './tokens';
 
-export interface SignIn extends Holder {
+export interface SignIn extends Bearer {
   expiresAt: Date;
 }
 
 /** Those of `signed` whose token has not been revoked. */
-const WITH_HOLDER = `
+const WITH_BEARER = `
   SELECT token_id AS "tokenId", expires_at AS "expiresAt",
     coalesce(name, '${OPERATOR}') AS name, coalesce(scope, 'full') AS scope
   FROM signed LEFT JOIN tokens ON id = token_id WHERE revoked_at IS NULL`;
@@ -35,7 +35,7 @@ export class SignIns {
       `WITH signed AS (
          UPDATE sign_ins SET hash = $2, stage = 'session', expires_at = now() + make_interval(secs => $3)
          WHERE hash = $1 AND stage = 'code' AND expires_at > now() RETURNING *
-       ) ${WITH_HOLDER}`,
+       ) ${WITH_BEARER}`,
       [codeHash, sessionHash, seconds],
     );
     return signIn ?? null;
@@ -45,7 +45,7 @@ export class SignIns {
     const [signIn] = await this.database.sql<SignIn>(
       `WITH signed AS (
          SELECT * FROM sign_ins WHERE hash = $1 AND stage = 'session' AND expires_at > now()
-       ) ${WITH_HOLDER}`,
+       ) ${WITH_BEARER}`,
       [hash],
     );
     return signIn ?? null;

@@ -5,7 +5,7 @@ import { Database } from '../database/database';
 import { CHANNELS } from '../database/notifications';
 
 /** The token that a request acts under. The operator's has no row, and so no id. */
-export interface Holder extends Identity {
+export interface Bearer extends Identity {
   tokenId: string | null;
 }
 
@@ -43,12 +43,12 @@ export class Tokens {
     return revoked ?? null;
   }
 
-  async withHash(hash: string): Promise<Holder | null> {
-    const [holder] = await this.database.sql<Holder>(
+  async withHash(hash: string): Promise<Bearer | null> {
+    const [bearer] = await this.database.sql<Bearer>(
       'SELECT id AS "tokenId", name, scope FROM tokens WHERE hash = $1 AND revoked_at IS NULL',
       [hash],
     );
-    return holder ?? null;
+    return bearer ?? null;
   }
 
   async isLive(tokenId: string): Promise<boolean> {

@@ -54,7 +54,7 @@ it('knows of a lapse before a beat has ended it, and records it once', async () 
   await database.sql("UPDATE pulse SET at = now() - interval '2 hours'");
 
   expect(await lengths()).toEqual([2]);
-  await Promise.all([pulse.beat(), pulse.beat(), pulse.beat()]);
+  await Promise.all([pulse.tick(), pulse.tick(), pulse.tick()]);
   expect(await lengths()).toEqual([2]);
 });
 

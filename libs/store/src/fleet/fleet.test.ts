@@ -81,7 +81,7 @@ it('blames no worker for an outage, until it has had time to renew', async () =>
   await database.sql("UPDATE workers SET expires_at = now() - interval '10 seconds'");
 
   expect(await waits.of(runId)).toEqual([]);
-  await new Pulse(database).beat();
+  await new Pulse(database).tick();
   // Both are put ahead, so that a slow machine changes nothing.
   await database.sql("UPDATE pulse SET at = now() + interval '1 hour'");
   await database.sql("UPDATE lapses SET ended_at = now() + interval '1 hour'");

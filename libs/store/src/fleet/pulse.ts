@@ -1,4 +1,4 @@
-// Gateways beat a shared pulse. Where it stops, they were all dead or asleep, or the database was.
+// Gateways keep a shared pulse. Where it stops, they were all dead or asleep, or the database was.
 import { type Lapse, LAPSE_MS } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '../database/database';
@@ -11,11 +11,11 @@ const LEASE_GRACE = "now() + interval '4 seconds'";
 export class Pulse {
   constructor(private readonly database: Database) {}
 
-  /** The first beat after a lapse records it, spares the leases, and wakes the runs to count it. */
-  async beat(): Promise<void> {
+  /** The first tick after a lapse records it, spares the leases, and wakes the runs to count it. */
+  async tick(): Promise<void> {
     await this.database.sql(
       `WITH last AS (SELECT at FROM pulse FOR UPDATE),
-       beat AS (UPDATE pulse SET at = greatest(last.at, now()) FROM last),
+       tick AS (UPDATE pulse SET at = greatest(last.at, now()) FROM last),
        lapse AS (
          INSERT INTO lapses (began_at, ended_at) SELECT at, now() FROM last WHERE ${HAS_STOPPED}
          RETURNING began_at
@@ -32,7 +32,7 @@ export class Pulse {
     );
   }
 
-  /** With the one that no beat has ended yet: a decision can be the first thing after a wake. */
+  /** With the one that no tick has ended yet: a decision can be the first thing after a wake. */
   async lapsesSince(sql: Sql, at: number): Promise<Lapse[]> {
     const rows = await sql<{ began: Date; ended: Date }>(
       `SELECT began_at AS began, ended_at AS ended FROM lapses WHERE ended_at > $1

@@ -10,7 +10,7 @@ export interface Artifact {
 }
 
 /** What a developer preview was built from, and how to start it again. */
-export interface Origin {
+export interface Provenance {
   revision: Revision;
   launch: Launch | null;
 }
@@ -21,7 +21,11 @@ export class Artifacts {
   constructor(private readonly database: Database) {}
 
   /** All or nothing. It replaces whatever an earlier holder of the step stored. */
-  save({ stepId, epoch }: Lease, { revision, launch }: Origin, files: Artifact[]): Promise<void> {
+  save(
+    { stepId, epoch }: Lease,
+    { revision, launch }: Provenance,
+    files: Artifact[],
+  ): Promise<void> {
     return this.database.transaction(async (sql) => {
       // Only this row is locked, since a lock on the step would hold up its heartbeat.
       const held = await sql(
@@ -45,7 +49,7 @@ export class Artifacts {
     return row?.bytes ?? null;
   }
 
-  originOf(stepId: string): Promise<Origin | null> {
+  provenanceOf(stepId: string): Promise<Provenance | null> {
     return this.database.source.manager.findOneBy(ShowcaseRow, { stepId });
   }
 }

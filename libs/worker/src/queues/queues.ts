@@ -67,7 +67,7 @@ export class Queues implements OnApplicationShutdown {
   }
 
   /** The id is the same for as long as the due time is, so the sweep piles up no copies. */
-  deliver(deliveries: DueDelivery[]): void {
+  enqueueWebhooks(deliveries: DueDelivery[]): void {
     for (const name of new Set(deliveries.map(({ endpoint }) => endpoint))) {
       const own = deliveries.filter(({ endpoint }) => endpoint === name);
       this.send(

@@ -20,7 +20,7 @@ export interface ObjectCache extends BaseRecord {
   submodules: SubmoduleCache;
 }
 
-export interface Lease {
+export interface CacheLease {
   cache: ObjectCache;
   release(): Promise<void>;
 }
@@ -47,7 +47,7 @@ export class ObjectCaches {
     private readonly onIdle: () => void,
   ) {}
 
-  async lease(base: string): Promise<Lease> {
+  async lease(base: string): Promise<CacheLease> {
     const entry: Entry = this.entries.get(base) ?? { loading: this.load(base), users: 0 };
     this.entries.delete(base);
     this.entries.set(base, entry);

@@ -14,7 +14,7 @@ import { nullIfRefused } from './errors';
 import { FileTree } from './file-tree';
 import { grepCommit } from './grep';
 import { IdleCap } from './idle-cap';
-import { type Lease, type ObjectCache, ObjectCaches } from './object-cache';
+import { type CacheLease, type ObjectCache, ObjectCaches } from './object-cache';
 import { displayPath, type RawPath } from './paths';
 import { diffCommits, readFileAt } from './reading';
 
@@ -176,7 +176,7 @@ export class Workspaces {
   }
 
   /** For results that outlive the call, and release the lease themselves. */
-  private async handOver<T>(base: string, make: (lease: Lease) => Promise<T>): Promise<T> {
+  private async handOver<T>(base: string, make: (lease: CacheLease) => Promise<T>): Promise<T> {
     const lease = await (await this.claimDisk()).caches.lease(base);
     try {
       return await make(lease);

@@ -74,10 +74,10 @@ export function fitLines(lines: string[]): string[] {
   let bytes = 0;
   const over = lines.findIndex((line) => (bytes += Buffer.byteLength(line) + 1) > MAX_RESULT_BYTES);
   if (over === -1) return lines;
-  return over > 0 ? lines.slice(0, over) : [clip(lines[0] ?? '', MAX_RESULT_BYTES)];
+  return over > 0 ? lines.slice(0, over) : [clipBytes(lines[0] ?? '', MAX_RESULT_BYTES)];
 }
 
-export function clip(text: string, maxBytes: number): string {
+export function clipBytes(text: string, maxBytes: number): string {
   if (Buffer.byteLength(text) <= maxBytes) return text;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes));
   return `${text.slice(0, read)} [cut]`;
@@ -85,5 +85,5 @@ export function clip(text: string, maxBytes: number): string {
 
 /** An error can quote the model's input, which has no bound. */
 function failure(text: string): { text: string; isError: boolean } {
-  return { text: clip(text, MAX_RESULT_BYTES + 1000), isError: true };
+  return { text: clipBytes(text, MAX_RESULT_BYTES + 1000), isError: true };
 }

@@ -7,7 +7,7 @@ import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import { betaGlobTool, betaGrepTool } from '@anthropic-ai/sdk/tools/agent-toolset/node';
 import type { Tool } from '@echelon/agent';
 import { z } from 'zod';
-import { clip, defineTool, fitLines, type OpenWorkspace } from './define-tool';
+import { clipBytes, defineTool, fitLines, type OpenWorkspace } from './define-tool';
 import { textWithoutNul, resolveInside } from './files';
 
 /** Where the SDK stops, without saying so. */
@@ -56,7 +56,7 @@ export function grepTool(open: OpenWorkspace): Tool {
       const context = { toolUse, toolUseBlock: toolUse, signal };
       const found = await betaGrepTool({ workdir }).run({ pattern, path }, context);
       const lines = relativeLines(found, workdir).map((line) =>
-        clip(workspace.mask.hide(line), MAX_LINE_BYTES),
+        clipBytes(workspace.mask.hide(line), MAX_LINE_BYTES),
       );
       const isCut = lines.at(-1)?.startsWith('[output truncated') ?? false;
       // The line before that note may end in the middle of a secret.

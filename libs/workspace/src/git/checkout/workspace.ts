@@ -3,7 +3,7 @@ import type { ChangeId, Revision } from '@echelon/domain';
 import { Mutex } from 'async-mutex';
 import type { Capture } from '../../types';
 import type { Changes } from '../changes';
-import type { Lease } from '../object-cache';
+import type { CacheLease } from '../object-cache';
 import { displayPath, type RawPath } from '../paths';
 import { modulesDirOf } from '../submodules';
 import { findEdits } from './capture';
@@ -38,7 +38,7 @@ export interface Workspace {
 
 /** Once it is open, the workspace holds the lease until it is released. */
 export async function openWorkspace(
-  lease: Lease,
+  lease: CacheLease,
   revision: Revision,
   { pool, changes }: { pool: CheckoutPool; changes: Changes },
 ): Promise<Workspace> {

@@ -9,7 +9,7 @@ const POLL_MS = 2000;
 
 /** Ends the sockets whose token has been revoked, on whichever gateway, or whose session is over. */
 @Injectable()
-export class Admissions implements OnModuleInit, OnModuleDestroy {
+export class Revocations implements OnModuleInit, OnModuleDestroy {
   private readonly sockets = new Set<RunSocket>();
   private stops: (() => void)[] = [];
 
