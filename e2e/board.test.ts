@@ -75,7 +75,7 @@ describe('the beat', () => {
     const { younger } = await colliding(stack);
     const { stdout } = await echelon('board');
 
-    await shell.type(stdout, ` lift ${younger.id}`, remote());
+    await shell.type(stdout, ` lift ${short(younger)}`, remote());
 
     expect((await stack.atRest(younger.id)).status).toBe('succeeded');
     expect(await stack.events(younger.id, 'leaves.released')).toMatchObject([
