@@ -104,9 +104,11 @@ export async function disturb(fleet, { seed, quick }, faults, signal) {
       if (signal.aborted || fleet.isStopped) return;
       const fault = { kind, at: Date.now() };
       faults.push(fault);
-      await FAULTS[kind](fleet, dice, fault).catch((error) =>
-        fleet.crashes.push(`After "${kind}": ${error.message}`),
-      );
+      await FAULTS[kind](fleet, dice, fault).catch((error) => {
+        // At once too: with a server left down, the batch may never get to its report.
+        console.error(error);
+        fleet.crashes.push(`After "${kind}": ${error.message}`);
+      });
       fault.endedAt = Date.now();
     }
   });

@@ -60,7 +60,7 @@ export async function ensureServer(cluster: Cluster, port?: number): Promise<Ser
 /** A fast shutdown and, if that hangs, an immediate one. Neither loses a commit. */
 export async function stopServer(cluster: Cluster, pid: number): Promise<void> {
   for (const signal of ['SIGINT', 'SIGQUIT']) {
-    if (await isServer(cluster, pid)) process.kill(pid, signal);
+    if (await isServer(cluster, pid)) signalUnlessGone(pid, signal);
     const deadline = Date.now() + STOP_LIMIT_MS;
     while (Date.now() < deadline) {
       if (!(await isServer(cluster, pid))) return;
@@ -68,6 +68,14 @@ export async function stopServer(cluster: Cluster, pid: number): Promise<void> {
     }
   }
   throw new Error(`The private PostgreSQL did not stop. End it with \`kill -9 ${pid}\`.`);
+}
+
+function signalUnlessGone(pid: number, signal: string): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
 }
 
 async function launch(cluster: Cluster, port: number): Promise<ChildProcess> {
