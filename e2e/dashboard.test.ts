@@ -119,6 +119,8 @@ describeWith(['chromium'], 'the dashboard', () => {
 
     await follow(page, 'See the result');
     const poll = region(page, 'How did it go?');
+    await poll.waitFor();
+    expect(await page.getByRole('button', { name: /needs? you/ }).count()).toBe(0);
     for (const [index, rating] of ['5', '4', '3'].entries()) {
       await poll.getByRole('radiogroup').nth(index).getByRole('radio', { name: rating }).check();
     }

@@ -1,5 +1,5 @@
 import { ProblemError, UnreachableError } from '@echelon/client';
-import { messageOf } from '@echelon/domain';
+import { messageOf, type Problem } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from './exit';
 import { Interrupted } from './signals';
@@ -16,6 +16,18 @@ export function reportFailure(error: unknown): ExitCode {
   const [message, code] = explain(error);
   tell(`error: ${plain(message)}`);
   return code;
+}
+
+/** Names the API's fields as the person typed them: as flags, unless `names` says otherwise. */
+export function badFields(
+  errors: NonNullable<Problem['errors']>,
+  names: Record<string, string>,
+): SetupError {
+  const lines = errors.map(({ field, message }) => {
+    const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return `${names[field] ?? flag}: ${message}`;
+  });
+  return new SetupError(lines.join('\n'));
 }
 
 export function explain(error: unknown): [string, ExitCode] {

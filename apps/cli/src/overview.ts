@@ -1,5 +1,5 @@
 import type { Client } from '@echelon/client';
-import type { RunSummary } from '@echelon/domain';
+import { needsAnswer, type RunSummary } from '@echelon/domain';
 
 /** Every run that has not ended, each in one list, newest first. */
 export type Overview = Record<'needsPerson' | 'running', RunSummary[]>;
@@ -7,7 +7,7 @@ export type Overview = Record<'needsPerson' | 'running', RunSummary[]>;
 export async function overviewOf(client: Client): Promise<Overview> {
   const overview: Overview = { needsPerson: [], running: [] };
   for await (const run of client.allRuns(['running', 'waiting', 'paused'])) {
-    const isNeeded = run.status !== 'running' || run.attention.some(({ kind }) => kind !== 'poll');
+    const isNeeded = run.status !== 'running' || run.attention.some(needsAnswer);
     overview[isNeeded ? 'needsPerson' : 'running'].push(run);
   }
   return overview;

@@ -1,14 +1,9 @@
 import { isAbsolute } from 'node:path';
 import { ProblemError } from '@echelon/client';
-import {
-  type Problem,
-  type RunInput,
-  runInputSchema,
-  type RunRequest,
-  type RunView,
-} from '@echelon/domain';
+import { type RunInput, runInputSchema, type RunRequest, type RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
+import { badFields } from '../failure';
 import { canAsk, followAndReport } from '../following';
 import { givenText } from '../given-text';
 import { type LimitFlag, limitOf } from '../parsers';
@@ -25,7 +20,7 @@ const NO_PROMPT =
   'Say what to build: in quotes, with --file or --issue, or on standard input. For example:\n' +
   '  echelon run "Add a --verbose flag"';
 
-const OTHER_NAMES: Record<string, string> = { prompt: 'The prompt', pullRequest: '--pr' };
+const OTHER_NAMES = { prompt: 'The prompt', pullRequest: '--pr' };
 
 interface Flags extends Omit<RunRequest, 'prompt' | 'budgetUsd' | 'budgetMinutes'> {
   repo: string;
@@ -52,7 +47,9 @@ export async function run(
   // It must not wait for a standard input that nobody will close.
   const isIssueAlone = flags.issue !== undefined && (argument ?? file) === undefined;
   const prompt = isIssueAlone ? 'Resolve the issue.' : await givenText(argument, file);
-  if (prompt === null) throw new SetupError(NO_PROMPT);
+  // An empty standard input, as under cron or in CI, is no prompt at all.
+  if (prompt === null || (prompt === '' && (argument ?? file) === undefined))
+    throw new SetupError(NO_PROMPT);
   const isAttended = canAsk(json) && !detach;
   const input = parseInput({
     ...flags,
@@ -78,7 +75,7 @@ export async function run(
         throw error;
       }
       if (!(error instanceof ProblemError)) return asBadField(error);
-      throw error.problem.errors ? badFields(error.problem.errors) : error;
+      throw error.problem.errors ? badFields(error.problem.errors, OTHER_NAMES) : error;
     },
   );
   if (detach) return leave(connection, submitted, json);
@@ -105,16 +102,7 @@ function parseInput(request: RunRequest): RunInput {
     field: path.join('.'),
     message,
   }));
-  throw badFields(errors);
-}
-
-/** Names the API's fields as the person typed them. */
-function badFields(errors: NonNullable<Problem['errors']>): SetupError {
-  const lines = errors.map(({ field, message }) => {
-    const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    return `${OTHER_NAMES[field] ?? flag}: ${message}`;
-  });
-  return new SetupError(lines.join('\n'));
+  throw badFields(errors, OTHER_NAMES);
 }
 
 async function checkRepository({ repo, ref }: RunInput): Promise<void> {
@@ -125,7 +113,7 @@ async function checkRepository({ repo, ref }: RunInput): Promise<void> {
 
 async function asBadField(error: unknown): Promise<never> {
   const { RepositoryError } = await import('@echelon/workspace');
-  throw error instanceof RepositoryError ? badFields([error]) : error;
+  throw error instanceof RepositoryError ? badFields([error], OTHER_NAMES) : error;
 }
 
 function sizeOf(bytes: number): string {

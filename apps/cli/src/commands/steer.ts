@@ -1,8 +1,9 @@
 // The commands on one run. Those that set it going again follow it, as `run` does.
-import type { Client } from '@echelon/client';
+import { type Client, ProblemError } from '@echelon/client';
 import { formatUsd, type RunView, shortId } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
+import { badFields } from '../failure';
 import { followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
 import { unlessAborted } from '../signals';
@@ -28,7 +29,12 @@ export function budget(
     throw new SetupError('Give the new total with --usd, --minutes or both.');
   }
   const change = { budgetUsd: limitOf(flags.usd), budgetMinutes: limitOf(flags.minutes) };
-  return sendAndFollow(id, flags, { needsKey: true }, (client) => client.setBudget(id, change));
+  return sendAndFollow(id, flags, { needsKey: true }, (client) =>
+    client.setBudget(id, change).catch((error: unknown) => {
+      const errors = error instanceof ProblemError && error.problem.errors;
+      throw errors ? badFields(errors, { budgetUsd: '--usd', budgetMinutes: '--minutes' }) : error;
+    }),
+  );
 }
 
 export function pause(id: string, flags: Flags): Promise<ExitCode> {
@@ -39,7 +45,11 @@ export function pause(id: string, flags: Flags): Promise<ExitCode> {
 
 export function cancel(id: string, flags: Flags): Promise<ExitCode> {
   return sendAndConfirm(id, 'cancel', flags, (run, hint) => {
-    const said = `Run ${shortId(id)} is cancelled. It spent ${formatUsd(run.spentUsd)}.`;
+    const unconfirmed =
+      run.unconfirmedUsd > 0
+        ? ` Of that, ${formatUsd(run.unconfirmedUsd)} is the most that calls which were cut off can cost.`
+        : '';
+    const said = `Run ${shortId(run.id)} is cancelled. It spent ${formatUsd(run.spentUsd)}.${unconfirmed}`;
     return [said, ...exportSteps(run, hint)].join('\n\n');
   });
 }

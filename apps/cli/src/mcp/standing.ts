@@ -2,6 +2,7 @@
 import {
   clip,
   linesOfSome,
+  needsAnswer,
   type RunSummary,
   runSummarySchema,
   type RunView,
@@ -36,7 +37,7 @@ export type Standing = z.infer<typeof standingSchema>;
 export function briefOf(run: RunSummary, hint: Hint): Brief {
   // The closing poll holds nothing up.
   const needsPerson = run.attention
-    .filter(({ kind }) => kind !== 'poll')
+    .filter(needsAnswer)
     .slice(0, MAX_LISTED)
     .map(({ kind, nodeId, message }) => ({
       kind,

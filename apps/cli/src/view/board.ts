@@ -6,6 +6,7 @@ import {
   listSome,
   type Priority,
   runName,
+  shortId,
   type Stall,
   STALL_WORDS,
 } from '@echelon/domain';
@@ -35,7 +36,7 @@ export function boardText(
   const filled = (head: string[], rows: (string | number)[][]): string =>
     rows.length > 0 ? table(head, rows, paint).join('\n') : '';
   const runRows = runs.map((run) => [
-    ...[run.id, run.priority ?? '-', run.status, run.busy, run.queued, run.ready],
+    ...[shortId(run.id), run.priority ?? '-', run.status, run.busy, run.queued, run.ready],
     `${run.concurrency}${run.isLent ? ' (lent)' : ''}`,
     clip(oneLine(run.title), MAX_TITLE_LENGTH),
   ]);

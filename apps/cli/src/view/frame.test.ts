@@ -41,6 +41,13 @@ describe('frame', () => {
     );
   });
 
+  it('spells out a reason for waiting that its row cuts', () => {
+    const detail = 'No model of tier "fable" is answering. The connection failed: no such host.';
+    const view = runView({ nodes: [node('root', { status: 'waiting', detail })] });
+
+    expect(frame(view, { columns: 80, rows: 20 }, unpainted)).toContain(detail);
+  });
+
   it('keeps the work in hand of a thousand nodes in sight, and counts what it folds', () => {
     const chunks = Array.from({ length: 40 }, (_, chunk) => {
       const status = chunk < 30 ? 'done' : 'pending';

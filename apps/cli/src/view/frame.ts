@@ -1,6 +1,7 @@
 import { formatUsd, type NodeView, type RunView } from '@echelon/domain';
 import truncate from 'cli-truncate';
 import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { detailOf } from './changes';
 import { BY_INTEREST, fold, type Row } from './fold';
 import { isOverBudget } from './plan';
@@ -9,6 +10,9 @@ import { duration, oneLine, type Paint, type Style } from './text';
 const MAX_COLUMNS = 120;
 const MIN_COLUMNS_FOR_TIER = 60;
 const MIN_TITLE_COLUMNS = 24;
+/** What a row needs besides a node's detail: its branch, title, tier and cost. */
+const FIXED_COLUMNS = MIN_TITLE_COLUMNS + 24;
+const MAX_NOTE_ROWS = 4;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 const MARKS: Record<NodeView['status'], [Style, string]> = {
@@ -42,10 +46,24 @@ export function frame(
 ): string[] {
   const columns = Math.min(size.columns, MAX_COLUMNS);
   const nodes = [...view.nodes, ...drafted(view)];
-  const tree = fold(nodes, size.rows - 3).map((row) => line(row, columns, paint, tick));
-  return ['', ...tree, '', totals(view, paint)]
+  const noteRows = Math.max(0, Math.min(MAX_NOTE_ROWS, size.rows - 4));
+  const note = whyWaiting(view, columns)
+    .slice(0, noteRows)
+    .map((text) => paint('yellow', text));
+  const tree = fold(nodes, size.rows - 3 - note.length).map((row) =>
+    line(row, columns, paint, tick),
+  );
+  return ['', ...tree, '', ...note, totals(view, paint)]
     .slice(-Math.max(1, size.rows))
     .map((text) => truncate(text, columns));
+}
+
+/** The first reason for waiting that is too long for its row. The cause tends to be at its end. */
+function whyWaiting({ nodes }: RunView, columns: number): string[] {
+  const reason = nodes
+    .map(({ status, detail }) => (status === 'waiting' ? oneLine(detail ?? '') : ''))
+    .find((text) => text.length > Math.max(MIN_TITLE_COLUMNS, columns - FIXED_COLUMNS));
+  return reason ? wrapAnsi(reason, columns, { hard: true }).split('\n') : [];
 }
 
 /** The children that streaming plans have named, and that are not nodes yet. */

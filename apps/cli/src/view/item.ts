@@ -27,7 +27,7 @@ export function goalText({ title, brief, criteria, assumptions }: Goal, page: Pa
 export function questionTitle(item: Item<'question' | 'escalation'>): string {
   const label = oneLine(item.form.label);
   if (isAbout(item, 'question')) {
-    return `${item.nodeId} asks: ${label} (You are asked because: ${oneLine(item.about.unmet.join(' '))})`;
+    return `${item.nodeId} asks: ${label} (Why you are asked: ${oneLine(item.about.unmet.join(' '))})`;
   }
   return item.kind === 'question' ? `Question ${item.number} of ${item.of}: ${label}` : label;
 }

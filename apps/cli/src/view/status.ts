@@ -2,6 +2,7 @@ import {
   clip,
   formatUsd,
   linesOfSome,
+  needsAnswer,
   type RunSummary,
   type RunView,
   shortId,
@@ -59,7 +60,7 @@ export function overviewText(overview: Overview, { paint }: Page, hint: Hint): s
 
 function needLines({ attention, reason }: RunSummary): string[] {
   const lines = attention
-    .filter(({ kind }) => kind !== 'poll')
+    .filter(needsAnswer)
     .map(({ id, nodeId, message }) => `${id} at ${nodeId}: ${message}`);
   if (lines.length === 0) return reason === null ? [] : [reason];
   return linesOfSome(lines, MAX_ITEMS);

@@ -1,5 +1,5 @@
 import type { Client } from '@echelon/client';
-import { clocksAt, ROOT } from '@echelon/domain';
+import { clocksAt, needsAnswer, ROOT } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { Clock, Ellipsis, FolderGit2, ListChecks, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -24,7 +24,7 @@ export function RunHeader(): ReactNode {
   const canSteer = useWhyNot() === null;
   const leaves = view.nodes.filter(({ kind }) => kind === 'leaf');
   const done = leaves.filter(({ status }) => status === 'done').length;
-  const waiting = view.attention.length;
+  const waiting = view.attention.filter(needsAnswer).length;
 
   return (
     <header className="run-header">

@@ -1,5 +1,5 @@
 import { ProblemError } from '@echelon/client';
-import { nearestAttention, ROOT } from '@echelon/domain';
+import { nearestAttention, needsAnswer, ROOT } from '@echelon/domain';
 import { Compass } from 'lucide-react';
 import { lazy, type ReactNode, useMemo } from 'react';
 import { Link, Redirect } from 'wouter';
@@ -33,7 +33,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
     <Page
       title={live?.view.title ?? 'Run'}
       crumb={<code title={id}>{id.slice(0, 8)}</code>}
-      count={live?.view.attention.length}
+      count={live?.view.attention.filter(needsAnswer).length}
       isOffline={isOffline}
     >
       {live ? (

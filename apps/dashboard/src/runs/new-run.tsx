@@ -96,7 +96,7 @@ export function NewRun(): ReactNode {
             />
             <Option
               label="Let me approve the plan"
-              hint="Nothing executes until you do."
+              hint="A plan of several leaves waits for you. One of a single leaf goes ahead."
               {...flag('approvePlan')}
             />
             <Fold summary="More options">

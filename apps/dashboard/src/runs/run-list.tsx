@@ -1,5 +1,5 @@
 import type { Client, RunPage } from '@echelon/client';
-import { formatUsd, type RunSummary } from '@echelon/domain';
+import { formatUsd, needsAnswer, type RunSummary } from '@echelon/domain';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { GitBranch, Plus } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
@@ -16,7 +16,7 @@ const REFRESH_MS = 3000;
 const GROUPS = ['Needs you', 'Under way', 'Ended'] as const;
 
 function groupOf({ attention, status }: RunSummary): (typeof GROUPS)[number] {
-  if (attention.some(({ kind }) => kind !== 'poll')) return 'Needs you';
+  if (attention.some(needsAnswer)) return 'Needs you';
   return status === 'running' || status === 'paused' ? 'Under way' : 'Ended';
 }
 
@@ -35,8 +35,7 @@ export function RunList(): ReactNode {
     return all && [...new Map(all.map((run) => [run.id, run])).values()];
   }, [query.data]);
   useNotifications(runs);
-  // Nobody has to answer a poll, so old ones must not keep the tab's count up for good.
-  const count = runs?.flatMap((run) => run.attention).filter(({ kind }) => kind !== 'poll').length;
+  const count = runs?.flatMap((run) => run.attention).filter(needsAnswer).length;
 
   return (
     <Page title="Runs" count={count} isOffline={runs && query.isError}>

@@ -43,6 +43,11 @@ export type Escalation<Type extends Subject['type'] = Subject['type']> = Attenti
   about: { type: Type };
 };
 
+/** Nobody has to answer a poll. */
+export function needsAnswer({ kind }: Pick<Attention, 'kind'>): boolean {
+  return kind !== 'poll';
+}
+
 /** Skipping the root, or its seams, leaves nothing to deliver: it only fails the run. */
 export function isWorthSkipping({ nodeId }: Attention): boolean {
   return publicId(nodeId) !== ROOT;

@@ -1,12 +1,12 @@
 // Where in the tree a person is needed.
-import type { Attention } from '../run/attention';
+import { type Attention, needsAnswer } from '../run/attention';
 import { nodeOf, type Run } from '../run/state';
 import { lineageOf } from '../run/tree';
 
-/** By node: the open items on it and on all below it. A node with none is left out. */
+/** By node: the items that need a person, on it and below it. A node with none is left out. */
 export function attentionCounts(run: Run): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const { nodeId } of run.attention.values()) {
+  for (const { nodeId } of [...run.attention.values()].filter(needsAnswer)) {
     for (const { id } of lineageOf(run, nodeOf(run, nodeId))) {
       counts.set(id, (counts.get(id) ?? 0) + 1);
     }
