@@ -7,13 +7,20 @@ import { buildDashboard, DASHBOARD } from './build-dashboard.js';
 const ENTRY = resolve('dist/echelon.js');
 const KEEP_OLD_FILES_MS = 3_600_000;
 
+// Packages are bundled, since finding and reading their files was most of the time to start. Not these:
+const EXTERNAL = [
+  // They read files of their own, or share classes with one that does.
+  ...['@anthropic-ai/sandbox-runtime', 'bullmq', 'ioredis', 'pg'],
+  // It must run before any chunk does.
+  'reflect-metadata',
+  // Nest names them, and they are not installed.
+  ...['class-validator', 'class-transformer', '@nestjs/microservices', '@fastify/static'],
+];
+
 // esbuild drops the decorator metadata that Nest injects by, so SWC compiles each file first.
 const swc = {
   name: 'swc',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[^./]/ }, ({ path }) =>
-      path.startsWith('@echelon/') ? undefined : { path, external: true },
-    );
     bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
       contents: (await transformFile(path)).code,
     }));
@@ -30,6 +37,11 @@ const server = build({
   target: 'node20',
   keepNames: true,
   sourcemap: true,
+  external: EXTERNAL,
+  // For the CommonJS packages in the bundle.
+  banner: {
+    js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+  },
   plugins: [swc],
   write: false,
 });

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import 'reflect-metadata';
 import { CommanderError } from 'commander';
 import { EXIT } from './exit';
 import { program } from './program';
