@@ -51,7 +51,7 @@ describe('echelon preview', () => {
 
     const links = stdout.match(/http:\S+/g);
     expect([exitCode, links.length]).toEqual([0, 4]);
-    expect(stdout).toContain(`preview ${run.id} root/api`);
+    expect(stdout).toContain(`preview ${run.id.slice(0, 8)} root/api`);
     for (const link of links) expect((await fetch(link)).status).toBe(200);
   });
 

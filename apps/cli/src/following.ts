@@ -98,7 +98,7 @@ export async function showProgress(
 
   const progress = openProgress(process.stderr, start);
   // Following folds the whole log, which for a run that has ended would tell nothing new.
-  if (EXIT_CODES[start.status] !== EXIT.needsPerson) {
+  if (EXIT_CODES[start.status] !== EXIT.needsPerson && start.pullRequest?.status !== 'opening') {
     progress.show({ view: start, events: [] });
     progress.close();
     return { view: start };
