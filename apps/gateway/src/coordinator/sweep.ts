@@ -73,11 +73,13 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   private async resendJobs(): Promise<void> {
     // After a lapse every lease looks lost, until the first tick has spared them.
     await this.pulse.tick();
-    for (const job of await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP))) {
+    const jobs = await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP));
+    const waiting = await this.queues.waitingAmong(jobs);
+    for (const job of jobs) {
       if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {
         await this.haltForTier(job);
-      } else if (await this.queues.isWaiting(job)) {
-        await this.queues.move(job);
+      } else if (waiting.has(job.id)) {
+        if (!this.queues.hasPlaced(job)) await this.queues.move(job);
       } else {
         // A dead worker's job still counts as active, and BullMQ would ignore its id.
         const resent = { ...job, id: `${job.stepId}-${randomUUID()}` };

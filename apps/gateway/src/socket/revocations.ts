@@ -1,4 +1,4 @@
-import { Notifications } from '@echelon/store';
+import { isOutage, Notifications } from '@echelon/store';
 import { log } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Keyring, TOKEN_HELP } from '../access/keyring';
@@ -20,9 +20,9 @@ export class Revocations implements OnModuleInit, OnModuleDestroy {
 
   onModuleInit(): void {
     const review = (): void =>
-      void this.review().catch((err: unknown) =>
-        log.warn({ err }, "Could not check the sockets' tokens. Trying again."),
-      );
+      void this.review().catch((err: unknown) => {
+        if (!isOutage(err)) log.warn({ err }, "Could not check the sockets' tokens. Trying again.");
+      });
     const poll = setInterval(review, POLL_MS);
     this.stops = [this.notifications.on('access', '', review), () => clearInterval(poll)];
   }

@@ -3,6 +3,7 @@ import { within } from '@echelon/workspace/waiting';
 import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type JobsOptions, Queue } from 'bullmq';
+import { LRUCache } from 'lru-cache';
 import { QUEUE_ANSWER_MS, QueueBackend } from './backend';
 import { OUTCOMES, queueName, webhookQueue } from './names';
 import { warnOfQueue } from './trouble';
@@ -17,6 +18,7 @@ const FORGET: JobsOptions = { removeOnComplete: true, removeOnFail: true };
 export class Queues implements OnApplicationShutdown {
   /** Step queues are opened as they are needed: their names come from each run's tiers. */
   private readonly queues = new Map<string, Queue>();
+  private readonly places = new LRUCache<string, number>({ max: 20_000 });
   /** This process's own gateway, if it has one. An outcome reaches it with no job. */
   ownGateway: ((runId: string) => void) | null = null;
 
@@ -28,6 +30,7 @@ export class Queues implements OnApplicationShutdown {
   }
 
   enqueue(jobs: Job[]): void {
+    for (const { id, priority, isMoved } of jobs) if (!isMoved) this.places.set(id, priority);
     for (const queue of new Set(jobs.map(queueOf))) {
       const own = jobs.filter((job) => queueOf(job) === queue);
       for (const job of own.filter(({ isMoved }) => isMoved)) {
@@ -58,6 +61,7 @@ export class Queues implements OnApplicationShutdown {
       });
     };
     await within(QUEUE_ANSWER_MS, change());
+    this.places.set(id, priority);
   }
 
   /** Tells a gateway that a run has an outcome to apply, or will need a look at `dueAt`. */
@@ -80,12 +84,18 @@ export class Queues implements OnApplicationShutdown {
     }
   }
 
-  async isWaiting({ id, service, tier }: Job): Promise<boolean> {
-    const state = await within(
-      QUEUE_ANSWER_MS,
-      this.queue(queueName(service, tier)).getJobState(id),
+  /** The ids of the jobs that wait in the queues of these. One list costs less than asking after each. */
+  async waitingAmong(jobs: Job[]): Promise<Set<string>> {
+    const lists = [...new Set(jobs.map(queueOf))].map((name) =>
+      // In the order in which a job goes through them, so that it cannot slip between two.
+      this.queue(name).getRanges(['delayed', 'prioritized', 'waiting'], 0, -1),
     );
-    return state === 'waiting' || state === 'prioritized' || state === 'delayed';
+    return new Set((await within(QUEUE_ANSWER_MS, Promise.all(lists))).flat());
+  }
+
+  /** Whether this is the place that this process last gave it. */
+  hasPlaced({ id, priority }: Job): boolean {
+    return this.places.get(id) === priority;
   }
 
   async onApplicationShutdown(): Promise<void> {
