@@ -13,7 +13,7 @@ import type { Outlet } from './outlet';
 
 export type RunSocket = Socket<ClientMessages, ServerMessages>;
 
-const POLL_MS = 2000;
+const POLL_MS = 5000;
 const TURNS_MS = 250;
 /** Spend and waits change with every call and step, and nobody needs each change. */
 const GAUGES_MS = 100;

@@ -2,6 +2,7 @@
 // about three times as long on the event loop for each.
 import { spawn } from 'node:child_process';
 import { pipeline } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { AwakeTimer } from '../awake-timer';
 import { hindranceToGit } from '../hindrance';
 import { killGroup } from '../kill-group';
@@ -22,6 +23,11 @@ interface CallOptions {
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const MAX_REASON_CHARS = 2000;
+
+let lastTurn = Promise.resolve();
+
+/** Starting a process holds the event loop for milliseconds, so a burst starts one in each turn of it. */
+const turnToStart = (): Promise<void> => (lastTurn = lastTurn.then(() => setImmediate()));
 
 /** Runs git in one fixed environment. */
 export class Git {
@@ -75,6 +81,8 @@ export class Git {
     const { input = '', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
     const command = args[0] === '-C' ? args[2] : args[0];
     const { env, user } = this.context;
+    await turnToStart();
+    signal?.throwIfAborted();
     // In a session of its own, nothing that git starts can reach a terminal to prompt on.
     const child = spawn('git', args, { env, ...user, cwd: '/', detached: true });
 
