@@ -36,3 +36,6 @@ export const uploadSchema = z.strictObject({
     .describe('Those that `bring.files` asks for. Any other is dropped.'),
 });
 export type Upload = z.infer<typeof uploadSchema>;
+
+/** The `repo` of a run that named none, on a gateway that keeps no folder for it. */
+export const NEW_REPOSITORY = 'a new repository';

@@ -1,4 +1,4 @@
-import type { PackOutline, RepositoryAccess, StoredBases, Upload } from '@echelon/domain';
+import { NEW_REPOSITORY, type PackOutline, type RepositoryAccess, type StoredBases, type Upload } from '@echelon/domain';
 import { inProcessFolder } from '../../process-folder';
 import type { ImportedRepository, ObjectStore } from '../../types';
 import { Bases } from '../bases';
@@ -94,7 +94,7 @@ export class Repositories {
   /** A first commit for a run that names no repository, where no folder could take its branch. */
   async importNothing(runId: string): Promise<ImportedRepository> {
     const base = await inProcessFolder(this.dir, (dir) => this.bases.addEmpty(runId, 'sha1', dir));
-    return { repo: 'a new repository', isLocal: false, ref: 'main', base, notices: [] };
+    return { repo: NEW_REPOSITORY, isLocal: false, ref: 'main', base, notices: [] };
   }
 
   private async importRemote(remote: Remote, ref: string): Promise<ImportedRepository> {
