@@ -1,5 +1,5 @@
 # One image for all five services. docs/deployment.md says how to run it and how to add to it.
-ARG BASE=node:22-bookworm-slim
+ARG BASE=node:26-bookworm-slim
 
 FROM ${BASE} AS build
 WORKDIR /app

@@ -9,8 +9,7 @@ import { leaf } from './support/stack';
 const { repo, start } = person();
 
 it('delivers a branch after a hangup, on a stack that `run` itself started', async () => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
+  const { promise: held, resolve: release } = Promise.withResolvers();
   await script(
     { root: { children: [leaf('a')] } },
     { reply: ({ step }) => (step === 'exec' ? held : undefined) },

@@ -90,8 +90,7 @@ describe('run, on a stack of its own', () => {
   });
 
   it('goes on after Ctrl-C, and `watch --json` prints only the final run', async () => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
+    const { promise: held, resolve: release } = Promise.withResolvers();
     await script(
       { root: { children: [leaf('c')] } },
       { reply: ({ step }) => (step === 'exec' ? held : undefined) },

@@ -171,8 +171,7 @@ function twoExecutors(queues) {
       );
     // The provider serves five calls at once, so each process has one that goes on after the 429s.
     let count = 0;
-    let serve;
-    const served = new Promise((resolve) => (serve = resolve));
+    const { promise: served, resolve: serve } = Promise.withResolvers();
     const reply = ({ step }) => {
       if (step !== 'exec' || ++count > ALL) return undefined;
       return count <= SERVED ? served : { status: 429, retryAfterSeconds: RETRY_AFTER_MS / 1000 };

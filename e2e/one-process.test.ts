@@ -279,8 +279,7 @@ describe('a stuck leaf', () => {
 
 describe('steering', () => {
   it('pauses after the call in flight, and buys no turn twice on resuming', async () => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
+    const { promise: held, resolve: release } = Promise.withResolvers();
     const { id } = await stack.submit(
       { root: { children: [leaf('a')] } },
       {},

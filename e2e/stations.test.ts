@@ -141,8 +141,7 @@ describe('on many machines', () => {
       key === 'b' ? { turns: ['echo begun > b.txt'], write: {}, run: ['echo ended >> b.txt'] } : {},
     ]);
     children[1].owns = ['b.txt'];
-    let kill;
-    const reached = new Promise((resolve) => (kill = resolve));
+    const { promise: reached, resolve: kill } = Promise.withResolvers();
     let isKilled = false;
     const reply = async ({ step, node, body }) => {
       if (isKilled || step !== 'exec' || node !== 'root/b') return;

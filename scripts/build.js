@@ -34,7 +34,7 @@ const server = build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   keepNames: true,
   sourcemap: true,
   external: EXTERNAL,
@@ -62,6 +62,7 @@ const shipped = [...dashboard, ...outputFiles].filter(({ path }) => !path.endsWi
 const rules = ['*', '!*/', ...shipped.map(({ path }) => `!/${relative('dist', path)}`)];
 await writeFile('dist/.npmignore', `${rules.join('\n')}\n`);
 
+await rm('dist/compiled', { recursive: true, force: true });
 for (const folder of ['dist', assets]) {
   for (const name of await readdir(folder)) {
     const path = join(folder, name);

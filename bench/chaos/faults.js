@@ -61,7 +61,7 @@ const FAULTS = {
     ]);
     const backend = await QueueBackend.open(redis?.url ?? null, postgres.url, 0);
     const { backendFactory, ...options } = backend.options;
-    for (const [name, copies] of groupedByName([...jobs, ...jobs])) {
+    for (const [name, copies] of Map.groupBy([...jobs, ...jobs], (job) => job.name)) {
       const queue = new Queue(name, options, backendFactory);
       const forget = { removeOnComplete: true, removeOnFail: true };
       await queue.addBulk(
@@ -74,11 +74,6 @@ const FAULTS = {
 };
 
 export const FAULT_KINDS = Object.keys(FAULTS);
-
-function groupedByName(jobs) {
-  const names = new Set(jobs.map(({ name }) => name));
-  return [...names].map((name) => [name, jobs.filter((job) => job.name === name)]);
-}
 
 function lanesOf({ redis }) {
   const onRedis = redis ? ['restart Redis', 'flush Redis'] : [];

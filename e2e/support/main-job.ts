@@ -61,8 +61,7 @@ export function mainJobTests(stack) {
   });
 
   it('finishes other leaves while a slow chunk is still being planned', async () => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
+    const { promise: held, resolve: release } = Promise.withResolvers();
     const { id } = await stack.submit(
       {
         root: {
@@ -109,8 +108,7 @@ export function mainJobTests(stack) {
   });
 
   it('lands sixteen leaves that finish at the same moment', async () => {
-    let release;
-    const together = new Promise((resolve) => (release = resolve));
+    const { promise: together, resolve: release } = Promise.withResolvers();
     const isLastTurn = ({ step, body }) => step === 'exec' && body.messages.length > 1;
     const { id } = await stack.submit(
       { root: { children: leaves(16) } },

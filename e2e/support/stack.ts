@@ -129,8 +129,7 @@ export class Stack {
 
   /** Keeps the model from answering the calls that have these headers, until they are released. */
   hold(headers) {
-    let release;
-    const released = new Promise((resolve) => (release = resolve));
+    const { promise: released, resolve: release } = Promise.withResolvers();
     const held = [];
     const wait = (request) => {
       if (Object.entries(headers).some(([name, value]) => request[name] !== value)) return null;

@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { CommanderError } from 'commander';
 import { EXIT } from './exit';
 import { program } from './program';
+
+// Beside the code, and so as trusted as that is. Where it cannot be written, there is none.
+enableCompileCache(join(import.meta.dirname, 'compiled'));
 
 // A reader that has seen enough, such as `head`, must not stop the clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -96,8 +96,8 @@ describe('the starter file', () => {
     ['', { 'pnpm-lock.yaml': "lockfileVersion: '9.0'" }, / pnpm@10$/],
     ['', { 'yarn.lock': '', '.tool-versions': 'yarn 4.1.0' }, / yarn@1$/],
     ['yarn@1.22.22', {}, / yarn@1.22.22$/],
-    ['yarn@4.1.0', {}, /corepack enable .* yarn$/],
-    ['pnpm@9.0.0+sha512.ab', {}, /corepack enable .* pnpm$/],
+    ['yarn@4.1.0', {}, /^npm install --global .* corepack$/],
+    ['pnpm@9.0.0+sha512.ab', {}, /^npm install --global .* corepack$/],
     ['pnpm@9; false', {}, / pnpm@9$/],
   ])('first installs the package manager for %j and %j', (packageManager, files, command) => {
     const text = starter({ 'package.json': JSON.stringify({ packageManager }), ...files });

@@ -1,4 +1,5 @@
-import { NEW_REPOSITORY,
+import {
+  NEW_REPOSITORY,
   type Attention,
   isAbout,
   isWorthSkipping,
@@ -113,7 +114,8 @@ export function takeBranch(
 ): string {
   if (bundle !== null) {
     const pushed = pullRequest ? '' : 'Nothing was pushed. ';
-    const where = repo === NEW_REPOSITORY ? 'a new folder, after `git init`' : 'an up-to-date clone';
+    const where =
+      repo === NEW_REPOSITORY ? 'a new folder, after `git init`' : 'an up-to-date clone';
     return commands(`${pushed}To get the branch, run this in ${where}:`, [
       shellLine('git', 'fetch', bundle, `${branch}:${branch}`),
     ]);

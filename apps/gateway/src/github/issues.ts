@@ -55,9 +55,9 @@ export class Issues {
 
 function postOf(post: {
   user: { login: string } | null;
-  author_association: string;
+  author_association?: string;
   body?: string | null;
 }): Post {
-  const { user, author_association: association, body } = post;
+  const { user, author_association: association = 'NONE', body } = post;
   return { author: user?.login ?? 'a deleted user', association, body: body ?? '' };
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../group-by';
 import { bodyOf, isCollected, type TestCase } from './cases';
 import { type Matching, pairUp, squeeze, wordsOf } from './multiset';
 
@@ -44,7 +43,7 @@ export class Arrivals {
     ].flatMap(({ owner, texts }) => texts.flat().map((text) => ({ text, owner })));
     const running = arrivals.filter(({ owner }) => owner.name || this.areHelpersCalled);
     const cases = [...new Set(running.map(({ owner }) => owner))].filter(({ name }) => name);
-    this.byText = groupBy(arrivals, ({ text }) => squeeze(text));
+    this.byText = Map.groupBy(arrivals, ({ text }) => squeeze(text));
     this.words = wordsOf([...running.map(({ text }) => text), ...cases.map(bodyOf)].join(' '));
   }
 

@@ -1,4 +1,3 @@
-import { groupBy } from '../group-by';
 import { clip } from '../text';
 import { CONFIG_FILES, type Setting } from './config-files';
 import type { ChangedFile } from './files';
@@ -36,7 +35,10 @@ export function findConfigChanges(files: ChangedFile[]): Observation[] {
   );
   const changed = new Set([...lost, ...gained]);
   return read.flatMap(({ path, setting, old, now }) => {
-    const [before, after] = [groupBy(old, ({ name }) => name), groupBy(now, ({ name }) => name)];
+    const [before, after] = [
+      Map.groupBy(old, ({ name }) => name),
+      Map.groupBy(now, ({ name }) => name),
+    ];
     return [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
       const [was, is] = [before.get(name) ?? [], after.get(name) ?? []];
       const [gone, added] = [

@@ -1,4 +1,3 @@
-import { groupBy } from '../group-by';
 import type { CodeFile } from './code-file';
 import type { Mention } from './files';
 import type { Observation } from './finding';
@@ -81,7 +80,7 @@ function boundIn(source: Source, language: Language): Set<string> {
 }
 
 export function findReferences(files: CodeFile[], mentions: Mention[]): Observation[] {
-  const removals = groupBy(removalsIn(files), ({ name }) => name);
+  const removals = Map.groupBy(removalsIn(files), ({ name }) => name);
   const found = new Map<string, Observation>();
   const declaredElsewhere = new Set<string>();
   const note = ({ name, file }: Removal, path: string, line: number): void => {

@@ -1,4 +1,3 @@
-import { groupBy } from '../group-by';
 import { clip, listSome } from '../text';
 import { areValuesIn, Arrivals, compare } from './arrivals';
 import type { TestCase } from './cases';
@@ -21,7 +20,7 @@ export function findLosses(files: CodeFile[], tests: Tests): Observation[] {
   const arrivals = new Arrivals(pairs, tests.gained);
   const lost = tests.lost.filter((test) => !arrivals.holdAllOf(test));
   return [
-    ...[...groupBy(lost, ({ file }) => file.path).values()].flatMap(removedCases),
+    ...[...Map.groupBy(lost, ({ file }) => file.path).values()].flatMap(removedCases),
     ...pairs.flatMap(([old, now]) => (now.file.isDeleted ? [] : thinned(old, now, arrivals))),
   ];
 }

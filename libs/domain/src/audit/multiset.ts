@@ -1,5 +1,3 @@
-import { groupBy } from '../group-by';
-
 export interface Matching<T> {
   pairs: [before: T, after: T][];
   lost: T[];
@@ -11,7 +9,7 @@ export function pairUp<T>(before: T[], after: T[], keys: ((item: T) => string)[]
   const pairs: [T, T][] = [];
   let [lost, gained] = [before, after];
   for (const keyOf of keys) {
-    const waiting = groupBy(lost.toReversed(), keyOf);
+    const waiting = Map.groupBy(lost.toReversed(), keyOf);
     const paired = new Set<T>();
     gained = gained.filter((item) => {
       const old = waiting.get(keyOf(item))?.pop();

@@ -3,7 +3,6 @@
 //
 // A hold stands only while the run ahead has an open step. So a held run always waits for work that
 // is under way, and no ring of holds can close, whatever was re-ranked in between.
-import { groupBy } from '../group-by';
 import { EVERYTHING, ownersOverlapping } from '../plan/ownership';
 import { listSome, unique } from '../text';
 import { type Act, type Assessment, FINDING, OPTION } from './acts';
@@ -115,7 +114,7 @@ function collidingLeaves(
 
 function sharersAmong(runs: BoardRun[]): Sharers {
   const byRepository = new Map(
-    [...groupBy(runs, addressOf)].map(([address, own]) => [
+    [...Map.groupBy(runs, addressOf)].map(([address, own]) => [
       address,
       ownersOverlapping(own, ({ leaves }) => leaves.flatMap(({ owns }) => owns)),
     ]),

@@ -1,5 +1,4 @@
 // What the board has done to one run, and how its events change that.
-import { groupBy } from '../group-by';
 import { isAbout } from '../run/attention';
 import type { RunEvent } from '../run/events';
 import type { Run } from '../run/state';
@@ -77,7 +76,7 @@ export function concurrencyOf({ options, measures }: Run): number {
 
 /** The held leaves, by the run that they wait for. */
 export function holdsOf({ measures }: Run): Map<string, string[]> {
-  const held = [...groupBy(measures.holds, ({ behind }) => behind)];
+  const held = [...Map.groupBy(measures.holds, ({ behind }) => behind)];
   return new Map(held.map(([behind, holds]) => [behind, holds.map(({ nodeId }) => nodeId)]));
 }
 

@@ -73,7 +73,7 @@ function waitsOnlyForDependencies({ run }, opened) {
   const isBaseKnown =
     run.commands.setup.length + run.commands.checks.length === 0 ||
     (run.baseline !== null &&
- !run.baseline.isStale &&
+      !run.baseline.isStale &&
       ![...run.attention.values()].some((item) => isAbout(item, 'baseline')));
   const isOpenOrFull = (kind, node, most) =>
     steps.some((step) => step.kind === kind && step.nodeId === node.id) ||

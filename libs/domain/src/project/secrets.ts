@@ -45,7 +45,7 @@ export class Mask {
     }
     // Longest first, so that one secret inside another does not leave the rest in clear.
     const spellings = [...this.names.keys()].sort((a, b) => b.length - a.length);
-    const literals = spellings.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    const literals = spellings.map((text) => RegExp.escape(text));
     this.reach = spellings[0]?.length ?? 0;
     this.pattern = this.reach === 0 ? null : new RegExp(literals.join('|'), 'g');
   }

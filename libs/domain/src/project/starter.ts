@@ -82,20 +82,19 @@ function node(read: Read): Commands {
   };
 }
 
+const INSTALL = 'npm install --global --prefix ~/.local';
+
 /** A worker may lack pnpm or Yarn, and scripts call them by name, so they go on the PATH. */
 function managerSetup(tool: string, packageManager: string, read: Read): string[] {
   if (tool !== 'pnpm' && tool !== 'yarn') return [];
-  // Only Corepack checks a pinned hash, and Yarn from version 2 on is no npm package.
-  if (/\+sha|^yarn@(?!1\.)/.test(packageManager))
-    return [`mkdir -p ~/.local/bin && corepack enable --install-directory ~/.local/bin ${tool}`];
+  // Only Corepack checks a pinned hash, and Yarn from version 2 on is no npm package. Node comes without it.
+  if (/\+sha|^yarn@(?!1\.)/.test(packageManager)) return [`${INSTALL} corepack`];
   const pin = new RegExp(`^${tool}[@ ](\\d[\\w.-]*)`, 'm');
   const pinned = pin.exec(`${packageManager}\n${read('.tool-versions') ?? ''}`)?.[1];
   const format = /^lockfileVersion: '?(\d+)/.exec(read('pnpm-lock.yaml') ?? '')?.[1] ?? '';
   // Yarn 1 hands over to a later one that the repository holds.
   const version = tool === 'yarn' && !pinned?.startsWith('1.') ? '1' : pinned;
-  return [
-    `npm install --global --prefix ~/.local ${tool}@${version ?? PNPM_OF_LOCKFILE[format] ?? '10'}`,
-  ];
+  return [`${INSTALL} ${tool}@${version ?? PNPM_OF_LOCKFILE[format] ?? '10'}`];
 }
 
 function manifestIn(text: string): z.infer<typeof manifestSchema> {

@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { heldBehind, type Hold } from '../board/measures';
 import type { Wait } from '../fleet/waits';
-import { groupBy } from '../group-by';
 import { toUsd } from '../money';
 import { rollUp } from '../plan/forecast';
 import { estimateSchema } from '../plan/schema';
@@ -44,7 +43,7 @@ export function viewNodes(run: Run, now: number, waits: Wait[]): NodeView[] {
   const stepOf = new Map([...run.steps.values()].map((step) => [step.nodeId, step]));
   const items = [...run.attention.values()].filter((item) => !isAbout(item, 'board'));
   const itemOf = new Map(items.map((item) => [item.nodeId, item]));
-  const holdsOn = groupBy(run.measures.holds, ({ nodeId }) => nodeId);
+  const holdsOn = Map.groupBy(run.measures.holds, ({ nodeId }) => nodeId);
 
   const subtree = (node: Node): [NodeView, ...NodeView[]] => {
     const below = childNodes(run, node).map(subtree);

@@ -58,9 +58,7 @@ export class Git {
   }
 
   async bytes(args: string[], options?: CallOptions): Promise<Buffer> {
-    const chunks: Buffer[] = [];
-    for await (const chunk of this.stream(args, options)) chunks.push(chunk);
-    return Buffer.concat(chunks);
+    return Buffer.concat(await Array.fromAsync(this.stream(args, options)));
   }
 
   async lines(args: string[], options?: CallOptions): Promise<string[]> {

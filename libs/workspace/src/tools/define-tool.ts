@@ -65,8 +65,7 @@ export function defineTool<Input>(open: OpenWorkspace, definition: Definition<In
 
 /** A conversation may resume in another folder, where a remembered absolute path would be wrong. */
 export function withoutWorkdir(text: string, workdir: string): string {
-  const literal = workdir.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return text.replace(new RegExp(`${literal}(?![\\w-]|\\.\\w)`, 'g'), '.');
+  return text.replace(new RegExp(`${RegExp.escape(workdir)}(?![\\w-]|\\.\\w)`, 'g'), '.');
 }
 
 /** The leading lines that fit in a result. Of a first line that is too long, its start. */

@@ -1,4 +1,10 @@
-import { NEW_REPOSITORY, type PackOutline, type RepositoryAccess, type StoredBases, type Upload } from '@echelon/domain';
+import {
+  NEW_REPOSITORY,
+  type PackOutline,
+  type RepositoryAccess,
+  type StoredBases,
+  type Upload,
+} from '@echelon/domain';
 import { inProcessFolder } from '../../process-folder';
 import type { ImportedRepository, ObjectStore } from '../../types';
 import { Bases } from '../bases';
