@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { violationsOf } from '../bench/chaos/invariants.js';
+import { violationsOf } from './invariants.js';
 
 const events = [1, 2, 3].map((seq) => ({ seq }));
 const run = {
