@@ -57,9 +57,9 @@ describe('on a pipe', () => {
     expect(readFileSync(join(dataDir, 'stack.log'), 'utf8')).not.toContain('#code');
     expect((await echelon(['dashboard', 'nothing'])).exitCode).toBe(2);
 
-    expect(holding.exitCode).toBeNull();
+    expect(holding.nodeChildProcess.exitCode).toBeNull();
     holding.kill('SIGINT');
-    expect(await once(holding, 'exit')).toEqual([0, null]);
+    expect(await once(holding.nodeChildProcess, 'exit')).toEqual([0, null]);
   });
 });
 

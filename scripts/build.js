@@ -44,8 +44,19 @@ const server = build({
   },
   plugins: [swc],
   write: false,
+  metafile: true,
 });
-const [{ outputFiles }, dashboard] = await Promise.all([server, buildDashboard()]);
+const [built, dashboard] = await Promise.all([server, buildDashboard()]);
+
+// esbuild also makes a chunk for each `import()` in code that it then drops.
+const reached = new Set(['dist/echelon.js']);
+for (const path of reached) {
+  for (const { path: next, external } of built.metafile.outputs[path].imports)
+    if (!external) reached.add(next);
+}
+const outputFiles = built.outputFiles.filter(({ path }) =>
+  reached.has(relative('.', path).replace(/\.map$/, '')),
+);
 
 // Echelon may be running from dist/, and loads its parts late. So each file is replaced whole,
 // the entry goes last, and the parts of a recent build stay for a while.

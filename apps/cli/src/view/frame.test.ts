@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { CONTROL, HOSTILE, node, runView } from '../test/views';
 import { BY_INTEREST } from './fold';

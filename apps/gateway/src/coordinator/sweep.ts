@@ -81,6 +81,8 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
       } else if (waiting.has(job.id)) {
         if (!this.queues.hasPlaced(job)) await this.queues.move(job);
       } else {
+        // First, or the run could end with its lost call still uncharged.
+        await this.settleAbandoned();
         // A dead worker's job still counts as active, and BullMQ would ignore its id.
         const resent = { ...job, id: `${job.stepId}-${randomUUID()}` };
         await this.steps.replaceJob(resent);

@@ -1,7 +1,7 @@
 // Random runs side by side on one repository, with beats that act on boards long out of date, and
 // people who re-rank at any moment.
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { assess, evolve, isAbout } from '..';
 import { child, plan } from '../../test/driver';
 import { Floor } from '../../test/floor';
@@ -111,7 +111,7 @@ it('never stalls a run silently or for good, and never passes a given limit', ()
   const seen = new Set();
   const unit = fc.integer({ min: 0, max: 2 ** 30 - 1 }).map((value) => value / 2 ** 30);
   fc.assert(
-    fc.property(fc.noShrink(fc.noBias(fc.infiniteStream(unit))), (numbers) =>
+    fc.property(fc.noShrink(fc.noBias(fc.iterator(unit, { minLength: Infinity }))), (numbers) =>
       simulate(() => numbers.next().value, seen),
     ),
     { seed: 20270104, numRuns: FLOORS },

@@ -2,7 +2,7 @@
 // workers saw and by rules that are written here a second time, without the scheduler's shortcuts.
 import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { evolve, isAbout, isSeams, isSettled, lineageOf, planExport, waitsFor } from '..';
 import { Simulation } from '../../test/simulation';
 
@@ -199,7 +199,7 @@ it('delivers only gated work, waits only for dependencies and never stalls', () 
   const seen = new Set();
   const unit = fc.integer({ min: 0, max: 2 ** 30 - 1 }).map((value) => value / 2 ** 30);
   fc.assert(
-    fc.property(fc.noShrink(fc.noBias(fc.infiniteStream(unit))), (numbers) => {
+    fc.property(fc.noShrink(fc.noBias(fc.iterator(unit, { minLength: Infinity }))), (numbers) => {
       const simulation = new Simulation(() => numbers.next().value);
       try {
         simulate(simulation, seen);

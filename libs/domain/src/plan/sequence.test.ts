@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { sequence } from './sequence';
 
 const sibling = (key, owns, dependsOn = []) => ({ key, owns, dependsOn });

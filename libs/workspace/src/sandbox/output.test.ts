@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CappedOutput } from './output';
 
 it('keeps all that fits, or else whole characters from each end, however it is chunked', () => {

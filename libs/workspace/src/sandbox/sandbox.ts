@@ -9,7 +9,7 @@ import { prelude } from './prelude';
 import { probeConfinement } from './probe';
 import { Runtime } from './runtime';
 import { RUN_COMMAND, withScratch } from './scratch';
-import { after } from './shell';
+import { after, fitForServers } from './shell';
 import { supervise, type Limits } from './supervise';
 import { findToolchains, type Toolchains } from './toolchains';
 
@@ -23,7 +23,8 @@ export interface SandboxOptions {
   mirrors?: Mirrors;
 }
 
-export type RunOptions = Access & Limits & { variables?: Record<string, string> };
+export type RunOptions = Access &
+  Limits & { variables?: Record<string, string>; startsServers?: boolean };
 
 /** Runs the commands that a model or a plan wrote. A process needs only one. */
 export class Sandbox {
@@ -89,7 +90,7 @@ export class Sandbox {
             await filesystemPolicy({ access: options, hidden, scratch, toolchains }),
           )
         : RUN_COMMAND;
-      return supervise(script, {
+      return supervise(options.startsServers ? fitForServers(script) : script, {
         ...options,
         env: commandEnvironment(process.env, toolchains.env, scratch),
         scratchDir: scratch.dir,

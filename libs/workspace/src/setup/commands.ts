@@ -43,11 +43,11 @@ export async function runInProject(
   if (home) await mkdir(home, { recursive: true });
   const variables = { ...options.variables, ...baggage.variables };
   const script = withServices(project.services, services, command);
+  const startsServers = services.length > 0 || command.includes(START_SERVICES);
   const run = (): Promise<CommandResult> =>
-    sandbox.run(script, { ...options, dir, readable, home, variables, mask });
+    sandbox.run(script, { ...options, dir, readable, home, variables, mask, startsServers });
 
-  const usesServices = services.length > 0 || command.includes(START_SERVICES);
-  return usesServices && !sandbox.hasPrivateNetwork ? surroundings.withPorts(run) : run();
+  return startsServers && !sandbox.hasPrivateNetwork ? surroundings.withPorts(run) : run();
 }
 
 export async function placeBaggage({ files }: Baggage, workDir: string): Promise<void> {

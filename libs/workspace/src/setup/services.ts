@@ -4,19 +4,12 @@ import { after, exportsOf, quote } from '../sandbox/shell';
 
 export const START_SERVICES = 'start_services';
 
-/**
- * Servers such as PostgreSQL refuse to run as root, so root starts them under another id in a
- * namespace, where they can do no more than before. The IPC namespace takes their shared memory
- * with it when they are killed.
- */
 const START_ONE = `
 _echelon_service() {
   local name=$1 start=$2 ready=$3 until=$((SECONDS + $4)) dir=$TMPDIR/services/$1 pid
-  local apart=(unshare --user --ipc --map-user=$((UID ? UID : 65534)) --map-group=65534)
   [ -d "$dir" ] && return
   mkdir -p "$dir"
-  "\${apart[@]}" true 2>/dev/null || apart=(env)
-  SERVICE_DIR=$dir "\${apart[@]}" bash -ec "$start" </dev/null &>"$dir.log" &
+  SERVICE_DIR=$dir bash -ec "$start" </dev/null &>"$dir.log" &
   pid=$!
   disown
   until SERVICE_DIR=$dir bash -ec "$ready" &>"$dir.ready"; do
