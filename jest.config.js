@@ -7,5 +7,8 @@ export default {
   transform: { '\\.ts$': '@swc/jest' },
   // Most tests wait on servers and timers, so even two cores have room for two at once.
   maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+  testEnvironment: './scripts/jest-environment.js',
+  // A worker keeps each file's modules, and the larger it grows, the longer it takes to start a process.
+  workerIdleMemoryLimit: '200MB',
   testTimeout: 120_000,
 };
