@@ -31,10 +31,9 @@ export class WebhooksController {
   async list(): Promise<WebhooksView> {
     const { webhooks } = this.settings;
     if (webhooks.length === 0) return { endpoints: [], undelivered: [] };
-    const [tallies, undelivered] = await Promise.all([
-      this.outbox.tallies(),
-      this.outbox.undelivered(webhooks.map(({ name }) => name)),
-    ]);
+    // In this order, so that none is listed which the tallies count as delivered.
+    const tallies = await this.outbox.tallies();
+    const undelivered = await this.outbox.undelivered(webhooks.map(({ name }) => name));
     const endpoints = webhooks.map(({ name, format, events }) => ({
       ...{ name, format, events },
       ...(tallies.get(name) ?? NONE),
