@@ -2,7 +2,7 @@
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { median, ms, quantile, repeated } from './figures.js';
-import { Rig, TOKEN } from './rig.js';
+import { Rig } from './rig.js';
 import { grid } from './shapes.js';
 
 /* global document, requestAnimationFrame */
@@ -25,11 +25,12 @@ export async function* dashboard(options) {
 async function measure(rig, browser) {
   let run = (await rig.run({ maxConcurrency: 16 })).view;
   const rows = [];
-  const urlOf = (view) => `${rig.url}/runs/${run.id}/${view}`;
+  const urlOf = async (view) =>
+    `${rig.url}/runs/${run.id}/${view}#code=${(await rig.client.signInCode()).code}`;
 
   for (const view of Object.keys(DRAWN)) {
     const times = await repeated(5, async () => {
-      const { page, tookMs } = await open(browser, urlOf(view), view);
+      const { page, tookMs } = await open(browser, await urlOf(view), view);
       await page.close();
       return tookMs;
     });
@@ -37,7 +38,7 @@ async function measure(rig, browser) {
   }
 
   for (const view of Object.keys(DRAWN)) {
-    const { page } = await open(browser, urlOf(view), view);
+    const { page } = await open(browser, await urlOf(view), view);
     if (view !== 'timeline') await page.getByRole('button', { name: 'Expand all' }).click();
     const before = await startWork(rig.client, run);
     const gaps = await page.evaluate(scrollAndCountFrames, STREAM_MS);
@@ -56,7 +57,6 @@ async function measure(rig, browser) {
 /** With an empty cache: from the start of navigation to the frame after the view is in the page. */
 async function open(browser, url, view) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.addInitScript((token) => localStorage.setItem('echelon.token', token), TOKEN);
   await page.goto(url, { waitUntil: 'commit' });
   const tookMs = await page.evaluate(async (selector) => {
     while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
