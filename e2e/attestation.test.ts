@@ -34,6 +34,12 @@ it('works on without a tier that has no model, says what waits, and starts that 
   expect(stdout).toMatch(/^executor-\w+ +fable,sonnet +0 +node/m);
   expect(stdout).toMatch(/^executor\.opus +unfit +0\/0\nexecutor\.sonnet +attested +0\/16$/m);
   expect(stdout).toContain('no model of tier "opus"');
+  const isRecorded = async () =>
+    (await stack.events(id, 'step.stranded')).some(({ reason }) => reason === waiting.reason);
+  await until(isRecorded, 'the event');
+  expect((await echelon('timeline', id, '--choices')).stdout).toMatch(
+    /root\/b +No worker may take its step +No executor is attested for tier "opus"/,
+  );
 
   missingModels.splice(0, opus.length);
 

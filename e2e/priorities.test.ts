@@ -74,7 +74,7 @@ describe.each(['PostgreSQL', 'Redis'])('with workers short, on %s', (backend) =>
   });
 
   it('moves queued work when the list, or a run, is re-ranked', async () => {
-    await queue('a', 'high');
+    const a = await queue('a', 'high');
     await queue('b', 'low', 1);
     const c = await queue('c', null, 1);
     await stack.client.board.setPriorities(ranked('urgent', 'low', 'high'));
@@ -82,6 +82,10 @@ describe.each(['PostgreSQL', 'Redis'])('with workers short, on %s', (backend) =>
     first.release();
 
     expect(await order(5)).toBe('a c b a a');
+    expect(await stack.events(a, 'run.ranked')).toMatchObject([
+      { rank: 0, reason: 'It serves "high", which is number 1 on the list.' },
+      { rank: 2, actor: expect.any(String) },
+    ]);
   });
 
   it('starves neither a one-leaf run behind a big one, nor that behind later small ones', async () => {

@@ -67,6 +67,7 @@ export type { NodeView } from './view/node-view';
 export * from './view/run-view';
 export * from './view/transcript';
 export * from './view/timeline';
+export * from './view/dispatch';
 export * from './webhook';
 export * from './wire';
 export * from './upload';

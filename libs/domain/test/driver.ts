@@ -115,7 +115,8 @@ export class Driver {
   events = [];
   tasks = new Map();
 
-  constructor({ project = {}, id = 'run', repo = '/repo', ...input } = {}) {
+  constructor({ project = {}, id = 'run', repo = '/repo', priorities = [], ...input } = {}) {
+    this.priorities = priorities;
     const {
       prompt,
       budgetUsd = 20,
@@ -135,7 +136,9 @@ export class Driver {
       ladder: LADDER,
       scoring: CONFIG.scoring,
     };
-    this.take(createRun(spec, { usd: budgetUsd, minutes: budgetMinutes }, this.now));
+    this.take(
+      createRun(spec, { usd: budgetUsd, minutes: budgetMinutes }, { now: this.now, priorities }),
+    );
   }
 
   /** A run whose root has been given this plan. */
@@ -158,7 +161,8 @@ export class Driver {
       now: this.now,
       spentNanos: this.spentNanos,
       lapses: this.lapses,
-      standards: { priorityIds: [], confidence: 0.8 },
+      priorities: this.priorities,
+      confidence: 0.8,
     });
     if ('refused' in decided) return decided;
     this.take(decided);

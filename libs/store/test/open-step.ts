@@ -18,7 +18,7 @@ export async function openStep(database, limitNanos = 1000) {
     options,
     ladder,
   };
-  const decided = createRun(spec, { usd: limitNanos / 1e9, minutes: null }, Date.now());
+  const decided = createRun(spec, { usd: limitNanos / 1e9, minutes: null }, { now: Date.now() });
   const [job] = await new Runs(database).create(decided, { idempotencyKey: null, requestHash: '' });
   return job.stepId;
 }

@@ -1,15 +1,15 @@
-import { criticalPath, spansOf, toUsd } from '@echelon/domain';
+import { choicesOf, criticalPath, spansOf, toUsd } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
 import { eventsOf } from '../history';
 import { unlessAborted } from '../signals';
 import { print, printJson } from '../view/output';
 import { paintFor } from '../view/text';
-import { type TimelineRow, timelineText } from '../view/timeline';
+import { choicesText, type TimelineRow, timelineText } from '../view/timeline';
 import { openRun, type RunFlags } from './open-run';
 
 export async function timeline(
   id: string,
-  flags: RunFlags & { all?: boolean; workers?: boolean },
+  flags: RunFlags & { all?: boolean; workers?: boolean; choices?: boolean },
 ): Promise<ExitCode> {
   const { connection, signal, run } = await openRun(id, flags);
   const events = await unlessAborted(signal, eventsOf(connection.client, run));
@@ -27,7 +27,10 @@ export async function timeline(
       isCritical: critical.has(span),
     };
   });
-  if (flags.json) printJson({ spans });
-  else print(timelineText(spans, paintFor(process.stdout), flags.workers));
+  const choices = choicesOf(events);
+  const paint = paintFor(process.stdout);
+  if (flags.json) printJson({ spans, choices });
+  else if (flags.choices) print(choicesText(choices, Date.parse(run.createdAt), paint));
+  else print(timelineText(spans, paint, flags.workers));
   return EXIT.ok;
 }

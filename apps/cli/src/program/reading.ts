@@ -62,7 +62,11 @@ export function addReading(echelon: Command): void {
   onRun(echelon, 'timeline', 'print the steps that decided how long a run took', AS_JSON)
     .option('--all', 'print every step')
     .option('--workers', 'also print which worker had each step, and why')
-    .addHelpText('after', examples('timeline ID', 'timeline ID --all --json'))
+    .option('--choices', 'print what dispatch chose and why, in place of the steps')
+    .addHelpText(
+      'after',
+      examples('timeline ID', 'timeline ID --choices', 'timeline ID --all --json'),
+    )
     .action(lazily(async () => (await import('../commands/timeline')).timeline));
 
   echelon

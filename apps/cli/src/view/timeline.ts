@@ -1,4 +1,5 @@
-import { formatUsd, type Span } from '@echelon/domain';
+import { type Choice, formatUsd, type Span } from '@echelon/domain';
+import { table } from './table';
 import { duration, oneLine, type Paint } from './text';
 
 export interface TimelineRow extends Omit<Span, 'start' | 'end' | 'costNanos' | 'after'> {
@@ -11,8 +12,6 @@ export interface TimelineRow extends Omit<Span, 'start' | 'end' | 'costNanos' | 
 }
 
 export function timelineText(spans: TimelineRow[], paint: Paint, showsWorkers = false): string {
-  const time = (ms: number): string =>
-    ms < 60_000 ? `${(ms / 1000).toFixed(1)}s` : duration(ms / 60_000);
   const nodeWidth = spans.reduce((most, { nodeId }) => Math.max(most, nodeId.length), 0);
   const row = (
     mark: string,
@@ -44,4 +43,17 @@ export function timelineText(spans: TimelineRow[], paint: Paint, showsWorkers = 
     ),
     paint('dim', '* is on the critical path, which decided how long the run took.'),
   ].join('\n');
+}
+
+export function choicesText(choices: Choice[], createdAt: number, paint: Paint): string {
+  if (choices.length === 0) return 'Dispatch has had nothing to choose for this run.';
+  const rows = choices.map(({ at, nodeId, choice, reason }) => [
+    time(Date.parse(at) - createdAt),
+    ...[nodeId, choice, reason],
+  ]);
+  return table(['AT', 'NODE', 'CHOICE', 'REASON'], rows, paint).join('\n');
+}
+
+function time(ms: number): string {
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)}s` : duration(ms / 60_000);
 }

@@ -6,6 +6,7 @@ import { counted, duration, useNow } from '../ui/format';
 import { Some } from '../ui/parts';
 import { Zoom } from '../ui/zoom';
 import { axisOf } from './axis';
+import { Choices } from './choices';
 import { lanesOf } from './lanes';
 import { percent, Track } from './track';
 
@@ -79,6 +80,7 @@ export default function Timeline(): ReactNode {
           ))}
         </div>
       </div>
+      <Choices />
       <section className="list" aria-label="Critical path">
         <h2>
           Critical path <span className="muted">each waited for the one before</span>

@@ -7,7 +7,7 @@ import {
   type RunView,
   runViewSchema,
 } from '@echelon/domain';
-import { Priorities } from '@echelon/store';
+import { Beats, Priorities } from '@echelon/store';
 import { log } from '@echelon/worker';
 import { Body, Get, Param, Post, Put } from '@nestjs/common';
 import { Actor } from '../access/caller';
@@ -22,6 +22,7 @@ import { QueueOrder } from './queue-order';
 export class PrioritiesController {
   constructor(
     private readonly priorities: Priorities,
+    private readonly beats: Beats,
     private readonly order: QueueOrder,
     private readonly coordinator: Coordinator,
     private readonly views: RunViews,
@@ -40,9 +41,11 @@ export class PrioritiesController {
     @Actor() actor: string,
   ): Promise<PriorityList> {
     await this.priorities.replace(list.priorities);
-    // The list belongs to no run, so there is no event to record this.
     log.info({ actor, ids: list.priorities.map(({ id }) => id) }, 'The priorities were replaced.');
     await this.order.reorder();
+    for (const { id } of await this.beats.openRuns()) {
+      await this.coordinator.command(id, { type: 'rerank' }, actor);
+    }
     return list;
   }
 

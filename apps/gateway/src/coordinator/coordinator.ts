@@ -11,7 +11,6 @@ import {
   type Refusal,
   type Run,
   runStatus,
-  type Standards,
   wakeAt,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
@@ -21,7 +20,6 @@ import {
   type Job,
   Ledger,
   Pulse,
-  Priorities,
   type RunRequestKey,
   Runs,
   type Sql,
@@ -51,7 +49,6 @@ export class Coordinator {
     private readonly cache: RunCache,
     private readonly queues: Queues,
     private readonly settings: Settings,
-    private readonly priorities: Priorities,
     private readonly calls: Calls,
     private readonly webhooks: Webhooks,
   ) {}
@@ -106,12 +103,13 @@ export class Coordinator {
     actor?: string,
   ): Promise<Refusal | null> {
     const result = await this.database.transaction(async (sql) => {
-      const seq = await this.runs.lock(sql, runId);
-      if (seq === null) return PRUNED;
+      const locked = await this.runs.lock(sql, runId);
+      if (!locked) return PRUNED;
+      const { seq, priorities } = locked;
       const before = await this.cache.load(runId, { sql, seq });
       const totals = await this.ledger.totals(runId, sql, freezeSpend);
       const input = await inputFrom(sql, totals);
-      const standards = await this.standardsFor(input, sql);
+      const confidence = await this.confidenceFor(input, sql);
       const now = Date.now();
       const lapses = now - before.at < LAPSE_MS ? [] : await this.pulse.lapsesSince(sql, before.at);
 
@@ -119,7 +117,8 @@ export class Coordinator {
         now,
         lapses,
         spentNanos: totals.spentNanos,
-        standards,
+        priorities,
+        confidence,
         actor,
       });
       if ('refused' in decided) return decided;
@@ -135,11 +134,10 @@ export class Coordinator {
     return null;
   }
 
-  private async standardsFor(input: Input, sql: Sql): Promise<Standards | undefined> {
+  private async confidenceFor(input: Input, sql: Sql): Promise<number | undefined> {
     const reports = input.type === 'reports' ? input.reports : [];
     if (!reports.some(({ outcome }) => outcome.type === 'assessed')) return undefined;
-    const priorityIds = (await this.priorities.list(sql)).map(({ id }) => id);
-    return { priorityIds, confidence: (await this.calls.audit(sql)).confidence };
+    return (await this.calls.audit(sql)).confidence;
   }
 
   private afterCommit(before: Run | null, after: Run, jobs: Job[]): void {

@@ -75,14 +75,14 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     await this.pulse.tick();
     const jobs = await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP));
     const waiting = await this.queues.waitingAmong(jobs);
+    // First, or a run could end with its lost call still uncharged.
+    if (jobs.some(({ id }) => !waiting.has(id))) await this.settleAbandoned();
     for (const job of jobs) {
       if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {
         await this.haltForTier(job);
       } else if (waiting.has(job.id)) {
         if (!this.queues.hasPlaced(job)) await this.queues.move(job);
       } else {
-        // First, or the run could end with its lost call still uncharged.
-        await this.settleAbandoned();
         // A dead worker's job still counts as active, and BullMQ would ignore its id.
         const resent = { ...job, id: `${job.stepId}-${randomUUID()}` };
         await this.steps.replaceJob(resent);

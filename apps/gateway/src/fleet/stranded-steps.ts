@@ -1,12 +1,16 @@
-import { coverageOf, stopsWaiting } from '@echelon/domain';
+import { isNews, stopsWaiting, waitsOf } from '@echelon/domain';
 import { Waits, Workers } from '@echelon/store';
 import { repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Coordinator } from '../coordinator/coordinator';
 import { RunCache } from '../coordinator/run-cache';
 
 const LOOK_MS = 1000;
 
-/** Ends the steps that should not wait for an unfit worker. The sweep applies their outcomes. */
+/**
+ * Records why no attested worker can take a step, and ends it if it should not wait for one. The sweep
+ * applies the outcome.
+ */
 @Injectable()
 export class StrandedSteps implements OnModuleInit, OnModuleDestroy {
   private stop?: () => Promise<void>;
@@ -15,6 +19,7 @@ export class StrandedSteps implements OnModuleInit, OnModuleDestroy {
     private readonly workers: Workers,
     private readonly waits: Waits,
     private readonly cache: RunCache,
+    private readonly coordinator: Coordinator,
   ) {}
 
   onModuleInit(): void {
@@ -26,18 +31,21 @@ export class StrandedSteps implements OnModuleInit, OnModuleDestroy {
   }
 
   private async look(): Promise<void> {
+    const unheld = (await this.waits.steps(null)).filter(({ holderSaid }) => holderSaid === null);
+    if (unheld.length === 0 || (await this.workers.areCatchingUp())) return;
     const fleet = await this.workers.attestations();
-    if (fleet.every(({ defects }) => defects.length === 0)) return;
 
-    const waiting = await this.waits.steps(null);
-    for (const runId of new Set(waiting.map((step) => step.runId))) {
-      const run = await this.cache.load(runId);
-      for (const { stepId, service, tier } of waiting.filter((step) => step.runId === runId)) {
-        const step = run.steps.get(stepId);
-        const { reason } = coverageOf({ service, tier }, fleet);
-        if (step && reason && stopsWaiting(step, { service, tier }, fleet, Date.now())) {
-          await this.waits.halt(stepId, reason);
+    for (const [runId, waiting] of Map.groupBy(unheld, (step) => step.runId)) {
+      const { steps } = await this.cache.load(runId);
+      for (const queued of waiting) {
+        const step = steps.get(queued.stepId);
+        const [wait] = waitsOf([queued], fleet);
+        if (!step || !wait) continue;
+        if (isNews(wait, step)) {
+          await this.coordinator.command(runId, { type: 'strand', wait }, undefined);
         }
+        if (stopsWaiting(step, queued, fleet, Date.now()))
+          await this.waits.halt(step.id, wait.reason);
       }
     }
   }

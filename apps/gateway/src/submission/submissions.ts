@@ -73,7 +73,8 @@ export class Submissions {
     const { ceilings, ladder, scoring } = this.settings.config;
     const budget = openingBudget({ budgetUsd, budgetMinutes }, ceilings);
     if ('refused' in budget) return budget;
-    const unknown = checkPriority(options.priority, await this.priorities.list());
+    const priorities = await this.priorities.list();
+    const unknown = checkPriority(options.priority, priorities);
     if (unknown) return unknown;
     const unfit = await this.unfitness();
     if (unfit) return unfit;
@@ -90,7 +91,12 @@ export class Submissions {
       : undefined;
 
     const spec = { id, ...asked, ...imported, project, options, ladder, scoring };
-    const decided = createRun(spec, budget, Date.now(), caller.name, target);
+    const decided = createRun(
+      spec,
+      budget,
+      { now: Date.now(), actor: caller.name, priorities },
+      target,
+    );
     if (await this.coordinator.create(decided, request)) return id;
     // A request with the same key got there first.
     return this.create(input, idempotencyKey, caller);

@@ -34,6 +34,7 @@ export interface Assessment {
 
 export type BoardCommand =
   | { type: 'prioritise'; priority: string | null }
+  | { type: 'rerank' }
   | { type: 'lift-holds' }
   | { type: 'board'; acts: Act[] };
 

@@ -7,6 +7,8 @@ import { unique } from '../text';
 export const DEFAULT_CONCURRENCY = 4;
 
 export interface Measures {
+  /** Its priority's place on the list, from 0, as of its last decision. */
+  rank: number | null;
   /** The exec steps that it may have at once, while slots are lent to it. */
   lent: number | null;
   holds: readonly Hold[];
@@ -20,10 +22,11 @@ export interface Hold {
   behind: string;
 }
 
-export const NO_MEASURES: Measures = { lent: null, holds: [], settled: [] };
+export const NO_MEASURES: Measures = { rank: null, lent: null, holds: [], settled: [] };
 
 export type BoardChange =
   | { type: 'run.prioritised'; priority: string | null }
+  | { type: 'run.ranked'; rank: number | null; reason: string }
   | { type: 'slots.lent'; concurrency: number; reason: string }
   | { type: 'slots.returned'; reason: string }
   /** A person has raised the limit that they gave. */
@@ -40,6 +43,8 @@ export function changeToMeasures({ measures, options }: Run, event: RunEvent): P
   switch (event.type) {
     case 'run.prioritised':
       return { options: { ...options, priority: event.priority } };
+    case 'run.ranked':
+      return changed({ rank: event.rank });
     case 'concurrency.raised':
       return { options: { ...options, maxConcurrency: event.concurrency } };
     case 'slots.lent':

@@ -1,5 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
-import { checkPriority, jobPriorities, jobPriority, MAX_PRIORITIES, priorityListSchema } from '..';
+import {
+  checkPriority,
+  choicesOf,
+  jobPriorities,
+  jobPriority,
+  MAX_PRIORITIES,
+  priorityListSchema,
+} from '..';
 import { child, Driver, plan } from '../../test/driver';
 
 const list = (...ids) => ids.map((id) => ({ id, description: `All of ${id}` }));
@@ -29,6 +36,46 @@ describe('the order of jobs', () => {
 
     expect(driver.open).toEqual(['exec root/b', 'exec root/c', 'review root/a']);
     expect(shares()).toEqual([0, 1, 0]);
+  });
+});
+
+describe("a run's place", () => {
+  const rerank = (ids) => (driver) => {
+    driver.priorities = list(...ids);
+    driver.send({ type: 'rerank' });
+  };
+
+  it.each([
+    { rule: 'is not recorded again if it stands', act: rerank(['a', 'b', 'c']), then: [] },
+    { rule: 'follows the list', act: rerank(['b', 'a']), then: [['Rank 1', /"b".* number 1/]] },
+    { rule: 'goes with its priority', act: rerank(['a']), then: [['No rank', /"b" has left/]] },
+    {
+      rule: 'follows a change of priority',
+      act: (driver) => driver.send({ type: 'prioritise', priority: null }),
+      then: [['No rank', /serves no priority/]],
+    },
+    {
+      rule: 'catches up with a list that it was not told of',
+      act: (driver) => [(driver.priorities = list('c', 'a', 'b')), driver.tick(1)],
+      then: [['Rank 3', /"b".* number 3/]],
+    },
+  ])('$rule', ({ act, then }) => {
+    const driver = new Driver({ priority: 'b', priorities: list('a', 'b') });
+    act(driver);
+
+    expect(choicesOf(driver.events).map(({ choice, reason }) => [choice, reason])).toEqual(
+      [['Rank 2', /"b".* number 2/], ...then].map(([is, why]) => [is, expect.stringMatching(why)]),
+    );
+  });
+
+  it("is recorded with each step's share of its queue", () => {
+    const driver = Driver.planned(plan(['a', 'b', 'c'].map((key) => child(key))));
+    driver.finish('exec root/a');
+
+    const opened = driver.events.filter(({ type }) => type === 'step.opened').slice(-4);
+    expect(opened.map(({ step, share }) => `${step.kind} ${share}`)).toEqual([
+      ...['exec 0', 'exec 1', 'exec 2', 'review 0'],
+    ]);
   });
 });
 

@@ -43,6 +43,12 @@ export function rankOf(id: string | null, list: readonly { id: string }[]): numb
   return rank < 0 ? null : rank;
 }
 
+export function whyRanked(id: string | null, rank: number | null): string {
+  if (rank !== null) return `It serves "${id}", which is number ${rank + 1} on the list.`;
+  const cause = id === null ? 'It serves no priority' : `"${id}" has left the list`;
+  return `${cause}, so it ranks below every run that serves one.`;
+}
+
 export function checkPriority(id: string | null, list: readonly Priority[]): Refusal | null {
   if (id === null || rankOf(id, list) !== null) return null;
   const fix =

@@ -1,6 +1,7 @@
 // The board chooses from a snapshot, so each of its acts is checked here against the run as it is.
 import { type Act, type BoardCommand, FINDING, OPTION } from '../board/acts';
 import { holdsOf } from '../board/measures';
+import { rankOf, whyRanked } from '../board/priorities';
 import { type AnswerTo, type Attention, type Escalation, isAbout } from '../run/attention';
 import { invalid, type Refusal } from '../run/input';
 import { ROOT } from '../run/state';
@@ -9,9 +10,19 @@ import type { Decision } from './decision';
 
 export function obeyBoard(decision: Decision, command: BoardCommand): undefined {
   if (command.type === 'prioritise') prioritise(decision, command.priority);
+  else if (command.type === 'rerank') keepRank(decision);
   else if (command.type === 'lift-holds') liftHolds(decision);
   else for (const act of command.acts) carryOut(decision, act);
   return undefined;
+}
+
+/** Every decision looks at the list, so a change to it is recorded even if its own word was lost. */
+export function keepRank(decision: Decision): void {
+  const { run, priorities } = decision;
+  const { priority } = run.options;
+  const rank = rankOf(priority, priorities);
+  if (rank === run.measures.rank) return;
+  decision.emit({ type: 'run.ranked', rank, reason: whyRanked(priority, rank) });
 }
 
 export function answerBoard(

@@ -8,6 +8,7 @@ import { takeEdit } from './edits';
 import { askForPullRequest } from './pull-request';
 import { overturn } from './questions';
 import { takeGrade } from './self-audit';
+import { strand } from './stranding';
 
 /** Carries out a person's command. Asking for what is already so changes nothing, and succeeds. */
 export function obey(decision: Decision, command: Command): Refusal | undefined {
@@ -37,9 +38,12 @@ export function obey(decision: Decision, command: Command): Refusal | undefined 
       decision.abortSteps((step) => step.kind === 'preview');
       return undefined;
     case 'prioritise':
+    case 'rerank':
     case 'lift-holds':
     case 'board':
       return obeyBoard(decision, command);
+    case 'strand':
+      return strand(decision, command.wait);
     case 'budget':
       return changeBudget(decision, command);
     case 'answer':

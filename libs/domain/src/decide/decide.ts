@@ -7,6 +7,7 @@ import type { Command, Refusal } from '../run/input';
 import type { Budget, Run, RunSpec } from '../run/state';
 import type { Outcome } from '../step/step';
 import type { Task } from '../step/task';
+import { keepRank } from './board';
 import { enforceBudget } from './budget';
 import { obey } from './commands';
 import { Decision, type Facts } from './decision';
@@ -38,10 +39,10 @@ export interface Decided {
 export function createRun(
   spec: RunSpec,
   budget: Budget,
-  now: number,
-  actor?: string,
+  facts: Pick<Facts, 'now' | 'actor' | 'priorities'>,
   pullRequest?: PullRequestTarget,
 ): Decided {
+  const { now, actor } = facts;
   const at = new Date(now).toISOString();
   const created: RunEvent = {
     seq: 1,
@@ -51,7 +52,7 @@ export function createRun(
     run: spec,
     budget,
   };
-  const decision = new Decision(evolve(null, [created]), { now, spentNanos: 0, actor });
+  const decision = new Decision(evolve(null, [created]), { ...facts, spentNanos: 0 });
   if (pullRequest) askForPullRequest(decision, pullRequest);
   const decided = conclude(decision);
   return { ...decided, events: [created, ...decided.events] };
@@ -72,6 +73,7 @@ export function decide(run: Run, input: Input, facts: Facts): Decided | Refusal 
 function conclude(decision: Decision): Decided {
   decision.takeOver();
   if (!decision.run.end) {
+    keepRank(decision);
     enforceBudget(decision);
     advance(decision);
   }

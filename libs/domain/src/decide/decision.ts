@@ -18,8 +18,10 @@ export interface Facts {
   lapses?: Lapse[];
   /** The name of the token behind a person's command. */
   actor?: string;
-  /** Needed only with an assessment. Without them, code decides nothing alone. */
-  standards?: Standards;
+  /** The list that people keep, highest first. */
+  priorities?: readonly { id: string }[];
+  /** The least with which code decides alone. Needed only with an assessment. */
+  confidence?: number;
 }
 
 type Unnamed<Item> = Item extends unknown ? Omit<Item, 'id'> : never;
@@ -30,6 +32,7 @@ export class Decision {
   readonly tasks: Task[] = [];
   readonly now: number;
   readonly spentNanos: Nanos;
+  readonly priorities: readonly { id: string }[];
   readonly standards: Standards;
   private readonly draft: Draft;
   private actor: string | undefined;
@@ -43,7 +46,9 @@ export class Decision {
     const ms = sleptMs(run, facts.lapses ?? [], this.now);
     if (ms > 0) this.emit({ type: 'run.slept', ms });
     this.actor = facts.actor;
-    this.standards = facts.standards ?? { priorityIds: [], confidence: Infinity };
+    this.priorities = facts.priorities ?? [];
+    const priorityIds = this.priorities.map(({ id }) => id);
+    this.standards = { priorityIds, confidence: facts.confidence ?? Infinity };
   }
 
   get run(): Run {

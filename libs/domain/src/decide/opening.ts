@@ -1,4 +1,6 @@
 import { concurrencyOf } from '../board/measures';
+import { queueOf } from '../board/order';
+import { stationConversation, stationLeadOf, whyStationStarts } from '../station/station';
 import { taskFor } from '../step/briefing';
 import type { Step, StepKind } from '../step/step';
 import type { Decision } from './decision';
@@ -28,10 +30,27 @@ export function open(decision: Decision, wants: Want[]): void {
     if (kind === 'exec' && held.has(nodeId)) continue;
 
     counts[kind] = count + 1;
-    const { version, attempt } = decision.node(nodeId);
-    const { nextSeq: seq, now: openedAt } = decision;
-    const step: Step = { id: `${run.id}-${seq}`, seq, openedAt, ...want, version, attempt };
-    decision.emit({ type: 'step.opened', nodeId, step });
-    decision.tasks.push(taskFor(run, step, decision.spentNanos));
+    if (kind === 'exec') startStation(decision, nodeId);
+    openStep(decision, want);
   }
+}
+
+function openStep(decision: Decision, want: Want): void {
+  const { run, nextSeq: seq, now: openedAt } = decision;
+  const { nodeId } = want;
+  const { version, attempt } = decision.node(nodeId);
+  const step: Step = { id: `${run.id}-${seq}`, seq, openedAt, ...want, version, attempt };
+  const queue = queueOf(step);
+  const share = [...run.steps.values()].filter((other) => queueOf(other) === queue).length;
+  decision.emit({ type: 'step.opened', nodeId, step, share });
+  decision.tasks.push(taskFor(run, step, decision.spentNanos));
+}
+
+function startStation(decision: Decision, ticketId: string): void {
+  const { run } = decision;
+  const lead = stationLeadOf(run, decision.node(ticketId));
+  const reason = lead && whyStationStarts(run, lead);
+  if (!reason) return;
+  const conversation = stationConversation(run, lead);
+  decision.emit({ type: 'station.started', nodeId: lead.id, conversation, reason });
 }

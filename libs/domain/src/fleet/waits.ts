@@ -1,5 +1,6 @@
-// Why a step that is open gets nowhere. It changes without an event, so it travels beside the log.
+// Why a step that is open gets nowhere. That can end without an event, so it travels beside the log.
 import { z } from 'zod';
+import type { Step } from '../step/step';
 import type { QueueKey, StoredAttestation } from './attestation';
 import { coverageOf } from './coverage';
 
@@ -15,6 +16,11 @@ export interface WaitingStep extends QueueKey {
   runId: string;
   stepId: string;
   holderSaid: string | null;
+}
+
+/** A want of attested workers that the run's log does not have yet. */
+export function isNews({ cause, reason }: Wait, step: Step): boolean {
+  return cause === 'no-worker' && reason !== step.strandedBecause;
 }
 
 /** Waiting in line for an attested worker is the normal course, and is left out. */

@@ -72,6 +72,8 @@ export type NodeChange =
   | { type: 'node.previewed'; preview: string | null }
   | { type: 'node.probed'; risk: number; finding: Finding | null }
   | { type: 'node.staffed'; staffing: Staffing }
+  /** The station of this lead begins a conversation. */
+  | { type: 'station.started'; conversation: string; reason: string }
   | { type: 'node.executed'; work: Work }
   /** `change` is its executor's work so far. */
   | { type: 'question.asked'; question: AskedQuestion; change: ChangeId | null }
@@ -104,7 +106,9 @@ export type NodeChange =
   | { type: 'node.edited'; field: Edit['field']; text: string | null; risk?: number }
   /** Its tree has changed: in the work below it, or in the work that it starts from. */
   | { type: 'node.reopened'; cause: 'below' | 'upstream' }
-  | { type: 'step.opened'; step: Step }
+  /** `share` is how many of the run's steps are ahead of it in its queue. 0.1.0 recorded none. */
+  | { type: 'step.opened'; step: Step; share?: number }
+  | { type: 'step.stranded'; stepId: string; reason: string }
   | { type: 'step.delayed'; stepId: string; delay: Delay }
   | StepEnded
   | { type: 'attention.raised'; attention: Attention }

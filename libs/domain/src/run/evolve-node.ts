@@ -1,4 +1,5 @@
 // What each event changes in the node that it names.
+import { NEW_STATION } from '../station/station';
 import { changeByQuestion, NO_QUESTION } from '../question/evolve-question';
 import { probedAfter } from '../score/tally';
 import { isOnTree } from '../step/step';
@@ -25,7 +26,7 @@ export function newNode(run: Run, spec: NodeSpec, lead: Node | null): Node {
     guidance: [],
     settled: [],
     staffing: null,
-    stationConversation: 1,
+    station: NEW_STATION,
     delivery: null,
     spentNanos: 0,
     probed: null,
@@ -52,6 +53,8 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
     }
     case 'node.staffed':
       return { staffing: event.staffing };
+    case 'station.started':
+      return { station: { ...node.station, started: event.conversation, outdatedBy: null } };
     case 'node.delivered': {
       const { branch, commit, diffstat, revision } = event;
       return { delivery: { branch, commit, diffstat, revision } };

@@ -3,7 +3,7 @@ import { pullRequestAfter } from '../github/pull-request';
 import { EVERYTHING } from '../plan/ownership';
 import { blameFor, penaltiesAfter } from '../score/tally';
 import { callsAfter } from '../self-audit/evolve-calls';
-import { outdatesStation } from '../station/station';
+import { stationAfter } from '../station/station';
 import type { Step } from '../step/step';
 import { clip } from '../text';
 import type { Attention } from './attention';
@@ -57,9 +57,8 @@ function applyToNode(run: Draft, node: Node, event: NodeChange): void {
   };
   update(node, changeToNode(run, node, event));
   const lead = leadOf(run, node);
-  if (lead?.staffing && outdatesStation(node, nodeOf(run, node.id))) {
-    update(lead, { stationConversation: lead.stationConversation + 1 });
-  }
+  if (lead?.staffing)
+    update(lead, { station: stationAfter(lead, node, nodeOf(run, node.id), event) });
 
   switch (event.type) {
     case 'step.opened':
@@ -68,6 +67,11 @@ function applyToNode(run: Draft, node: Node, event: NodeChange): void {
     case 'step.delayed': {
       const step = run.steps.get(event.stepId);
       if (step) run.steps.set(step.id, { ...step, delay: event.delay });
+      break;
+    }
+    case 'step.stranded': {
+      const step = run.steps.get(event.stepId);
+      if (step) run.steps.set(step.id, { ...step, strandedBecause: event.reason });
       break;
     }
     case 'step.ended':

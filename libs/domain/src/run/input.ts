@@ -1,6 +1,7 @@
 // What people send: a new run, and the bodies of the commands that steer one.
 import { z } from 'zod';
 import type { BoardCommand } from '../board/acts';
+import type { Wait } from '../fleet/waits';
 import type { PullRequestTarget } from '../github/pull-request';
 import { MAX_USD } from '../money';
 import type { Exported } from '../partial/export';
@@ -117,6 +118,7 @@ export type EditRequest = z.input<typeof editSchema>;
 
 export type Command =
   | BoardCommand
+  | { type: 'strand'; wait: Wait }
   | { type: 'pause' | 'resume' | 'cancel' | 'skip-previews' }
   | { type: 'budget'; change: BudgetChange; committedNanos: number; ceilings: RunCeilings }
   | { type: 'answer'; attentionId: string; answer: AnyAnswer }

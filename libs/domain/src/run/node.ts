@@ -5,6 +5,7 @@ import type { Estimate, Risk, ShowcaseRequest } from '../plan/schema';
 import type { OpenQuestion, SettledQuestion } from '../question/schema';
 import type { ChangeId } from '../revision';
 import type { Showcase } from '../showcase/showcase';
+import type { Station } from '../station/station';
 import type { Staffing } from '../station/stream';
 import type { Delivered } from './state';
 
@@ -84,8 +85,7 @@ export interface Lasting {
   settled: SettledQuestion[];
   /** Null unless its children are a chain of leaves. */
   staffing: Staffing | null;
-  /** Raised to give its station a fresh context. */
-  stationConversation: number;
+  station: Station;
   /** The latest branch of its own. */
   delivery: Delivered | null;
   /** Its own steps only. */

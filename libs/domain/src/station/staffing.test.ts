@@ -1,4 +1,5 @@
 import { expect, it } from '@jest/globals';
+import { choicesOf } from '..';
 import { child, Driver, plan, STREAM } from '../../test/driver';
 
 const chain = (more = {}, last = {}) => [
@@ -101,4 +102,29 @@ it.each([
   expect(second.conversation).toBe(first.conversation);
   expect(task.conversation === first.conversation).toBe(goesOn);
   expect(goesOn && task.round === second.round).toBe(false);
+  const starts = driver.events.filter(({ type }) => type === 'station.started');
+  expect(starts.map(({ conversation }) => conversation)).toEqual([
+    ...new Set([first.conversation, task.conversation]),
+  ]);
+});
+
+it.each([
+  [
+    'Its ticket root/b took a wrong approach.',
+    (driver) => driver.finish('review root/b', verdict('wrong-approach')),
+  ],
+  ['Its ticket root/b was invalidated.', (driver) => driver.edit('root/b', 'brief', 'Other.')],
+  ['Its ticket root/a was invalidated.', (driver) => driver.edit('root/a', 'preview', null)],
+])('says why a station starts again: %s', (reason, act) => {
+  const driver = staffed(chain(), { needs: 'one-owner' });
+  driver.complete('root/a');
+  driver.finish('exec root/b');
+  act(driver);
+  driver.complete();
+
+  expect(choicesOf(driver.events)).toMatchObject([
+    { nodeId: 'root', choice: 'A station' },
+    { nodeId: 'root', reason: 'It takes its first ticket.' },
+    { nodeId: 'root', choice: 'A new conversation for its station', reason },
+  ]);
 });

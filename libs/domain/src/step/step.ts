@@ -50,6 +50,8 @@ export interface Step {
   reviewer?: number;
   /** Set once it has been put off: why, until when, and how many times in a row. */
   delay?: Delay;
+  /** The last reason recorded for there being no attested worker to take it. */
+  strandedBecause?: string;
 }
 
 export interface Delay {

@@ -8,8 +8,10 @@ export class Priorities {
   constructor(private readonly database: Database) {}
 
   /** Highest first. */
-  async list(sql = this.database.sql): Promise<Priority[]> {
-    const rows = await sql<{ priority: Priority }>('SELECT priority FROM priorities ORDER BY rank');
+  async list(): Promise<Priority[]> {
+    const rows = await this.database.sql<{ priority: Priority }>(
+      'SELECT priority FROM priorities ORDER BY rank',
+    );
     return rows.map(({ priority }) => priority);
   }
 

@@ -28,6 +28,14 @@ export interface RunRequestKey {
   requestHash: string;
 }
 
+/** What every decision starts from. */
+interface Locked {
+  /** The number of the run's last event. */
+  seq: number;
+  /** Highest first. */
+  priorities: { id: string }[];
+}
+
 /** The event log, and the row that stands for each run. */
 @Injectable()
 export class Runs {
@@ -49,14 +57,16 @@ export class Runs {
     });
   }
 
-  /** Holds the run until the transaction ends, and gives the number of its last event. */
-  async lock(sql: Sql, runId: string): Promise<number | null> {
+  /** Holds the run until the transaction ends. */
+  async lock(sql: Sql, runId: string): Promise<Locked | null> {
     // NO KEY lets workers go on inserting rows that refer to the run.
-    const [row] = await sql<{ seq: number }>(
-      'SELECT seq FROM runs WHERE id = $1 FOR NO KEY UPDATE',
+    const [row] = await sql<Locked>(
+      `SELECT seq, (
+         SELECT coalesce(json_agg(json_build_object('id', id) ORDER BY rank), '[]') FROM priorities
+       ) AS priorities FROM runs WHERE id = $1 FOR NO KEY UPDATE`,
       [runId],
     );
-    return row?.seq ?? null;
+    return row ?? null;
   }
 
   /** Writes a decision, and gives the jobs to enqueue once it has committed. */

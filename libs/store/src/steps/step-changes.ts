@@ -43,7 +43,7 @@ export async function recordSteps(
     .map((step) => jobFor(step, `${step.id}-${run.seq}`));
   const opened = tasks.map((task) => jobFor(task, task.id));
 
-  const [row] = await sql<{ rank: number | null; behind: Record<string, string> | null }>(
+  const [row] = await sql<{ behind: Record<string, string> | null }>(
     `WITH opened AS (
        INSERT INTO steps (id, job_id, run_id, service, tier, task, sweep_at)
        SELECT id, id, $1, service, tier, task, now() + ${SWEEP_GRACE}
@@ -58,7 +58,7 @@ export async function recordSteps(
        FROM unnest($7::text[], $8::text[], $9::float8[]) AS job (step_id, id, due_at)
        WHERE steps.id = job.step_id
      )
-     SELECT (SELECT rank FROM priorities WHERE id = $11), (
+     SELECT (
        SELECT json_object_agg(id, job_id) FROM steps WHERE run_id = $1 AND ${UNHELD} AND EXISTS (
          SELECT FROM closed WHERE (service, tier) IS NOT DISTINCT FROM (steps.service, steps.tier)
        )
@@ -74,7 +74,6 @@ export async function recordSteps(
       delayed.map((job) => job.id),
       delayed.map((job) => job.dueAt),
       aborted,
-      run.options.priority,
     ],
   );
 
@@ -85,7 +84,7 @@ export async function recordSteps(
       return id === undefined ? [] : { ...jobFor(step, id), isMoved: true };
     })
     .slice(0, closed.length);
-  const numbers = jobPriorities(run, row?.rank ?? null);
+  const numbers = jobPriorities(run, run.measures.rank);
   return [...moved, ...opened, ...delayed].flatMap((job) => {
     const priority = numbers.get(job.stepId);
     return priority === undefined ? [] : { ...job, priority };
