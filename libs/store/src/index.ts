@@ -2,7 +2,7 @@ export * from './access/sign-ins';
 export { type Bearer, Tokens } from './access/tokens';
 export * from './board/beats';
 export * from './board/priorities';
-export { Database, type Sql } from './database/database';
+export { Database, preparedAs, type Sql } from './database/database';
 export { Notifications } from './database/notifications';
 export * from './database/outage';
 export { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf } from './database/schema';

@@ -94,13 +94,17 @@ export function sourceAt(url: string, migrations: typeof MIGRATIONS): DataSource
 const statementNames = new Map<string, string>();
 
 /** Planning a statement costs the server more than running it, so each connection prepares it once. */
+export function preparedAs(text: string, values?: unknown[]): pg.QueryConfig {
+  if (values && !statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
+  return { name: statementNames.get(text), text, values };
+}
+
 export function sqlOn(runner: QueryRunner): Sql {
   return async <Row>(text: string, values?: unknown[]) => {
     if (runner.isReleased) throw new QueryRunnerAlreadyReleasedError();
-    if (values && !statementNames.has(text)) statementNames.set(text, `s${statementNames.size}`);
     const client = (await runner.connect()) as pg.PoolClient;
     try {
-      return (await client.query({ name: statementNames.get(text), text, values })).rows as Row[];
+      return (await client.query(preparedAs(text, values))).rows as Row[];
     } catch (error) {
       throw new QueryFailedError(text, undefined, error as Error);
     }

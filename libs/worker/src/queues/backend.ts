@@ -2,20 +2,11 @@
 import { messageOf } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import type { BullRootModuleOptions } from '@nestjs/bullmq';
-import {
-  DEFAULT_SCHEMA,
-  PostgresConnection,
-  PostgresQueueBackend,
-  type QueueBaseOptions,
-  runMigrations,
-} from 'bullmq';
+import { type QueueBaseOptions, runMigrations } from 'bullmq';
 import { Redis } from 'ioredis';
-import pg from 'pg';
+import type pg from 'pg';
+import { PostgresBackend, queuePool } from './postgres';
 import { warnOfQueue } from './trouble';
-
-const QUERY_CONNECTIONS = 6;
-/** The sweep sends a lost job again, so none needs to wait for the disk. */
-const SESSION = `SET search_path = ${DEFAULT_SCHEMA}; SET synchronous_commit = off`;
 
 /** A call to a Redis that is down waits until it is back, so no caller waits longer than this. */
 export const QUEUE_ANSWER_MS = 3000;
@@ -58,14 +49,7 @@ export class QueueBackend {
   }
 
   private static async onPostgres(url: string, consumers: number): Promise<QueueBackend> {
-    const pool = new pg.Pool({
-      connectionString: url,
-      // Not as `options`, which any in the URL would replace.
-      onConnect: (client): unknown => client.query(SESSION),
-      keepAlive: true,
-      // Each consumer keeps one connection to listen on. With none to spare, all would hang.
-      max: consumers + QUERY_CONNECTIONS,
-    });
+    const pool = queuePool(url, consumers);
     // Every queue adds a listener of its own.
     pool.setMaxListeners(0).on('error', (err) => warnOfQueue(err));
     // One that breaks while it is checked out would otherwise end the process.
@@ -82,20 +66,10 @@ export class QueueBackend {
       await close();
       throw error;
     }
-    const backendFactory = (
-      name: string,
-      options: QueueBaseOptions<pg.Pool>,
-    ): PostgresQueueBackend =>
-      new PostgresQueueBackend(new MigratedConnection(pool), name, options, true);
+    const backendFactory = (name: string, options: QueueBaseOptions<pg.Pool>): PostgresBackend =>
+      new PostgresBackend(pool, name, options);
     return new QueueBackend({ connection: pool, backendFactory }, close, () =>
       pool.query('SELECT 1'),
     );
-  }
-}
-
-/** BullMQ checks the schema once for each queue, and a queue whose check met an outage never works. */
-class MigratedConnection extends PostgresConnection {
-  override waitUntilReady(): Promise<void> {
-    return Promise.resolve();
   }
 }
