@@ -28,7 +28,7 @@ export class Waits {
     return this.database.sql(
       `SELECT run_id AS "runId", id AS "stepId", service, tier,
          CASE WHEN lease_until > now() THEN waits_because END AS "holderSaid"
-       FROM steps WHERE state = 'open' AND ($1::uuid IS NULL OR run_id = $1) AND CASE
+       FROM steps WHERE state = 'open' AND ${runId === null ? '$1::uuid IS NULL' : 'run_id = $1'} AND CASE
          WHEN lease_until > now() THEN waits_because IS NOT NULL
          ELSE NOT EXISTS (SELECT FROM workers WHERE ${MAY_TAKE})
        END ORDER BY id`,

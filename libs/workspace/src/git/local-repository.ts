@@ -9,6 +9,7 @@ import type { Gitlink } from './gitlinks';
 import { matchPointers } from './import/lfs';
 import { displayPath } from './paths';
 import { Roots } from './roots';
+import { type GitSettings, readSettings } from './settings';
 
 /** Delivered branches are named `echelon/…`, which git cannot hold beside a branch of this name. */
 export const BRANCH_FOLDER = 'echelon';
@@ -18,10 +19,14 @@ const STATUS_TIMEOUT_MS = 30_000;
 
 /** A user's repository on this machine. Nothing here writes to it or runs its programs. */
 export class LocalRepository {
+  private knownSettings?: Promise<GitSettings>;
+
   private constructor(
     readonly git: Git,
     /** The top of the work tree, or the git dir where there is none. */
     readonly top: string,
+    /** The git dir that all its worktrees share. */
+    readonly commonDir: string,
     readonly isSubfolder: boolean,
     readonly format: ObjectFormat,
     private readonly hasWorkTree: boolean,
@@ -48,17 +53,17 @@ export class LocalRepository {
         );
       });
 
-    const [gitDir = '', isInside, format] = await ask(
-      '--absolute-git-dir',
-      '--is-inside-work-tree',
-      '--show-object-format',
+    // The way up comes last, since at the top it is empty.
+    const [gitDir = '', commonDir = '', isInside, format, wayUp = ''] = await ask(
+      ...['--absolute-git-dir', '--path-format=absolute', '--git-common-dir'],
+      ...['--is-inside-work-tree', '--show-object-format', '--show-cdup'],
     );
     const hasWorkTree = isInside === 'true';
-    const [top = gitDir] = hasWorkTree ? await ask('--show-toplevel') : [];
+    const top = hasWorkTree ? resolve(path, wayUp) : gitDir;
     const git = (await gitAsOwner(gitDir)).with(hasWorkTree ? { GIT_WORK_TREE: top } : {});
     await roots.checkRepository(git, top, given);
     const objectFormat = format === 'sha256' ? format : 'sha1';
-    return new LocalRepository(git, top, top !== path, objectFormat, hasWorkTree, roots);
+    return new LocalRepository(git, top, commonDir, top !== path, objectFormat, hasWorkTree, roots);
   }
 
   async commitAt(ref: string): Promise<string | null> {
@@ -81,15 +86,16 @@ export class LocalRepository {
     return new Map(lines.map((line) => line.split(' ') as [string, string]));
   }
 
-  setting(key: string, ...options: string[]): Promise<string | null> {
-    return this.git.line(['config', ...options, '--get', key]).catch(nullIfRefused);
+  /** As they were when first asked for. */
+  settings(): Promise<GitSettings> {
+    return (this.knownSettings ??= readSettings(this.git));
   }
 
   /** What git resolves relative submodule URLs against: the default remote, or else this folder. */
-  async address(ofBranch?: string | null): Promise<string> {
-    const branch = ofBranch === undefined ? await this.currentBranch() : ofBranch;
-    const remote = (branch && (await this.setting(`branch.${branch}.remote`))) || 'origin';
-    const url = (await this.setting(`remote.${remote}.url`)) ?? '.';
+  async address(branch: string | null): Promise<string> {
+    const settings = await this.settings();
+    const remote = (branch && settings.get(`branch.${branch}.remote`)) || 'origin';
+    const url = settings.get(`remote.${remote}.url`) ?? '.';
     return url.includes(':') ? url : resolve(this.top, url);
   }
 
@@ -111,7 +117,7 @@ export class LocalRepository {
       const git = (await gitAsOwner(store)).with({ GIT_WORK_TREE: store });
       if ((await this.roots.checkRepository(git, store, store).catch(nullIfUnusable)) === null)
         continue;
-      clones.push(new LocalRepository(git, store, false, this.format, false, this.roots));
+      clones.push(new LocalRepository(git, store, store, false, this.format, false, this.roots));
     }
     return clones;
   }
@@ -120,7 +126,7 @@ export class LocalRepository {
   async hasUncommittedEdits(): Promise<boolean | null> {
     if (!this.hasWorkTree) return false;
     // To compare a file, git would run the repository's filters on it.
-    const keys = await this.git.lines(['config', '--list', '--name-only']);
+    const keys = [...(await this.settings()).keys()];
     const filters = keys.filter((key) => key.startsWith('filter.'));
     const status = [
       'status',

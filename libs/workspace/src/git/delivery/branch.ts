@@ -35,7 +35,7 @@ export async function placeBranch(
 
     if (lost.length === 0) await addObjects();
     // Read last, since git has no lock that keeps a branch from being checked out meanwhile.
-    const taken = new Set([...(await branchesInUse(repository.git)), ...lost]);
+    const taken = new Set([...(await branchesInUse(repository)), ...lost]);
     for (const [name, tip] of branches) {
       if (name !== wanted || tip !== onto) taken.add(name);
       for (const folder of foldersOf(name)) taken.add(folder);

@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode } from '../errors';
-import type { Git } from '../git';
+import type { LocalRepository } from '../local-repository';
 
 /** A rebase or a bisection detaches HEAD, and keeps the branches that it will return to in these. */
 const STATE_FILES = [
@@ -12,11 +12,8 @@ const STATE_FILES = [
 ];
 
 /** The branches that any worktree has checked out, or is rebasing or bisecting. */
-export async function branchesInUse(git: Git): Promise<Set<string>> {
-  const [listing, commonDir] = await Promise.all([
-    git.bytes(['worktree', 'list', '--porcelain']),
-    git.line(['rev-parse', '--path-format=absolute', '--git-common-dir']),
-  ]);
+export async function branchesInUse({ git, commonDir }: LocalRepository): Promise<Set<string>> {
+  const listing = await git.bytes(['worktree', 'list', '--porcelain']);
   // Git has `-z` here only from 2.36. Without it, a folder's name can at worst add a branch.
   const checkedOut = listing
     .toString()

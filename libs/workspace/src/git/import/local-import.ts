@@ -3,6 +3,7 @@ import type { ImportedRepository } from '../../types';
 import { operatorGit } from '../environment';
 import { nullIfRefused } from '../errors';
 import type { LocalRepository } from '../local-repository';
+import { isOn, readSettings } from '../settings';
 import type { Source } from '../source';
 import type { LocalStart } from './local-start';
 import { noticesOf } from './notices';
@@ -28,7 +29,7 @@ export async function importLocal(
   const top = {
     ...(added ?? (await bases.get(base))),
     clones: [repository],
-    address: await addressOf(repository),
+    address: await addressOf(repository, currentBranch),
     mayNameLocalPaths: true,
   };
   const notices = noticesOf({
@@ -51,7 +52,7 @@ export async function remoteOf(
 /** Null for a remote that Echelon could not read, such as one behind a helper program. */
 async function addressOf(
   repository: LocalRepository,
-  branch?: string | null,
+  branch: string | null,
 ): Promise<Source | null> {
   const address = await repository.address(branch);
   try {
@@ -62,9 +63,9 @@ async function addressOf(
 }
 
 export async function wantsSignatures(repository?: LocalRepository): Promise<boolean> {
-  const [key, type] = ['commit.gpgsign', '--type=bool'];
-  const value =
-    (await repository?.setting(key, type)) ??
-    (await operatorGit().line(['config', type, '--get', key]).catch(nullIfRefused));
-  return value === 'true';
+  const key = 'commit.gpgsign';
+  const own = await repository?.settings();
+  // Git that runs as the repository's owner does not see the operator's settings.
+  if (own && (own.has(key) || !repository?.git.user)) return isOn(own.get(key));
+  return isOn((await readSettings(operatorGit()).catch(nullIfRefused))?.get(key));
 }

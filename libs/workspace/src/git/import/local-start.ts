@@ -58,13 +58,12 @@ export async function findLocalStart(
 }
 
 /** A process answers this, since git may run as the repository's owner while Echelon is root. */
-async function readOnlyFolder({ git }: LocalRepository): Promise<string | null> {
-  const gitDir = await git.line(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+async function readOnlyFolder({ git, commonDir }: LocalRepository): Promise<string | null> {
   // Git makes a missing folder, so it is the nearest one around it that counts.
   const folders = WRITTEN.flatMap(
     (path) =>
       foldersOf(path)
-        .map((folder) => join(gitDir, folder))
+        .map((folder) => join(commonDir, folder))
         .findLast((folder) => existsSync(`${folder}/`)) ?? [],
   );
   const { stdout } = await promisify(execFile)(

@@ -77,7 +77,7 @@ export async function importSubmodules(top: Imported, means: Means): Promise<Sub
 
 /** A URL in the user's own config outranks `.gitmodules`, as it does for git. */
 async function sourceOf({ name, url }: Gitlink, parent: Imported): Promise<Source> {
-  const configured = name && (await parent.clones[0]?.setting(`submodule.${name}.url`));
+  const configured = name && (await parent.clones[0]?.settings())?.get(`submodule.${name}.url`);
   const chosen = configured || url;
   if (!chosen) throw new RepositoryError('repo', '.gitmodules gives no URL for it.');
   return submoduleSource(chosen, parent);
