@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Model } from '@echelon/domain';
 import type { Conversation } from '../conversation/conversation';
 import type { AgentOptions } from '../types';
-import { type Call, meteredCall, type Question } from './metered-call';
-import { modelFailed, providerFailed, type Setback, type Stop } from './outcome';
+import { type Call, meteredCall, type Asking } from './metered-call';
+import { modelFailed, providerFailed, type ModelTrouble, type Stop } from './call-end';
 import { traitsOf } from './traits';
 
-/** Retries of one question on one model, for each kind of trouble. */
+/** Retries of one request on one model, for each kind of trouble. */
 const RETRIES = { down: 2, cut: 2, malformed: 2 };
 const RETRY_DELAY_MS = 500;
 
@@ -32,15 +32,15 @@ export class Chain {
     return traitsOf(this.models[0]?.id ?? '').fullAtTokens;
   }
 
-  async ask(question: Question): Promise<Asked> {
-    const setbacks: Setback[] = [];
+  async ask(asking: Asking): Promise<Asked> {
+    const troubles: ModelTrouble[] = [];
     for (const model of this.models) {
-      const result = await this.askModel(model, question);
+      const result = await this.askModel(model, asking);
       switch (result.type) {
         case 'down':
         case 'declined':
         case 'unusable':
-          setbacks.push({ type: result.type, reason: `${model.id}: ${result.reason}` });
+          troubles.push({ type: result.type, reason: `${model.id}: ${result.reason}` });
           // To the back, not out: it may have recovered by the time that the others fail.
           this.models = [...this.models.slice(1), model];
           break;
@@ -48,20 +48,20 @@ export class Chain {
           return result;
       }
     }
-    return exhausted(this.job.tier.label, setbacks);
+    return exhausted(this.job.tier.label, troubles);
   }
 
-  private async askModel(model: Model, question: Question): Promise<Asked | Setback> {
+  private async askModel(model: Model, asking: Asking): Promise<Asked | ModelTrouble> {
     const { options, job, conversation } = this;
     const { maxOutputTokens } = traitsOf(model.id);
     const retries = { down: 0, cut: 0, malformed: 0 };
 
     for (;;) {
       const maxTokens = Math.min(this.maxTokens, maxOutputTokens);
-      const outcome = await meteredCall({ options, job, conversation, question, model, maxTokens });
-      switch (outcome.type) {
+      const end = await meteredCall({ options, job, conversation, asking, model, maxTokens });
+      switch (end.type) {
         case 'down':
-          if (++retries.down > RETRIES.down) return outcome;
+          if (++retries.down > RETRIES.down) return end;
           await this.backOff(retries.down);
           break;
         case 'cut':
@@ -77,7 +77,7 @@ export class Chain {
           if (++retries.malformed > RETRIES.malformed) {
             return modelFailed(
               `${model.id} gave ${retries.malformed} unusable replies in a row, the last with ` +
-                `${outcome.reason}. Try again, or use a stronger tier.`,
+                `${end.reason}. Try again, or use a stronger tier.`,
             );
           }
           break;
@@ -91,11 +91,11 @@ export class Chain {
           await conversation.store({ type: 'thinking-dropped' });
           break;
         case 'unsearchable':
-          if (conversation.history.maxSearches === 0) return { ...outcome, type: 'unusable' };
-          await conversation.store({ type: 'search-dropped', reason: outcome.reason });
+          if (conversation.history.maxSearches === 0) return { ...end, type: 'unusable' };
+          await conversation.store({ type: 'search-dropped', reason: end.reason });
           break;
         default:
-          return outcome;
+          return end;
       }
     }
   }
@@ -107,16 +107,16 @@ export class Chain {
   }
 }
 
-/** The most hopeful setback decides: waiting beats rewording, which beats calling the operator. */
-function exhausted(tier: string, setbacks: Setback[]): Stop {
-  const causes = setbacks.map((setback) => setback.reason).join('; ');
-  if (setbacks.some((setback) => setback.type === 'down')) {
+/** The most hopeful trouble decides: waiting beats rewording, which beats calling the operator. */
+function exhausted(tier: string, troubles: ModelTrouble[]): Stop {
+  const causes = troubles.map((trouble) => trouble.reason).join('; ');
+  if (troubles.some((trouble) => trouble.type === 'down')) {
     const reason =
       `No model of tier "${tier}" is answering. ${causes}. ` +
       'If this lasts, check the network, ANTHROPIC_BASE_URL and the status of the API.';
     return { type: 'unavailable', reason, retryAfterMs: null };
   }
-  if (setbacks.some((setback) => setback.type === 'declined')) {
+  if (troubles.some((trouble) => trouble.type === 'declined')) {
     return providerFailed(
       `No model of tier "${tier}" would take the task. ${causes}. Reword it, or use another tier.`,
     );

@@ -6,14 +6,14 @@ import type { Fact } from '../conversation/facts';
 import type { History, Message } from '../conversation/history';
 import { textBlocks } from '../text';
 import type { AgentJob, AgentOptions } from '../types';
-import type { Outcome } from './outcome';
+import type { CallEnd } from './call-end';
 import { send } from './send';
 import { traitsOf } from './traits';
 
 /** Below this, a reply would be spent on thinking before it said anything. */
 const USEFUL_TOKENS = 2048;
 
-export interface Question {
+export interface Asking {
   /** Applied for each call, since recovery can change the history between two of them. */
   messages(history: History): Message[];
   /** The most that `messages` adds to the history. */
@@ -27,17 +27,17 @@ export interface Call {
   options: AgentOptions;
   job: Pick<AgentJob<unknown>, 'tier' | 'maxTokens' | 'headers' | 'journal' | 'signal' | 'onDraft'>;
   conversation: Conversation;
-  question: Question;
+  asking: Asking;
   model: Model;
   maxTokens: number;
 }
 
 /** Reserves the worst case, calls, and settles. A crash in between leaves the reservation to be charged. */
-export async function meteredCall(call: Call): Promise<Outcome> {
-  const { job, conversation, question, model } = call;
-  const promptTokens = conversation.history.size.atMost(model.id) + question.extraTokens;
+export async function meteredCall(call: Call): Promise<CallEnd> {
+  const { job, conversation, asking, model } = call;
+  const promptTokens = conversation.history.size.atMost(model.id) + asking.extraTokens;
   const floorTokens = Math.min(USEFUL_TOKENS, call.maxTokens);
-  const searches = question.allowsTools ? conversation.history.maxSearches : 0;
+  const searches = asking.allowsTools ? conversation.history.maxSearches : 0;
   const searchNanos = searchAllowance(model.price, promptTokens, searches);
   const worstNanos = worstCase(model.price, promptTokens, call.maxTokens) + searchNanos;
   const floorNanos = worstCase(model.price, promptTokens, floorTokens) + searchNanos;
@@ -56,18 +56,17 @@ export async function meteredCall(call: Call): Promise<Outcome> {
     request.max_tokens = Math.max(floorTokens, affordable);
   }
 
-  const { outcome, usage } = await send(call.options, request, job);
+  const { end, usage } = await send(call.options, request, job);
   // Before it is settled, which would let another call take its place.
-  if (outcome.type === 'unavailable')
-    await job.journal.rateLimited(reservation, outcome.retryAfterMs);
+  if (end.type === 'unavailable') await job.journal.rateLimited(reservation, end.retryAfterMs);
   await conversation.settle(
     reservation,
     usage && { nanos: costOf(model.price, usage), usage },
-    outcome.type === 'replied' ? question.factOf(outcome.message, model.id) : undefined,
+    end.type === 'replied' ? asking.factOf(end.message, model.id) : undefined,
   );
   job.signal.throwIfAborted();
 
-  return outcome.type === 'cut' && isLowered ? { type: 'refused' } : outcome;
+  return end.type === 'cut' && isLowered ? { type: 'refused' } : end;
 }
 
 function requestFor(call: Call): Anthropic.MessageStreamParams {
@@ -78,10 +77,10 @@ function requestFor(call: Call): Anthropic.MessageStreamParams {
     max_tokens: call.maxTokens,
     tools: history.tools,
     ...(history.system.length > 0 && { system: sharedPrefix(history.system) }),
-    messages: call.question.messages(history),
+    messages: call.asking.messages(history),
     ...(effort && traitsOf(call.model.id).hasEffort && { output_config: { effort } }),
     // Another `tool_choice` has a cache of its own, which no later request would read.
-    ...(call.question.allowsTools
+    ...(call.asking.allowsTools
       ? { cache_control: { type: 'ephemeral' } }
       : { tool_choice: { type: 'none' } }),
   };

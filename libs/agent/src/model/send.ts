@@ -3,12 +3,12 @@ import type { Message } from '@anthropic-ai/sdk/resources/messages';
 import type { Usage } from '@echelon/domain';
 import type { AgentJob, AgentOptions } from '../types';
 import { watchDrafts } from './drafts';
-import { isApiError, outcomeOfError, outcomeOfUnsendable } from './errors';
-import { type Outcome, outcomeOfReply } from './outcome';
+import { isApiError, endOfError, endOfUnsendable } from './errors';
+import { type CallEnd, endOfReply } from './call-end';
 import { Overheard } from './overheard';
 
 export interface Sent {
-  outcome: Outcome;
+  end: CallEnd;
   /** Null if the call may have been billed and its end is unknown. */
   usage: Usage | null;
 }
@@ -43,16 +43,16 @@ export async function send(
     // The SDK rejects a stream that closes before `message_stop`.
     const message = await stream.finalMessage();
     if (message.stop_reason === null) throw new Error('The stream ended without a stop reason');
-    return { outcome: outcomeOfReply(message, overheard.hasBrokenInput), usage: usageOf(message) };
+    return { end: endOfReply(message, overheard.hasBrokenInput), usage: usageOf(message) };
   } catch (error) {
     const usage = wire.state === 'sent' ? usageBefore(error, overheard) : NO_USAGE;
     if (deadline.signal.aborted) {
       const reason = `no complete reply within ${options.callDeadlineMs / 1000} s`;
-      return { outcome: { type: 'down', reason }, usage };
+      return { end: { type: 'down', reason }, usage };
     }
     return wire.state === 'unused'
-      ? { outcome: outcomeOfUnsendable(error, options.apiKey), usage }
-      : { outcome: outcomeOfError(error, request.model, options.apiKey), usage };
+      ? { end: endOfUnsendable(error, options.apiKey), usage }
+      : { end: endOfError(error, request.model, options.apiKey), usage };
   } finally {
     clearTimeout(timer);
   }

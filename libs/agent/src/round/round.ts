@@ -2,8 +2,8 @@ import type { Conversation } from '../conversation/conversation';
 import type { ToolsAnswered } from '../conversation/facts';
 import { extendStreak } from '../conversation/progress';
 import type { Chain } from '../model/chain';
-import type { Question } from '../model/metered-call';
-import { modelFailed, type Stop } from '../model/outcome';
+import type { Asking } from '../model/metered-call';
+import { modelFailed, type Stop } from '../model/call-end';
 import { usageOf } from '../model/send';
 import type { AgentJob, AgentResult } from '../types';
 import { boundReached, NUDGE, warnings } from './bounds';
@@ -12,7 +12,7 @@ import { opening } from './opening';
 import { rejection, SUBMIT, validate } from './submit';
 import { resultOf, runCalls } from './tool-calls';
 
-const NEXT_TURN: Question = {
+const NEXT_TURN: Asking = {
   messages: (history) => history.messages,
   extraTokens: 0,
   allowsTools: true,

@@ -3,8 +3,8 @@
 import type { Effort, Model } from '@echelon/domain';
 import { Conversation } from '../conversation/conversation';
 import { type Asked, Chain } from '../model/chain';
-import { type Call, meteredCall, type Question } from '../model/metered-call';
-import type { Outcome } from '../model/outcome';
+import { type Call, meteredCall, type Asking } from '../model/metered-call';
+import type { CallEnd } from '../model/call-end';
 import { Round } from '../round/round';
 import type { AgentJob, AgentOptions } from '../types';
 
@@ -17,7 +17,7 @@ export type TrialResult =
   | { type: 'answered' }
   /** The API took each request, but the model gave no valid answer in its turns. */
   | { type: 'unanswered'; problems: string[] }
-  | Exclude<Outcome, { type: 'replied' }>;
+  | Exclude<CallEnd, { type: 'replied' }>;
 
 export async function trial(options: AgentOptions, given: TrialJob): Promise<TrialResult> {
   const { model, effort, maxTokens } = given;
@@ -32,14 +32,14 @@ export async function trial(options: AgentOptions, given: TrialJob): Promise<Tri
 class OneTry extends Chain {
   trouble?: TrialResult;
 
-  constructor(private readonly call: Omit<Call, 'question'>) {
+  constructor(private readonly call: Omit<Call, 'asking'>) {
     super(call.options, call.job, call.conversation);
   }
 
-  override async ask(question: Question): Promise<Asked> {
-    const outcome = await meteredCall({ ...this.call, question });
-    if (outcome.type === 'replied') return outcome;
-    this.trouble = outcome;
+  override async ask(asking: Asking): Promise<Asked> {
+    const end = await meteredCall({ ...this.call, asking });
+    if (end.type === 'replied') return end;
+    this.trouble = end;
     return { type: 'refused' };
   }
 }

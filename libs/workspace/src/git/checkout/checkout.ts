@@ -2,7 +2,7 @@
 //   files/  the work tree. Commands write here, so nothing in it is trusted
 //   view/   the git dir that `files/.git` names, for the commands' own read-only git
 //   own/    the git dir that Echelon uses, which nothing that a command does can mislead
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { link, lstat, mkdir, readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { removeFolder, unlockFolder } from '../../folders';
@@ -52,7 +52,9 @@ export class Checkout {
   async clean(mayBeLocked = true): Promise<void> {
     if (!this.inUse) return;
     await this.requireFolder();
-    await Promise.all([mayBeLocked && unlockFolder(this.dir), removeFolder(this.viewDir)]);
+    if (mayBeLocked) await unlockFolder(this.dir);
+    // Its few files go quicker like this than each by way of a thread.
+    rmSync(this.viewDir, { recursive: true, force: true });
     await removeUntracked(this.dir, this.inUse, '');
     this.inUse = undefined;
   }

@@ -13,14 +13,14 @@ export function providerFailed(reason: string): Stop {
 }
 
 /** Grounds for trying the next model in the chain. */
-export interface Setback {
+export interface ModelTrouble {
   /** `down` may pass, `declined` is about this request, and `unusable` is about this account. */
   type: 'down' | 'declined' | 'unusable';
   reason: string;
 }
 
 /** How one call ended. Only a `replied` message is kept. */
-export type Outcome =
+export type CallEnd =
   | { type: 'replied'; message: Message }
   /** The reply reached `max_tokens`, so a tool input in it may look valid and be incomplete. */
   | { type: 'cut' }
@@ -30,10 +30,10 @@ export type Outcome =
   | { type: 'unbound' }
   /** The account, or the model, has no web search. */
   | { type: 'unsearchable'; reason: string }
-  | Setback
+  | ModelTrouble
   | Stop;
 
-export function outcomeOfReply(message: Message, hasBrokenInput: boolean): Outcome {
+export function endOfReply(message: Message, hasBrokenInput: boolean): CallEnd {
   switch (message.stop_reason) {
     case 'tool_use':
       return hasBrokenInput
