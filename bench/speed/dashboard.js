@@ -39,7 +39,9 @@ async function measure(rig, browser) {
 
   for (const view of Object.keys(DRAWN)) {
     const { page } = await open(browser, await urlOf(view), view);
-    if (view !== 'timeline') await page.getByRole('button', { name: 'Expand all' }).click();
+    // Only a large tree or graph opens collapsed.
+    const expand = page.getByRole('button', { name: 'Expand all' });
+    if (await expand.isVisible()) await expand.click();
     const before = await startWork(rig.client, run);
     const gaps = await page.evaluate(scrollAndCountFrames, STREAM_MS);
     const { seq } = await rig.client.get(run.id);
