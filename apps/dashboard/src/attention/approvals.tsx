@@ -1,9 +1,8 @@
-import { type Attention, formatUsd, nodeOf, ROOT } from '@echelon/domain';
+import { type Attention, counted, formatUsd, nodeOf, ROOT } from '@echelon/domain';
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
 import { Form } from '../ui/form';
-import { counted } from '../ui/format';
 import { ListSection } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { useAnswering } from './needs';

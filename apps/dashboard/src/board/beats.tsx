@@ -2,7 +2,7 @@ import type { Act, Beat, BoardFinding } from '@echelon/domain';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useClient } from '../shell/session';
-import { ago, useNow } from '../ui/format';
+import { Ago } from '../ui/ago';
 import { Fold, Section, Some } from '../ui/parts';
 import { Loaded } from '../ui/states';
 import { RunLink } from './run-link';
@@ -58,13 +58,15 @@ function Earlier({ than }: { than: number }): ReactNode {
 
 function BeatCard({ beat }: { beat: Beat }): ReactNode {
   const { number, at, changed, line, findings, acts } = beat;
-  const now = useNow(30_000);
   const notes = [
     ...acts.flatMap(({ runId, act, reason }) =>
       DONE[act] ? { runId, label: DONE[act], tone: 'accent', text: reason } : [],
     ),
     ...findings.map(({ runId, kind, message }) => ({
-      ...{ runId, label: FOUND[kind], tone: '', text: message },
+      runId,
+      label: FOUND[kind],
+      tone: '',
+      text: message,
     })),
   ];
   return (
@@ -78,10 +80,7 @@ function BeatCard({ beat }: { beat: Beat }): ReactNode {
         )}
       </Some>
       <small aria-live="off">
-        Beat {number} ·{' '}
-        <time dateTime={at} title={new Date(at).toLocaleString()}>
-          {ago(at, now)}
-        </time>
+        Beat {number} · <Ago at={at} />
         {changed ? notes.length === 0 && ' · nothing found' : ' · no change'}
       </small>
     </article>

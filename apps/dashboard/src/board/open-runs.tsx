@@ -1,7 +1,6 @@
-import type { BoardView } from '@echelon/domain';
+import { type BoardView, counted } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { counted } from '../ui/format';
 import { Section, Some } from '../ui/parts';
 import { StatusIcon } from '../ui/status';
 import { PriorityMenu } from './priority-choice';

@@ -1,9 +1,8 @@
-import type { BoardView, Priority } from '@echelon/domain';
+import { type BoardView, counted, type Priority } from '@echelon/domain';
 import { ArrowDown, ArrowUp, type LucideIcon, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useWhyNot } from '../shell/session';
-import { counted } from '../ui/format';
 import { Section } from '../ui/parts';
 import { Notice } from '../ui/states';
 import { type ListChange, moved, useListChange } from './list-change';

@@ -1,7 +1,6 @@
 // The work on the board that is not moving.
-import { type BoardView, STALL_WORDS } from '@echelon/domain';
+import { type BoardView, formatDuration, STALL_WORDS } from '@echelon/domain';
 import type { ReactNode } from 'react';
-import { duration } from '../ui/format';
 import { Section, Some } from '../ui/parts';
 import { LiftHolds } from './lift-holds';
 import { RunLink } from './run-link';
@@ -48,7 +47,7 @@ export function StalledSteps({ stalled }: Pick<BoardView, 'stalled'>): ReactNode
                 The {kind} step of <RunLink id={runId} nodeId={nodeId} /> in <RunLink id={runId} />,
                 on <code>{queue}</code>, {STALL_WORDS[state]}.
               </p>
-              <span className="figure warning-text">{duration(minutes * 60_000)}</span>
+              <span className="figure warning-text">{formatDuration(minutes * 60_000)}</span>
             </div>
           )}
         </Some>

@@ -1,5 +1,5 @@
 // What keeps a run's work back from outside the run, and the way to put it right.
-import { type Run, type RunView, unique } from '@echelon/domain';
+import { counted, type Run, type RunView, unique } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useRun } from '../run/live-run';
@@ -26,12 +26,8 @@ export function WhyWaiting({ nodeId }: { nodeId?: string }): ReactNode {
         <Notice>
           <div className="inline-list">
             <span>
-              {nodeId
-                ? 'It starts'
-                : held === 1
-                  ? '1 held leaf starts'
-                  : `${held} held leaves start`}{' '}
-              after the work on the same files in{' '}
+              {nodeId ? 'It starts' : counted(held, 'held leaf starts', 'held leaves start')} after
+              the work on the same files in{' '}
               {ahead.map((id, index) => (
                 <span key={id}>
                   {index > 0 && ' and '}

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
-import { ago, useNow } from '../ui/format';
+import { Ago } from '../ui/ago';
 import { Empty, Failure, Loaded, Loading } from '../ui/states';
 import { CallCard } from './call-card';
 
@@ -90,7 +90,6 @@ function Score({
 
 function Calls({ kind }: { kind: Call['kind'] | null }): ReactNode {
   const client = useClient();
-  const now = useNow(30_000);
   const query = useInfiniteQuery({
     queryKey: ['self-audit', 'calls', kind],
     queryFn: ({ pageParam }) => client.selfAudit.calls(kind, pageParam),
@@ -117,7 +116,9 @@ function Calls({ kind }: { kind: Call['kind'] | null }): ReactNode {
       {calls.map((call) => (
         <CallCard key={`${call.runId} ${call.id}`} runId={call.runId} call={call}>
           <Link href={`/runs/${call.runId}/tree?node=${call.nodeId}`}>{call.runTitle}</Link>{' '}
-          <span className="muted">· {ago(call.at, now)}</span>
+          <span className="muted">
+            · <Ago at={call.at} />
+          </span>
         </CallCard>
       ))}
       {query.hasNextPage && (

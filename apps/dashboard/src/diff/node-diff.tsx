@@ -1,10 +1,9 @@
-import { headOf, nodeOf } from '@echelon/domain';
+import { counted, headOf, nodeOf } from '@echelon/domain';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { FileDiff } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { useRun } from '../run/live-run';
 import { useClient } from '../shell/session';
-import { counted } from '../ui/format';
 import { LineCounts } from '../ui/parts';
 import { Empty, Loaded, Notice } from '../ui/states';
 import { useCalm } from './calm';

@@ -1,9 +1,8 @@
-import { type Estimate, formatUsd, type NodeVersion, ROOT } from '@echelon/domain';
+import { type Estimate, formatDuration, formatUsd, type NodeVersion, ROOT } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { RunCalls } from '../calls/run-calls';
 import { useRun } from '../run/live-run';
 import { NodeLink } from '../tree/marks';
-import { compact, duration } from '../ui/format';
 import { Copyable, ListSection, Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Editable } from './editable';
@@ -130,7 +129,7 @@ function Facts({ node }: { node: NodeVersion }): ReactNode {
 }
 
 function amountOf({ costUsd, tokens, minutes }: Estimate): string {
-  return `${formatUsd(costUsd)} · ${compact(tokens)} tokens · ${duration(minutes * 60_000)}`;
+  return `${formatUsd(costUsd)} · ${tokens.toLocaleString('en', { notation: 'compact' })} tokens · ${formatDuration(minutes * 60_000)}`;
 }
 
 function Paths({ paths }: { paths: string[] }): ReactNode {

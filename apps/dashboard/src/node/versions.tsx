@@ -1,9 +1,7 @@
-import type { NodeVersion } from '@echelon/domain';
-import { enderOf, formatUsd } from '@echelon/domain';
+import { counted, enderOf, formatUsd, type NodeVersion } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePlace } from '../run/place';
-import { counted } from '../ui/format';
 
 type Ending = NonNullable<NodeVersion['ending']>;
 

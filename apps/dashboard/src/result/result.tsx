@@ -1,4 +1,4 @@
-import { type Diffstat, isStanding, type Scores } from '@echelon/domain';
+import { counted, type Diffstat, isStanding, type Scores } from '@echelon/domain';
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -8,7 +8,6 @@ import { CostByTier } from '../run/cost-bar';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
 import { useClient } from '../shell/session';
-import { counted } from '../ui/format';
 import { Copyable, LineCounts, ListSection, Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Empty, Notice } from '../ui/states';

@@ -1,14 +1,15 @@
 import type { Client } from '@echelon/client';
-import { clocksAt, needsAnswer, ROOT } from '@echelon/domain';
+import { clocksAt, counted, formatDuration, needsAnswer, ROOT } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { Clock, Ellipsis, FolderGit2, ListChecks, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useGoToAttention } from '../attention/badge';
 import { RunPriority } from '../board/priority-choice';
+import { repoName } from '../runs/repo-name';
 import { useClient, useWhyNot } from '../shell/session';
 import { ConfirmCancel } from '../ui/confirm-cancel';
-import { counted, duration, repoName, useNow } from '../ui/format';
 import { Menu, MenuItem } from '../ui/menu';
+import { useNow } from '../ui/now';
 import { Notice } from '../ui/states';
 import { StatusPill } from '../ui/status';
 import { CostBar } from './cost-bar';
@@ -38,7 +39,7 @@ export function RunHeader(): ReactNode {
           </span>
           {waiting > 0 && (
             <button className="needs-you" title="Go to it (N)" onClick={() => goToAttention(ROOT)}>
-              {waiting} {waiting === 1 ? 'needs' : 'need'} you
+              {counted(waiting, 'needs', 'need')} you
             </button>
           )}
           <span className="wide-only" title={`${view.repo} at ${view.base}`}>
@@ -74,9 +75,9 @@ function Elapsed(): ReactNode {
   const { run } = useRun();
   const { activeMs, waitedMs } = clocksAt(run, useNow(run.end ? null : 1000));
   return (
-    <span title={`Time at work. It has also waited ${duration(waitedMs)}.`}>
+    <span title={`Time at work. It has also waited ${formatDuration(waitedMs)}.`}>
       <Clock />
-      {duration(Math.round(activeMs / 1000) * 1000)}
+      {formatDuration(Math.round(activeMs / 1000) * 1000)}
       {run.budget.minutes !== null && ` of ${run.budget.minutes}m`}
     </span>
   );

@@ -8,9 +8,10 @@ import { NEEDS } from '../attention/needs';
 import { useNotifications } from '../shell/notifications';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
-import { ago, repoName, useNow } from '../ui/format';
+import { Ago } from '../ui/ago';
 import { Empty, Failure, Loading } from '../ui/states';
 import { StatusIcon } from '../ui/status';
+import { repoName } from './repo-name';
 
 const REFRESH_MS = 3000;
 const GROUPS = ['Needs you', 'Under way', 'Ended'] as const;
@@ -75,7 +76,6 @@ async function firstPage(client: Client): Promise<RunPage> {
 }
 
 function Groups({ runs }: { runs: RunSummary[] }): ReactNode {
-  const now = useNow(30_000);
   if (runs.length === 0) {
     return (
       <Empty icon={GitBranch} title="No runs yet">
@@ -95,7 +95,7 @@ function Groups({ runs }: { runs: RunSummary[] }): ReactNode {
             {group} <span className="muted">{members.length}</span>
           </h2>
           {members.map((run) => (
-            <Row key={run.id} run={run} now={now} />
+            <Row key={run.id} run={run} />
           ))}
         </section>
       )
@@ -103,7 +103,7 @@ function Groups({ runs }: { runs: RunSummary[] }): ReactNode {
   });
 }
 
-function Row({ run, now }: { run: RunSummary; now: number }): ReactNode {
+function Row({ run }: { run: RunSummary }): ReactNode {
   const [first, ...others] = run.attention;
   return (
     <Link href={`/runs/${run.id}`} className="run-row">
@@ -127,13 +127,9 @@ function Row({ run, now }: { run: RunSummary; now: number }): ReactNode {
           <span className="muted wide-only"> / {formatUsd(run.budgetUsd)}</span>
         )}
       </span>
-      <time
-        className="muted figure wide-only"
-        dateTime={run.createdAt}
-        title={new Date(run.createdAt).toLocaleString()}
-      >
-        {ago(run.createdAt, now)}
-      </time>
+      <span className="muted figure wide-only">
+        <Ago at={run.createdAt} />
+      </span>
     </Link>
   );
 }

@@ -1,9 +1,8 @@
-import { type FleetView, PLAIN, unique } from '@echelon/domain';
+import { counted, type FleetView, PLAIN, unique } from '@echelon/domain';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
-import { counted } from '../ui/format';
 import { Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Loaded, Notice } from '../ui/states';
