@@ -5,9 +5,7 @@ import { useRun } from '../run/live-run';
 import { Form } from '../ui/form';
 import { ListSection } from '../ui/parts';
 import { Prose } from '../ui/prose';
-import { useAnswering } from './needs';
-
-type Answering = ReturnType<typeof useAnswering>;
+import { type Answering, useAnswering } from './answering';
 
 export function GoalApproval({ item }: { item: Attention & { kind: 'goal' } }): ReactNode {
   const { title, brief, criteria, assumptions } = item.goal;
@@ -15,7 +13,7 @@ export function GoalApproval({ item }: { item: Attention & { kind: 'goal' } }): 
   const { prompt } = answering.draft;
   const isReworded = prompt !== undefined && prompt !== brief;
   return (
-    <Verdict
+    <ApprovalForm
       answering={answering}
       approve={isReworded ? 'Approve my wording' : 'Approve goal'}
       more={isReworded ? { prompt } : {}}
@@ -47,7 +45,7 @@ export function GoalApproval({ item }: { item: Attention & { kind: 'goal' } }): 
         <ListSection title="Done when" items={criteria} />
         <ListSection title="Assuming" items={assumptions} />
       </div>
-    </Verdict>
+    </ApprovalForm>
   );
 }
 
@@ -55,26 +53,26 @@ export function PlanApproval({ item }: { item: Attention }): ReactNode {
   const { run, view } = useRun();
   const leaves = view.nodes.filter(({ kind }) => kind === 'leaf').length;
   return (
-    <Verdict answering={useAnswering(item)} approve="Approve plan">
+    <ApprovalForm answering={useAnswering(item)} approve="Approve plan">
       <p className="lead">
         {counted(leaves, 'leaf', 'leaves')}, forecast at {formatUsd(view.predictedUsd ?? 0)}
       </p>
       <Prose text={nodeOf(run, ROOT).plan?.summary ?? ''} />
       <p className="muted">Nothing has executed yet. Open a node to read or edit its brief.</p>
-    </Verdict>
+    </ApprovalForm>
   );
 }
 
 export function WorkApproval({ item }: { item: Attention }): ReactNode {
   const report = nodeOf(useRun().run, item.nodeId).work?.report;
   return (
-    <Verdict answering={useAnswering(item)} approve="Approve">
+    <ApprovalForm answering={useAnswering(item)} approve="Approve">
       <Prose text={report?.summary ?? 'It has passed its other gates.'} />
-    </Verdict>
+    </ApprovalForm>
   );
 }
 
-function Verdict({
+function ApprovalForm({
   answering,
   approve,
   more,

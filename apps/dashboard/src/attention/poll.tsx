@@ -1,7 +1,7 @@
 import type { Attention } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { Form } from '../ui/form';
-import { useAnswering } from './needs';
+import { useAnswering } from './answering';
 
 const RATINGS = [1, 2, 3, 4, 5];
 

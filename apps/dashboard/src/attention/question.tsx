@@ -4,7 +4,7 @@ import { StepLog } from '../node/step-log';
 import { Form, Option } from '../ui/form';
 import { Fold } from '../ui/parts';
 import { Prose } from '../ui/prose';
-import { useAnswering } from './needs';
+import { useAnswering } from './answering';
 
 export function Question({
   item,

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { ConfirmCancel } from '../ui/confirm-cancel';
 import { Form } from '../ui/form';
 import { Prose } from '../ui/prose';
-import { useAnswering } from './needs';
+import { useAnswering } from './answering';
 
 export function Stuck({ item }: { item: Attention }): ReactNode {
   const { draft, fill, send, action } = useAnswering(item);

@@ -1,4 +1,4 @@
-import { type BoardView, counted } from '@echelon/domain';
+import { type BoardView, counted, shortId } from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Section, Some } from '../ui/parts';
@@ -31,7 +31,7 @@ export function OpenRuns({ board: { runs, priorities } }: { board: BoardView }):
                   <Link href={`/runs/${id}`} className="clip strong">
                     {title}
                   </Link>
-                  <code className="muted">{id.slice(0, 8)}</code>
+                  <code className="muted">{shortId(id)}</code>
                   {questions > 0 && (
                     <span className="tag warning">{counted(questions, 'question')}</span>
                   )}

@@ -1,12 +1,13 @@
 // Choosing the priority that a run serves.
 import { type Priority, rankOf } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
-import { Check, ChevronDown, Flag } from 'lucide-react';
+import { ChevronDown, Flag } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ComponentProps, ReactNode } from 'react';
 import { useRun } from '../run/live-run';
 import { useClient, useWhyNot } from '../shell/session';
 import { Field } from '../ui/form';
+import { MenuChoice } from '../ui/menu';
 import { refreshBoard, usePriorities } from './queries';
 
 const NONE = 'No priority';
@@ -90,17 +91,9 @@ export function PriorityMenu({
           <DropdownMenu.Content className="popup menu" align="start" collisionPadding={8}>
             <DropdownMenu.RadioGroup value={priority ?? ''} onValueChange={change.mutate}>
               {[...priorities, { id: '', description: 'Below every priority' }].map((each) => (
-                <DropdownMenu.RadioItem
-                  key={each.id}
-                  value={each.id}
-                  title={each.description}
-                  className="menu-item"
-                >
+                <MenuChoice key={each.id} value={each.id} title={each.description}>
                   {each.id || NONE}
-                  <DropdownMenu.ItemIndicator asChild>
-                    <Check />
-                  </DropdownMenu.ItemIndicator>
-                </DropdownMenu.RadioItem>
+                </MenuChoice>
               ))}
             </DropdownMenu.RadioGroup>
           </DropdownMenu.Content>

@@ -104,7 +104,7 @@ function Overturn({
     <Form action={overturn} onSubmit={overturn.mutate}>
       <Field
         label="Your answer"
-        hint={`${paths}The task is done again with it, and what depends on it is reconsidered.`}
+        hint={`${paths}The leaf is done again with it, and what depends on it is reconsidered.`}
       >
         <textarea
           autoFocus

@@ -6,7 +6,8 @@ import { Link } from 'wouter';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
 import { Ago } from '../ui/ago';
-import { Empty, Failure, Loaded, Loading } from '../ui/states';
+import { Meter } from '../ui/parts';
+import { Empty, Loaded } from '../ui/states';
 import { CallCard } from './call-card';
 
 const REFRESH_MS = 5000;
@@ -76,9 +77,7 @@ function Score({
         <h2>{name}</h2>
         <span className="lead figure">{score === null ? '–' : formatPercent(score)}</span>
       </div>
-      <span className="meter">
-        <i className="filled" style={{ width: `${100 * (score ?? 0)}%` }} />
-      </span>
+      <Meter share={score ?? 0} />
       <p className="muted">
         {score === null
           ? `No ${of} have been graded.`
@@ -95,37 +94,36 @@ function Calls({ kind }: { kind: Call['kind'] | null }): ReactNode {
     queryFn: ({ pageParam }) => client.selfAudit.calls(kind, pageParam),
     initialPageParam: null as string | null,
     getNextPageParam: ({ next }) => next,
+    select: ({ pages }) => pages.flatMap((page) => page.calls),
     refetchInterval: REFRESH_MS,
   });
-  const calls = query.data?.pages.flatMap((page) => page.calls);
-  if (!calls)
-    return query.error ? (
-      <Failure error={query.error} retry={() => query.refetch()} />
-    ) : (
-      <Loading />
-    );
-  if (calls.length === 0) {
-    return (
-      <Empty icon={Scale} title="No calls yet">
-        <p>What Echelon answers for you, or recommends to you, is listed here with how it held.</p>
-      </Empty>
-    );
-  }
   return (
-    <div className="stack">
-      {calls.map((call) => (
-        <CallCard key={`${call.runId} ${call.id}`} runId={call.runId} call={call}>
-          <Link href={`/runs/${call.runId}/tree?node=${call.nodeId}`}>{call.runTitle}</Link>{' '}
-          <span className="muted">
-            · <Ago at={call.at} />
-          </span>
-        </CallCard>
-      ))}
-      {query.hasNextPage && (
-        <button className="button" onClick={() => void query.fetchNextPage()}>
-          Older calls
-        </button>
-      )}
-    </div>
+    <Loaded query={query}>
+      {(calls) =>
+        calls.length === 0 ? (
+          <Empty icon={Scale} title="No calls yet">
+            <p>
+              What Echelon answers for you, or recommends to you, is listed here with how it held.
+            </p>
+          </Empty>
+        ) : (
+          <div className="stack">
+            {calls.map((call) => (
+              <CallCard key={`${call.runId} ${call.id}`} runId={call.runId} call={call}>
+                <Link href={`/runs/${call.runId}/tree?node=${call.nodeId}`}>{call.runTitle}</Link>{' '}
+                <span className="muted">
+                  · <Ago at={call.at} />
+                </span>
+              </CallCard>
+            ))}
+            {query.hasNextPage && (
+              <button className="button" onClick={() => void query.fetchNextPage()}>
+                Older calls
+              </button>
+            )}
+          </div>
+        )
+      }
+    </Loaded>
   );
 }

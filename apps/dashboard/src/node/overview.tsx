@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { RunCalls } from '../calls/run-calls';
 import { useRun } from '../run/live-run';
 import { NodeLink } from '../tree/marks';
-import { Copyable, ListSection, Section, Some } from '../ui/parts';
+import { Copyable } from '../ui/copyable';
+import { ListSection, Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Editable } from './editable';
 
@@ -103,8 +104,8 @@ function Staffed({ node: { id, staffing } }: { node: NodeVersion }): ReactNode {
 }
 
 function Facts({ node }: { node: NodeVersion }): ReactNode {
-  const line = useRun().nodes.get(node.id);
-  const after = node.ending ? node.dependsOn : (line?.dependsOn ?? []);
+  const present = useRun().nodes.get(node.id);
+  const after = node.ending ? node.dependsOn : (present?.dependsOn ?? []);
   const facts = {
     Owns: node.owns.length > 0 && <Paths paths={node.owns} />,
     Reads: node.reads.length > 0 && <Paths paths={node.reads} />,

@@ -6,11 +6,11 @@ import { AttentionCard } from '../attention/card';
 import { isRunWide } from '../attention/needs';
 import { uncoveredReasons, WhyWaiting } from '../board/why-waiting';
 import { NodeDiff } from '../diff/node-diff';
-import { NodePreview } from '../result/previews';
+import { NodePreview } from '../previews/previews';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
 import { detailOf } from '../tree/detail';
-import { Gates, Tier, Tries } from '../tree/marks';
+import { Gates, NodeTags, Tier } from '../tree/marks';
 import { Boundary } from '../ui/boundary';
 import { Empty, Notice } from '../ui/states';
 import { StatusPill } from '../ui/status';
@@ -30,7 +30,7 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
   const versions = versionsOf(run, nodeId);
   const shown = versions.find(({ version }) => `${version}` === place.version) ?? versions.at(-1);
   const ended = shown?.ending ? shown.version : undefined;
-  const line = ended ? undefined : nodes.get(nodeId);
+  const present = ended ? undefined : nodes.get(nodeId);
   // A notice below has that reason, which is too long for the header.
   const isUncovered = uncoveredReasons(run, view, nodeId).length > 0;
   const items = [...run.attention.values()].filter(
@@ -42,7 +42,7 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
         transcript: <Transcript key={shown.version} node={shown} />,
         gates: <Judgments node={shown} />,
         diff: <NodeDiff key={ended} nodeId={nodeId} ended={ended} />,
-        ...(line && shown.gates.showcase && { preview: <NodePreview nodeId={nodeId} /> }),
+        ...(present && shown.gates.showcase && { preview: <NodePreview nodeId={nodeId} /> }),
         versions: <Versions versions={versions} />,
       }
     : {};
@@ -63,15 +63,15 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
           </button>
         </div>
         {shown && <h2>{shown.title}</h2>}
-        {line && (
+        {present && (
           <div className="meta">
-            <StatusPill status={line.status} />
-            {line.status !== 'stuck' &&
+            <StatusPill status={present.status} />
+            {present.status !== 'stuck' &&
               !isUncovered &&
-              detailOf(line, run)?.replace(/^waiting /, '')}
-            <Tier name={line.tier} />
-            <Gates gates={line.gates} />
-            <Tries node={line} />
+              detailOf(present, run)?.replace(/^waiting /, '')}
+            <Tier name={present.tier} />
+            <Gates gates={present.gates} />
+            <NodeTags node={present} />
           </div>
         )}
       </header>
@@ -86,8 +86,8 @@ export function NodePanel({ nodeId }: { nodeId: string }): ReactNode {
             )}
           </Notice>
         )}
-        {line && <WhyWaiting nodeId={nodeId} />}
-        {line && items.map((item) => <AttentionCard key={item.id} item={item} />)}
+        {present && <WhyWaiting nodeId={nodeId} />}
+        {present && items.map((item) => <AttentionCard key={item.id} item={item} />)}
       </div>
       {shown ? (
         <Tabs.Root

@@ -3,10 +3,10 @@ import { memo, type ReactNode } from 'react';
 import { Fold } from '../ui/parts';
 import { Prose } from '../ui/prose';
 
-type Call = TurnBlock & { type: 'call' };
-type Result = TurnBlock & { type: 'result' };
+type CallBlock = TurnBlock & { type: 'call' };
+type ResultBlock = TurnBlock & { type: 'result' };
 
-/** A call is shown with its result, which is in the next turn. */
+/** A tool call is shown with its result, which is in the next turn. */
 export const TurnView = memo(function TurnView({
   turn,
   next,
@@ -47,8 +47,8 @@ function ToolCall({
   call: { name, input },
   result,
 }: {
-  call: Call;
-  result: Result | undefined;
+  call: CallBlock;
+  result: ResultBlock | undefined;
 }): ReactNode {
   const fields = Object.entries(typeof input === 'object' && input ? input : { input }).map(
     ([field, value]) =>

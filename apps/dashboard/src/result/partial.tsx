@@ -3,7 +3,8 @@ import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
 import { useClient, useWhyNot } from '../shell/session';
-import { Copyable, ListSection } from '../ui/parts';
+import { Copyable } from '../ui/copyable';
+import { ListSection } from '../ui/parts';
 import { Notice } from '../ui/states';
 import { BundleButton } from './bundle-button';
 

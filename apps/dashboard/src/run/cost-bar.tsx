@@ -1,16 +1,10 @@
-import { formatUsd, WARNING_SHARE } from '@echelon/domain';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { formatPercent, formatUsd, WARNING_SHARE } from '@echelon/domain';
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { useClient } from '../shell/session';
-import { Tier, tierColour } from '../tree/marks';
-import { Section } from '../ui/parts';
-import { Loaded } from '../ui/states';
 import { BudgetForm } from './budget-form';
+import { CostByTier } from './cost-by-tier';
 import { useRun } from './live-run';
-
-const REFRESH_MS = 2000;
 
 export function CostBar(): ReactNode {
   const { run, view } = useRun();
@@ -47,7 +41,7 @@ export function CostBar(): ReactNode {
           {budgetUsd !== null && (
             <i
               className="mark"
-              title="80% of the budget"
+              title={`${formatPercent(WARNING_SHARE)} of the budget`}
               style={{ left: at(budgetUsd * WARNING_SHARE) }}
             />
           )}
@@ -68,7 +62,10 @@ export function CostBar(): ReactNode {
             <Line label="Spent" usd={spentUsd} />
             <Line label="Of which unconfirmed" usd={view.unconfirmedUsd || null} />
             <Line label="Forecast" usd={predictedUsd} />
-            <Line label="Warning at 80%" usd={budgetUsd && budgetUsd * WARNING_SHARE} />
+            <Line
+              label={`Warning at ${formatPercent(WARNING_SHARE)}`}
+              usd={budgetUsd && budgetUsd * WARNING_SHARE}
+            />
             <Line label="Budget" usd={budgetUsd} />
           </dl>
           <CostByTier />
@@ -87,39 +84,5 @@ function Line({ label, usd }: { label: string; usd: number | null }): ReactNode 
         <dd>{formatUsd(usd)}</dd>
       </>
     )
-  );
-}
-
-export function CostByTier(): ReactNode {
-  const { run } = useRun();
-  const client = useClient();
-  const query = useQuery({
-    queryKey: [run.id, 'spend', run.end !== null],
-    queryFn: () => client.spend(run.id),
-    refetchInterval: run.end ? false : REFRESH_MS,
-    placeholderData: keepPreviousData,
-  });
-  return (
-    <Section title="Cost by tier">
-      <Loaded query={query}>
-        {({ byTier }) => {
-          const total = Object.values(byTier).reduce((sum, usd) => sum + usd, 0) || 1;
-          return run.ladder.tiers.map((tier) => (
-            <div key={tier} className="share">
-              <Tier name={tier} />
-              <span className="meter">
-                <i
-                  style={{
-                    width: `${(100 * (byTier[tier] ?? 0)) / total}%`,
-                    background: tierColour(run, tier),
-                  }}
-                />
-              </span>
-              <span className="figure">{formatUsd(byTier[tier] ?? 0)}</span>
-            </div>
-          ));
-        }}
-      </Loaded>
-    </Section>
   );
 }

@@ -12,6 +12,7 @@ import { Menu, MenuItem } from '../ui/menu';
 import { useNow } from '../ui/now';
 import { Notice } from '../ui/states';
 import { StatusPill } from '../ui/status';
+import { isAtLimit } from './budget-form';
 import { CostBar } from './cost-bar';
 import { useRun } from './live-run';
 
@@ -86,13 +87,12 @@ function Elapsed(): ReactNode {
 function Controls({ send }: { send: (name: Command) => void }): ReactNode {
   const { run } = useRun();
   const [isCancelling, setCancelling] = useState(false);
-  const isAtLimit = run.pause?.cause === 'usd' || run.pause?.cause === 'minutes';
   return (
     <div className="actions">
       <button
         className="button"
-        disabled={isAtLimit}
-        title={isAtLimit ? 'Raise the budget to go on' : undefined}
+        disabled={isAtLimit(run)}
+        title={isAtLimit(run) ? 'Raise the budget to go on' : undefined}
         onClick={() => send(run.pause ? 'resume' : 'pause')}
       >
         {run.pause ? <Play /> : <Pause />}

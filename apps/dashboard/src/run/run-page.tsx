@@ -1,5 +1,5 @@
 import { ProblemError } from '@echelon/client';
-import { nearestAttention, needsAnswer, ROOT } from '@echelon/domain';
+import { nearestAttention, needsAnswer, ROOT, shortId } from '@echelon/domain';
 import { Compass } from 'lucide-react';
 import { lazy, type ReactNode, useMemo } from 'react';
 import { Link, Redirect } from 'wouter';
@@ -7,7 +7,7 @@ import { Desk } from '../attention/desk';
 import { isRunWide } from '../attention/needs';
 import { NodeDiff } from '../diff/node-diff';
 import { NodePanel } from '../node/panel';
-import { Previews } from '../result/previews';
+import { Previews } from '../previews/previews';
 import { Result } from '../result/result';
 import { useNotifications } from '../shell/notifications';
 import { Page } from '../shell/page';
@@ -15,8 +15,9 @@ import { useFolding } from '../tree/folding';
 import { Outline } from '../tree/outline';
 import { Boundary } from '../ui/boundary';
 import { Empty, Failure, Loading } from '../ui/states';
+import { useFollowing } from './following';
 import { RunHeader } from './header';
-import { RunContext, useFollowing, useRun } from './live-run';
+import { RunContext, useRun } from './live-run';
 import { usePlace } from './place';
 import { useShortcuts } from './shortcuts';
 import { ViewBar } from './view-bar';
@@ -32,7 +33,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   return (
     <Page
       title={live?.view.title ?? 'Run'}
-      crumb={<code title={id}>{id.slice(0, 8)}</code>}
+      crumb={<code title={id}>{shortId(id)}</code>}
       count={live?.view.attention.filter(needsAnswer).length}
       isOffline={isOffline}
     >

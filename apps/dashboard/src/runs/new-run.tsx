@@ -1,4 +1,4 @@
-import { DEFAULT_CONCURRENCY, runInputSchema, type RunRequest } from '@echelon/domain';
+import { DEFAULT_CONCURRENCY, DEFAULT_USD, runInputSchema, type RunRequest } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -32,12 +32,10 @@ export function NewRun(): ReactNode {
   const [, navigate] = useLocation();
   const [draft, setDraft] = useDraft<Values>('new run');
   const values: Values = {
-    ...{
-      repo: localStorage.getItem(LAST_REPO) ?? '',
-      interactive: true,
-      previews: true,
-      poll: true,
-    },
+    repo: localStorage.getItem(LAST_REPO) ?? '',
+    interactive: true,
+    previews: DEFAULTS.previews,
+    poll: DEFAULTS.poll,
     approvePlan: draft?.interactive ?? true,
     ...draft,
   };
@@ -85,7 +83,13 @@ export function NewRun(): ReactNode {
                 <input spellCheck={false} placeholder="/home/you/code/app" {...typed('repo')} />
               </Field>
               <Field label="Budget in dollars" hint="Spend never crosses it.">
-                <input type="number" min="0" step="any" placeholder="20" {...typed('budgetUsd')} />
+                <input
+                  type="number"
+                  min="0"
+                  step="any"
+                  placeholder={`${DEFAULT_USD}`}
+                  {...typed('budgetUsd')}
+                />
               </Field>
             </div>
             <PriorityField {...typed('priority')} />

@@ -2,14 +2,14 @@ import type { Client, RunPage } from '@echelon/client';
 import { formatUsd, needsAnswer, type RunSummary } from '@echelon/domain';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { GitBranch, Plus } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { NEEDS } from '../attention/needs';
 import { useNotifications } from '../shell/notifications';
 import { Page } from '../shell/page';
 import { useClient } from '../shell/session';
 import { Ago } from '../ui/ago';
-import { Empty, Failure, Loading } from '../ui/states';
+import { Empty, Loaded } from '../ui/states';
 import { StatusIcon } from '../ui/status';
 import { repoName } from './repo-name';
 
@@ -28,13 +28,11 @@ export function RunList(): ReactNode {
     queryFn: ({ pageParam }) => (pageParam ? client.list(pageParam) : firstPage(client)),
     initialPageParam: null as string | null,
     getNextPageParam: ({ next }) => next,
+    select: eachRunOnce,
     refetchInterval: REFRESH_MS,
     refetchIntervalInBackground: true,
   });
-  const runs = useMemo(() => {
-    const all = query.data?.pages.flatMap((page) => page.runs);
-    return all && [...new Map(all.map((run) => [run.id, run])).values()];
-  }, [query.data]);
+  const runs = query.data;
   useNotifications(runs);
   const count = runs?.flatMap((run) => run.attention).filter(needsAnswer).length;
 
@@ -49,13 +47,7 @@ export function RunList(): ReactNode {
               New run
             </Link>
           </header>
-          {runs ? (
-            <Groups runs={runs} />
-          ) : query.error ? (
-            <Failure error={query.error} retry={() => query.refetch()} />
-          ) : (
-            <Loading />
-          )}
+          <Loaded query={query}>{(all) => <Groups runs={all} />}</Loaded>
           {query.hasNextPage && (
             <button className="button" onClick={() => void query.fetchNextPage()}>
               Older runs
@@ -73,6 +65,10 @@ async function firstPage(client: Client): Promise<RunPage> {
   if (page.next === null) return page;
   for await (const run of client.allRuns(['running', 'waiting', 'paused'])) page.runs.push(run);
   return page;
+}
+
+function eachRunOnce({ pages }: { pages: RunPage[] }): RunSummary[] {
+  return [...new Map(pages.flatMap(({ runs }) => runs).map((run) => [run.id, run])).values()];
 }
 
 function Groups({ runs }: { runs: RunSummary[] }): ReactNode {

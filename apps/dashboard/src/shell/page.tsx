@@ -1,11 +1,11 @@
-import { Bell, Check, Menu as MenuIcon, Settings2 } from 'lucide-react';
-import { DropdownMenu } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { Bell, Menu as MenuIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { Menu, MenuItem } from '../ui/menu';
+import { Logo } from './logo';
 import { useNotificationOffer } from './notifications';
-import { signOut, useSession } from './session';
-import { applyTheme, chosenTheme, THEMES } from './theme';
+import { useSession } from './session';
+import { Settings } from './settings';
 
 const SECTIONS = { '/board': 'Board', '/workers': 'Workers', '/self-audit': 'Self-audit' };
 
@@ -80,40 +80,5 @@ export function Page({ title, crumb, count = 0, isOffline, children }: Props): R
       )}
       {children}
     </div>
-  );
-}
-
-function Settings({ name }: { name?: string }): ReactNode {
-  const [theme, setTheme] = useState(chosenTheme);
-  const choose = (chosen: string): void => {
-    applyTheme(chosen);
-    setTheme(chosen);
-  };
-  return (
-    <Menu label="Settings" icon={Settings2}>
-      <DropdownMenu.Label className="menu-label">Theme</DropdownMenu.Label>
-      <DropdownMenu.RadioGroup value={theme} onValueChange={choose}>
-        {THEMES.map((each) => (
-          <DropdownMenu.RadioItem key={each} value={each} className="menu-item capital">
-            {each}
-            <DropdownMenu.ItemIndicator asChild>
-              <Check />
-            </DropdownMenu.ItemIndicator>
-          </DropdownMenu.RadioItem>
-        ))}
-      </DropdownMenu.RadioGroup>
-      <DropdownMenu.Separator className="menu-line" />
-      <DropdownMenu.Label className="menu-label">Signed in as {name}</DropdownMenu.Label>
-      <MenuItem onSelect={() => signOut()}>Sign out</MenuItem>
-    </Menu>
-  );
-}
-
-export function Logo({ size }: { size: number }): ReactNode {
-  return (
-    <svg width={size} height={size} viewBox="0 0 20 20" aria-hidden>
-      <rect width="20" height="20" rx="5" fill="#5558d9" />
-      <path d="M5 6h6M7 10h6M9 14h6" stroke="#fff" strokeWidth="2" strokeLinecap="round" />
-    </svg>
   );
 }

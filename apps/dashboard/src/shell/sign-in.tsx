@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Field, Form } from '../ui/form';
 import { Notice } from '../ui/states';
-import { Logo } from './page';
+import { Logo } from './logo';
 import { isUnauthorised, signInWith } from './session';
 
 export function SignIn({ reason }: { reason: string | null }): ReactNode {

@@ -11,7 +11,7 @@ import { Zoom } from '../ui/zoom';
 import type { Folding, Row } from './folding';
 import { branchPath, CARD, dependencyPath, layOut, type Point } from './graph-layout';
 import { detailOf } from './detail';
-import { Gates, Tier, Tries } from './marks';
+import { Gates, NodeTags, Tier } from './marks';
 
 const ZOOMS = [0.4, 0.55, 0.7, 0.85, 1];
 /** The cards in the page change only when the view has moved this far. */
@@ -122,7 +122,7 @@ function Card({ row, point, toggle }: { row: Row; point: Point; toggle: () => vo
       </div>
       <div>
         <span className="clip detail">{detail}</span>
-        {node && <Tries node={node} />}
+        {node && <NodeTags node={node} />}
       </div>
       {node && (
         <div>

@@ -52,8 +52,8 @@ export function Gates({ gates }: Pick<NodeView, 'gates'>): ReactNode {
   );
 }
 
-/** Only what differs from a sub-agent's first try. */
-export function Tries({ node: { version, attempts, isTicket } }: { node: NodeView }): ReactNode {
+/** Only what differs from a sub-agent's first attempt. */
+export function NodeTags({ node: { version, attempts, isTicket } }: { node: NodeView }): ReactNode {
   return (
     <>
       {isTicket && (

@@ -17,7 +17,7 @@ import { usePlace } from '../run/place';
 import { StatusIcon } from '../ui/status';
 import type { Folding, Row } from './folding';
 import { detailOf } from './detail';
-import { Gates, Tier, Tries } from './marks';
+import { Gates, NodeTags, Tier } from './marks';
 import { Edges, indentOf, ROW_PX } from './outline-edges';
 
 export function Outline({ folding: { rows, toggle } }: { folding: Folding }): ReactNode {
@@ -148,7 +148,7 @@ const Cells = memo(function Cells({
         </span>
         {isOpen === false && <span className="muted">{row.childCount}</span>}
         <Badge nodeId={id} />
-        {node && <Tries node={node} />}
+        {node && <NodeTags node={node} />}
         <span className="clip detail" title={detail ?? undefined}>
           {detail}
         </span>

@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react';
+import { Check, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ComponentProps, ReactNode } from 'react';
 
@@ -27,4 +27,19 @@ export function Menu({
 
 export function MenuItem(props: ComponentProps<typeof DropdownMenu.Item>): ReactNode {
   return <DropdownMenu.Item {...props} className="menu-item" />;
+}
+
+/** One of a radio group, ticked when it is chosen. */
+export function MenuChoice({
+  children,
+  ...props
+}: ComponentProps<typeof DropdownMenu.RadioItem>): ReactNode {
+  return (
+    <DropdownMenu.RadioItem {...props} className="menu-item">
+      {children}
+      <DropdownMenu.ItemIndicator asChild>
+        <Check />
+      </DropdownMenu.ItemIndicator>
+    </DropdownMenu.RadioItem>
+  );
 }

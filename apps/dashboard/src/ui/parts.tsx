@@ -1,5 +1,5 @@
 // Small pieces that many views share.
-import { Check, ChevronRight, Copy } from 'lucide-react';
+import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Prose } from './prose';
 
@@ -90,28 +90,19 @@ export function Some<Item>({
   );
 }
 
-export function Copyable({ text, label }: { text: string; label: string }): ReactNode {
-  const [isCopied, setCopied] = useState(false);
-  return (
-    <div className="copyable">
-      <code>{text}</code>
-      <button
-        className="button quiet square"
-        aria-label={label}
-        title={label}
-        onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true))}
-        onBlur={() => setCopied(false)}
-      >
-        {isCopied ? <Check /> : <Copy />}
-      </button>
-    </div>
-  );
-}
-
 export function LineCounts({ added, removed }: { added: number; removed: number }): ReactNode {
   return (
     <span className="line-counts">
       <ins>+{added}</ins> <del>−{removed}</del>
+    </span>
+  );
+}
+
+/** A bar that is filled to a share from 0 to 1. */
+export function Meter({ share, colour }: { share: number; colour?: string }): ReactNode {
+  return (
+    <span className="meter">
+      <i className="filled" style={{ width: `${100 * Math.min(1, share)}%`, background: colour }} />
     </span>
   );
 }

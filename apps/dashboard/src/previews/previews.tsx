@@ -1,32 +1,15 @@
 import { type PreviewLink, ROOT } from '@echelon/domain';
-import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { ExternalLink, MonitorPlay } from 'lucide-react';
+import { MonitorPlay } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { EditForm, useEditing } from '../node/edit-form';
 import { useRun } from '../run/live-run';
 import { usePlace } from '../run/place';
-import { useClient } from '../shell/session';
-import { Copyable } from '../ui/parts';
+import { Copyable } from '../ui/copyable';
 import { Prose } from '../ui/prose';
 import { Empty, Loaded, Notice } from '../ui/states';
-
-/** Well inside the life of a link. */
-const REFRESH_MS = 4 * 3_600_000;
-
-export function usePreviews(): UseQueryResult<PreviewLink[]> {
-  const { run } = useRun();
-  const client = useClient();
-  const built = [...run.nodes.values()].flatMap(({ showcase, passed }) =>
-    showcase ? `${showcase.stepId} ${'preview' in passed}` : [],
-  );
-  return useQuery({
-    queryKey: [run.id, 'previews', built],
-    queryFn: () => client.previews(run.id),
-    placeholderData: keepPreviousData,
-    refetchInterval: REFRESH_MS,
-  });
-}
+import { Frame } from './frame';
+import { usePreviewLinks } from './links';
 
 export function Previews(): ReactNode {
   const place = usePlace();
@@ -34,7 +17,7 @@ export function Previews(): ReactNode {
     source === 'run' ? 'slideshow' : nodeId;
   return (
     <div className="scroll padded stack">
-      <Loaded query={usePreviews()}>
+      <Loaded query={usePreviewLinks()}>
         {(links) => {
           const first = links[1] ?? links[0];
           const id = place.preview ?? (first ? idOf(first) : ROOT);
@@ -75,7 +58,7 @@ export function Previews(): ReactNode {
 
 export function NodePreview({ nodeId }: { nodeId: string }): ReactNode {
   return (
-    <Loaded query={usePreviews()}>
+    <Loaded query={usePreviewLinks()}>
       {(links) => (
         <Preview
           nodeId={nodeId}
@@ -139,36 +122,6 @@ function Preview({
           label="Copy the command that starts it on your machine"
         />
       )}
-    </div>
-  );
-}
-
-/** With no `allow-same-origin`, what is in it cannot reach this page or its token. */
-export function Frame({ link: { url, title, kind, commit } }: { link: PreviewLink }): ReactNode {
-  const { run } = useRun();
-  return (
-    <div className="frame">
-      <div className="frame-bar">
-        <span className="tag">{kind}</span>
-        <span className="clip">{title}</span>
-        {commit && <code className="muted">{commit.slice(0, 7)}</code>}
-        <a
-          className="button quiet square trailing"
-          href={url}
-          target="_blank"
-          rel="noreferrer"
-          aria-label="Open in a new tab"
-          title="Open in a new tab"
-        >
-          <ExternalLink />
-        </a>
-      </div>
-      <iframe
-        key={commit ?? run.delivery?.commit}
-        src={url}
-        title={title}
-        sandbox="allow-scripts allow-forms"
-      />
     </div>
   );
 }
