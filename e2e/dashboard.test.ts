@@ -1,3 +1,4 @@
+import { Client } from '@echelon/client';
 import { describeWith, until } from '@echelon/testing';
 import { expect, it } from '@jest/globals';
 import { execFileSync } from 'node:child_process';
@@ -213,6 +214,12 @@ describeWith(['chromium'], 'the dashboard', () => {
     expect(download.suggestedFilename()).toBe(`${id}.bundle`);
     const heads = execFileSync('git', ['bundle', 'list-heads', await download.path()]);
     expect(`${heads}`).toContain(`refs/heads/${branch}`);
+
+    // As over plain HTTP from another machine.
+    await page.evaluate(() => delete Navigator.prototype.clipboard);
+    await press(page, "Copy the branch's name");
+    await page.getByTitle('Copied').waitFor();
+    expect(await page.evaluate(() => getSelection().toString())).toBe(branch);
   });
 
   it('keeps what a person is typing while the node changes, and invalidates a preview', async () => {
@@ -253,6 +260,15 @@ describeWith(['chromium'], 'the dashboard', () => {
     await press(page, 'Do it again');
     await hasVersions(4);
     expect(nodeIn(await stack.atRest(id), 'root/x')).toMatchObject({ version: 4, status: 'done' });
+
+    const { token } = await stack.client.access.createToken({ name: 'guest', scope: 'read' });
+    const guest = await open(
+      `/runs/${id}/previews`,
+      await new Client(stack.url, token).signInCode(),
+    );
+    for (const name of ['Request changes', 'Invalidate']) {
+      expect(await guest.getByRole('button', { name }).isDisabled()).toBe(true);
+    }
   });
 
   it('notifies the desktop of a decision that is needed, and takes the answer', async () => {

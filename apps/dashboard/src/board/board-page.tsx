@@ -4,9 +4,10 @@ import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Page } from '../shell/page';
-import { useClient, useWhyNot } from '../shell/session';
+import { useClient } from '../shell/session';
 import { Section } from '../ui/parts';
 import { Loaded, Notice } from '../ui/states';
+import { SteerButton } from '../ui/steer-button';
 import { Slots } from '../workers/slots';
 import { Beats } from './beats';
 import { OpenRuns } from './open-runs';
@@ -16,7 +17,6 @@ import { HeldLeaves, StalledSteps } from './waiting';
 
 export function BoardPage(): ReactNode {
   const client = useClient();
-  const whyNot = useWhyNot();
   const query = useQuery({
     queryKey: ['board', 'now'],
     queryFn: () => client.board.get(),
@@ -29,15 +29,15 @@ export function BoardPage(): ReactNode {
         <div className="column wide">
           <header className="heading" aria-busy={beat.isPending}>
             <h1>Board</h1>
-            <button
+            <SteerButton
               className="button"
-              disabled={whyNot !== null}
-              title={whyNot ?? 'Compare the slots with the priorities, and act on what is found'}
+
+              title="Compare the slots with the priorities, and act on what is found"
               onClick={() => beat.isPending || beat.mutate()}
             >
               <Activity />
               Beat now
-            </button>
+            </SteerButton>
           </header>
           {beat.error && <Notice tone="danger">{beat.error.message}</Notice>}
           <Loaded query={query}>

@@ -5,11 +5,11 @@ import { flushSync } from 'react-dom';
 import { useWhyNot } from '../shell/session';
 import { Section } from '../ui/parts';
 import { Notice } from '../ui/states';
+import { SteerButton } from '../ui/steer-button';
 import { type ListChange, moved, useListChange } from './list-change';
 import { PriorityForm } from './priority-form';
 
 export function PriorityList({ board: { priorities, runs } }: { board: BoardView }): ReactNode {
-  const whyNot = useWhyNot();
   const change = useListChange();
   const adding = useOpener();
   const [removed, setRemoved] = useState<{ priority: Priority; rank: number } | null>(null);
@@ -22,16 +22,15 @@ export function PriorityList({ board: { priorities, runs } }: { board: BoardView
     <Section
       title="Priorities"
       aside={
-        <button
+        <SteerButton
           ref={adding.button}
           className="button quiet small trailing"
-          disabled={whyNot !== null}
-          title={whyNot ?? undefined}
+
           onClick={adding.open}
         >
           <Plus />
           Add a priority
-        </button>
+        </SteerButton>
       }
     >
       {priorities.length === 0 ? (

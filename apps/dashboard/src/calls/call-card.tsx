@@ -7,6 +7,7 @@ import { useClient } from '../shell/session';
 import { Field, Form } from '../ui/form';
 import { Prose } from '../ui/prose';
 import { Notice } from '../ui/states';
+import { SteerButton } from '../ui/steer-button';
 
 const KINDS = { answer: 'Answered for you', recommendation: 'Recommended' };
 const GRADES = [
@@ -58,12 +59,12 @@ export function CallCard({
         <span className="clip">{children}</span>
         <div className="actions">
           {stands && !isOverturning && (
-            <button className="button small" onClick={() => setOverturning(true)}>
+            <SteerButton className="button small" onClick={() => setOverturning(true)}>
               Overturn…
-            </button>
+            </SteerButton>
           )}
           {GRADES.map(({ grade: given, label, icon: Icon }) => (
-            <button
+            <SteerButton
               key={given}
               className="chip icon"
               aria-label={label}
@@ -72,7 +73,7 @@ export function CallCard({
               onClick={() => grading.mutate(given)}
             >
               <Icon />
-            </button>
+            </SteerButton>
           ))}
         </div>
       </div>

@@ -13,6 +13,7 @@ import { refractor } from 'refractor';
 import jsx from 'refractor/jsx';
 import tsx from 'refractor/tsx';
 import { Fold, LineCounts, Some } from '../ui/parts';
+import { type ChangedFile, filesOf } from './files';
 
 refractor.register(jsx);
 refractor.register(tsx);
@@ -28,42 +29,47 @@ const OPEN_FILES = 20;
 const HIGHLIGHTED_CHARS = 200_000;
 
 export default memo(function Patch({ patch }: { patch: string }): ReactNode {
-  const files = useMemo(() => parseDiff(patch), [patch]);
+  const files = useMemo(() => filesOf(patch), [patch]);
   return (
     <Some items={files} page={100}>
-      {(file, index) => {
-        const changes = file.hunks.flatMap((hunk) => hunk.changes);
-        const count = (type: string): number =>
-          changes.filter((change) => change.type === type).length;
-        const summary = (
-          <>
-            <code className="clip">
-              {file.type === 'rename' ? `${file.oldPath} → ${file.newPath}` : pathOf(file)}
-            </code>
-            {file.type === 'add' && <span className="tag">new</span>}
-            {file.type === 'delete' && <span className="tag">deleted</span>}
-            <LineCounts added={count('insert')} removed={count('delete')} />
-          </>
-        );
-        return (
-          <Fold
-            key={`${file.oldPath} ${file.newPath}`}
-            className="file"
-            summary={summary}
-            startsOpen={index < OPEN_FILES && changes.length <= OPEN_LINES}
-          >
-            <Lines file={file} />
-          </Fold>
-        );
-      }}
+      {(file, index) => (
+        <FileDiff key={`${file.path} ${file.change}`} {...file} isEarly={index < OPEN_FILES} />
+      )}
     </Some>
   );
 });
 
-function Lines({ file }: { file: FileData }): ReactNode {
-  const tokens = useMemo(() => tokensOf(file), [file]);
-  if (file.hunks.length === 0)
-    return <p className="muted padded">No lines to show: it is binary, empty, or only moved.</p>;
+/** As a run goes on, a file whose text is the same is not parsed or highlighted again. */
+const FileDiff = memo(function FileDiff({
+  path,
+  oldPath,
+  change,
+  text,
+  isEarly,
+}: ChangedFile & { isEarly: boolean }): ReactNode {
+  const [file] = parseDiff(text);
+  const lines = file?.hunks.flatMap((hunk) => hunk.changes) ?? [];
+  const count = (type: string): number => lines.filter((line) => line.type === type).length;
+  const summary = (
+    <>
+      <code className="clip">{oldPath ? `${oldPath} → ${path}` : path}</code>
+      {change && <span className="tag">{change}</span>}
+      <LineCounts added={count('insert')} removed={count('delete')} />
+    </>
+  );
+  return (
+    <Fold className="file" summary={summary} startsOpen={isEarly && lines.length <= OPEN_LINES}>
+      {file && lines.length > 0 ? (
+        <Lines path={path} file={file} />
+      ) : (
+        <p className="muted padded">No lines to show: it is binary, empty, or only moved.</p>
+      )}
+    </Fold>
+  );
+});
+
+function Lines({ path, file }: { path: string; file: FileData }): ReactNode {
+  const tokens = useMemo(() => tokensOf(path, file), [path, file]);
   return (
     <Diff viewType="unified" diffType={file.type} hunks={file.hunks} tokens={tokens}>
       {(hunks) =>
@@ -76,17 +82,12 @@ function Lines({ file }: { file: FileData }): ReactNode {
   );
 }
 
-function pathOf({ type, oldPath, newPath }: FileData): string {
-  return type === 'delete' ? oldPath : newPath;
-}
-
-function tokensOf(file: FileData): HunkTokens | null {
-  const { hunks } = file;
+function tokensOf(path: string, { hunks }: FileData): HunkTokens | null {
   const size = hunks
     .flatMap(({ changes }) => changes)
     .reduce((sum, { content }) => sum + content.length, 0);
   if (size > HIGHLIGHTED_CHARS) return null;
-  const language = pathOf(file).split(/[./]/).at(-1)?.toLowerCase() ?? '';
+  const language = path.split(/[./]/).at(-1)?.toLowerCase() ?? '';
   const enhancers = [markEdits(hunks)];
   return tokenize(
     hunks,

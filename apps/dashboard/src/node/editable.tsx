@@ -2,9 +2,9 @@ import type { Edit, NodeVersion } from '@echelon/domain';
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
-import { useWhyNot } from '../shell/session';
 import { Section } from '../ui/parts';
 import { Prose } from '../ui/prose';
+import { SteerButton } from '../ui/steer-button';
 import { EditForm, useEditing } from './edit-form';
 
 interface Props {
@@ -21,7 +21,6 @@ interface Props {
 export function Editable({ title, tag, node, field, risk, text }: Props): ReactNode {
   const { run } = useRun();
   const editing = useEditing(node.id, field, risk);
-  const whyNot = useWhyNot();
   const isEditable = !node.ending && run.end?.status !== 'cancelled';
   const isEditing = editing.draft !== null && (!node.ending || !run.nodes.has(node.id));
   if (text === undefined && !isEditing) return null;
@@ -30,16 +29,15 @@ export function Editable({ title, tag, node, field, risk, text }: Props): ReactN
       {node.editedByPerson.includes(field) ? <span className="tag accent">your words</span> : null}
       {tag && <span className={field === 'preview' ? 'tag warning' : 'tag'}>{tag}</span>}
       {isEditable && !editing.draft && (
-        <button
+        <SteerButton
           className="button quiet small trailing"
-          disabled={whyNot !== null}
-          title={whyNot ?? undefined}
+
           aria-label={`Edit ${title.toLowerCase()}`}
           onClick={() => editing.start(text ?? '')}
         >
           <Pencil />
           Edit
-        </button>
+        </SteerButton>
       )}
     </>
   );

@@ -8,6 +8,7 @@ import { usePlace } from '../run/place';
 import { Copyable } from '../ui/copyable';
 import { Prose } from '../ui/prose';
 import { Empty, Loaded, Notice } from '../ui/states';
+import { SteerButton } from '../ui/steer-button';
 import { Frame } from './frame';
 import { usePreviewLinks } from './links';
 
@@ -96,12 +97,12 @@ function Preview({
           <Prose text={link.instructions} />
           {isEditable && !editing.draft && (
             <div className="actions">
-              <button className="button" onClick={() => start('')}>
+              <SteerButton className="button" onClick={() => start('')}>
                 Request changes
-              </button>
-              <button className="button" onClick={() => start(null)}>
+              </SteerButton>
+              <SteerButton className="button" onClick={() => start(null)}>
                 Invalidate
-              </button>
+              </SteerButton>
             </div>
           )}
         </div>

@@ -2,16 +2,16 @@ import { useMutation } from '@tanstack/react-query';
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
-import { useClient, useWhyNot } from '../shell/session';
+import { useClient } from '../shell/session';
 import { Copyable } from '../ui/copyable';
 import { ListSection } from '../ui/parts';
 import { Notice } from '../ui/states';
+import { SteerButton } from '../ui/steer-button';
 import { BundleButton } from './bundle-button';
 
 export function PartialWork(): ReactNode {
   const { id, repo, status, isExportable, partial } = useRun().view;
   const client = useClient();
-  const whyNot = useWhyNot();
   const exporting = useMutation({ mutationFn: () => client.partial.export(id) });
   if (status === 'succeeded' || !(isExportable || partial)) return null;
 
@@ -25,14 +25,14 @@ export function PartialWork(): ReactNode {
           {partial && (
             <BundleButton name={`${id}-partial`} load={() => client.partial.bundle(id)} />
           )}
-          <button
+          <SteerButton
             className="button"
-            disabled={!isExportable || exporting.isPending || whyNot !== null}
-            title={whyNot ?? undefined}
+            disabled={!isExportable || exporting.isPending}
+
             onClick={() => exporting.mutate()}
           >
             {partial ? 'Export again' : 'Export as partial'}
-          </button>
+          </SteerButton>
         </div>
       </div>
       {exporting.error && <Notice tone="danger">{exporting.error.message}</Notice>}

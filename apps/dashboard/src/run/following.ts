@@ -9,6 +9,7 @@ import { type LiveRun, liveRunOf } from './live-run';
 
 const DRAW_EVERY_MS = 150;
 const RETRY_MS = 2000;
+const TOO_MANY_REQUESTS = 429;
 
 interface Following {
   live: LiveRun | null;
@@ -29,7 +30,8 @@ export function useFollowing(runId: string): Following {
   return state;
 }
 
-async function keepFollowing(
+/** Until the gateway refuses for good, or the signal is aborted. */
+export async function keepFollowing(
   client: Client,
   runId: string,
   signal: AbortSignal,
@@ -63,11 +65,16 @@ async function keepFollowing(
     } catch (error) {
       if (signal.aborted) return;
       signOutIfRefused(error);
+      if (isFinal(error)) return report({ live: null, error: error as Error, isOffline: false });
       report({ error: error as Error, isOffline: isDrawn });
-      if (error instanceof ProblemError && error.problem.status < 500) return;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
+}
+
+function isFinal(error: unknown): boolean {
+  if (!(error instanceof ProblemError)) return false;
+  return error.problem.status < 500 && error.problem.status !== TOO_MANY_REQUESTS;
 }
 
 /** The first call goes through at once, and the last is never dropped. */
