@@ -23,3 +23,17 @@ it.each([429, 503])(
     expect(reports.at(-1)).toMatchObject({ live: null, isOffline: false });
   },
 );
+
+it("tells of the database's outage, and forgets it with the connection", async () => {
+  const leaving = new AbortController();
+  const follow = async (_runId, _onChange, { onOutage, onConnection }) => {
+    onOutage('Cannot use the database.');
+    onConnection(false);
+    leaving.abort();
+  };
+  const outages = [];
+
+  await keepFollowing({ follow }, 'r1', leaving.signal, ({ outage }) => outages.push(outage));
+
+  expect(outages).toEqual(['Cannot use the database.', null]);
+});

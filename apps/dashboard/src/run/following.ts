@@ -14,12 +14,19 @@ const TOO_MANY_REQUESTS = 429;
 interface Following {
   live: LiveRun | null;
   isOffline: boolean;
+  /** Why the gateway cannot use its database. */
+  outage: string | null;
   error: Error | null;
 }
 
 export function useFollowing(runId: string): Following {
   const client = useClient();
-  const [state, setState] = useState<Following>({ live: null, isOffline: false, error: null });
+  const [state, setState] = useState<Following>({
+    live: null,
+    isOffline: false,
+    outage: null,
+    error: null,
+  });
   useEffect(() => {
     const leaving = new AbortController();
     void keepFollowing(client, runId, leaving.signal, (change) => {
@@ -57,8 +64,9 @@ export async function keepFollowing(
         patienceMs: Infinity,
         onEvents: (events) => log.push(...events),
         onTurns: throttled(() => refresh(runId, 'turns')),
+        onOutage: (outage) => report({ outage }),
         onConnection: (isConnected) => {
-          report({ isOffline: !isConnected });
+          report({ isOffline: !isConnected, outage: null });
           if (isConnected) refresh(runId);
         },
       });

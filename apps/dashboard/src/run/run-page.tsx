@@ -26,7 +26,7 @@ const Graph = lazy(() => import('../tree/graph'));
 const Timeline = lazy(() => import('../timeline/timeline'));
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  const { live, isOffline, error } = useFollowing(id);
+  const { live, isOffline, outage, error } = useFollowing(id);
   useNotifications(useMemo(() => (live ? [live.view] : undefined), [live]));
   const isMissing = error instanceof ProblemError && error.problem.status === 404;
 
@@ -37,6 +37,11 @@ export function RunPage({ id }: { id: string }): ReactNode {
       count={live?.view.attention.filter(needsAnswer).length}
       isOffline={isOffline}
     >
+      {outage && (
+        <div className="offline" role="status">
+          {outage}
+        </div>
+      )}
       {live ? (
         <RunContext value={live}>
           <Workspace />
