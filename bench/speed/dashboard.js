@@ -34,7 +34,10 @@ async function measure(rig, browser) {
       await page.close();
       return tookMs;
     });
-    rows.push([`Opening the ${view}, with ${run.seq} events`, ms(median(times))]);
+    rows.push([
+      `Opening the ${view}, with ${run.seq} events`,
+      `${ms(median(times))}, ${ms(Math.max(...times))} at worst`,
+    ]);
   }
 
   for (const view of Object.keys(DRAWN)) {
