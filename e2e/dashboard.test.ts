@@ -172,6 +172,14 @@ describeWith(['chromium'], 'the dashboard', () => {
     for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
     await sees(panelOf(page), 'root/fine');
     expect(nodeIn(await stack.client.get(id), 'root/broken').status).toBe('skipped');
+
+    await page.keyboard.press('Escape');
+    await page.setViewportSize({ width: 400, height: 700 });
+    await page.keyboard.press('2');
+    const graph = page.getByRole('group', { name: 'Delegation graph' });
+    await graph.evaluate((box) => box.scrollTo({ left: box.scrollWidth }));
+    await press(page, 'Collapse all');
+    await until(() => graph.evaluate((box) => box.scrollLeft === 0), 'the root to be in view');
   });
 
   it('sends a goal, a plan and finished work back with a note, and retries with a hint', async () => {

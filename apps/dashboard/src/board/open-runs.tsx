@@ -32,6 +32,11 @@ export function OpenRuns({ board: { runs, priorities } }: { board: BoardView }):
                     {title}
                   </Link>
                   <code className="muted">{shortId(id)}</code>
+                  {status !== 'running' && (
+                    <span className="tag warning">
+                      {status === 'waiting' ? 'needs you' : status}
+                    </span>
+                  )}
                   {questions > 0 && (
                     <span className="tag warning">{counted(questions, 'question')}</span>
                   )}

@@ -1,4 +1,4 @@
-import { counted, type Run } from '@echelon/domain';
+import { counted, type Run, shortId } from '@echelon/domain';
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -30,13 +30,23 @@ export function Branch({ branch, commit, diffstat }: NonNullable<Run['delivery']
         </div>
       </div>
       <Copyable text={branch} label="Copy the branch's name" />
-      <p className="muted">
-        {run.isLocal
-          ? `It is in ${run.repo}.`
-          : `${run.pullRequest ? '' : 'Nothing was pushed. '}Run "echelon fetch ${run.id}" in a clone, or download the bundle.`}{' '}
-        {counted(diffstat.fileCount, 'file')} changed <LineCounts {...diffstat} />
-      </p>
+      {run.isLocal ? (
+        <p className="muted">It is in {run.repo}.</p>
+      ) : (
+        <>
+          <p className="muted">
+            {!run.pullRequest && 'Nothing was pushed. '}Download the bundle, or run this in a clone:
+          </p>
+          <Copyable
+            text={`echelon fetch ${shortId(run.id)}`}
+            label="Copy the command that fetches it"
+          />
+        </>
+      )}
       <div className="file-list">
+        <div className="heading muted">
+          {counted(diffstat.fileCount, 'file')} changed <LineCounts {...diffstat} />
+        </div>
         <Some items={diffstat.files} page={8}>
           {({ path, added, removed }) => (
             <div key={path} className="heading">

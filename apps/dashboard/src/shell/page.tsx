@@ -7,11 +7,16 @@ import { useNotificationOffer } from './notifications';
 import { useSession } from './session';
 import { Settings } from './settings';
 
-const SECTIONS = { '/board': 'Board', '/workers': 'Workers', '/self-audit': 'Self-audit' };
+const SECTIONS = {
+  '/': 'Runs',
+  '/board': 'Board',
+  '/workers': 'Workers',
+  '/self-audit': 'Self-audit',
+};
 
 interface Props {
   title: string;
-  /** What follows "Runs" in the bar. */
+  /** For a page below the list of runs: what follows "Runs" in the bar. */
   crumb?: ReactNode;
   /** How many items wait for a person. */
   count?: number;
@@ -33,8 +38,8 @@ export function Page({ title, crumb, count = 0, isOffline, children }: Props): R
             <Logo size={20} />
             <span className="wide-only">Echelon</span>
           </Link>
-          <Link href="/">Runs</Link>
-          {crumb && <span className="clip">{crumb}</span>}
+          {crumb && <Link href="/">Runs</Link>}
+          <span className="clip">{crumb ?? title}</span>
         </nav>
         <nav aria-label="Sections" className="sections-nav wide-only">
           {Object.entries(SECTIONS).map(([href, name]) => (

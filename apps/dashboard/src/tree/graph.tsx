@@ -17,7 +17,11 @@ const ZOOMS = [0.4, 0.55, 0.7, 0.85, 1];
 /** The cards in the page change only when the view has moved this far. */
 const STRIDE_PX = 300;
 
-export default function Graph({ folding: { rows, toggle } }: { folding: Folding }): ReactNode {
+export default function Graph({
+  folding: { rows, toggle, isAllOpen },
+}: {
+  folding: Folding;
+}): ReactNode {
   const { node: selected } = usePlace();
   const scroller = useRef<HTMLDivElement>(null);
   const [zoom, setZoom] = useState(1);
@@ -26,7 +30,7 @@ export default function Graph({ folding: { rows, toggle } }: { folding: Folding 
   const { points, width, height } = useMemo(() => layOut(rows), [rows]);
 
   const reveal = useEffectEvent((id: string) => {
-    const [point, box] = [points.get(id), scroller.current];
+    const [point, box] = [points.get(id) ?? points.get(ROOT), scroller.current];
     if (!point || !box) return;
     const left = (point.left + CARD.width / 2) * zoom - box.clientWidth / 2;
     const top = (point.top + CARD.height / 2) * zoom - box.clientHeight / 2;
@@ -35,8 +39,9 @@ export default function Graph({ folding: { rows, toggle } }: { folding: Folding 
     if (Math.abs(top - box.scrollTop) > (box.clientHeight - CARD.height * zoom) / 2)
       box.scrollTo({ top });
   });
-  useEffect(() => reveal(anchor.id), [anchor, zoom]);
-  useEffect(() => void (selected && reveal(selected)), [selected, zoom]);
+  // Expanding or collapsing all moves every card, and could leave an empty stretch in view.
+  useEffect(() => reveal(anchor.id), [anchor, zoom, isAllOpen]);
+  useEffect(() => void (selected && reveal(selected)), [selected, zoom, isAllOpen]);
 
   const from = ((stride - 1) * STRIDE_PX) / zoom;
   const to = ((stride + 2) * STRIDE_PX + innerHeight) / zoom;
