@@ -124,6 +124,7 @@ it('says why a held leaf waits, and lifts the hold', async () => {
   await press(panelOf(page), "Lift the run's holds");
 
   await reaches(page, 'succeeded');
+  await sees(region(await open(`/runs/${younger.id}/timeline`), 'Dispatch'), 'Lifted by operator.');
 });
 
 it("takes the answer to a beat's question, from the board", async () => {

@@ -1,8 +1,7 @@
-import { choicesOf } from '@echelon/domain';
+import { choicesOf, formatDuration } from '@echelon/domain';
 import { type ReactNode, useMemo } from 'react';
 import { useRun } from '../run/live-run';
 import { NodeLink } from '../tree/marks';
-import { duration } from '../ui/format';
 import { Some } from '../ui/parts';
 
 export function Choices(): ReactNode {
@@ -17,7 +16,7 @@ export function Choices(): ReactNode {
       <Some items={choices} page={10}>
         {({ seq, at, nodeId, choice, reason }) => (
           <div key={seq} className="dispatch-row">
-            <span className="muted">{duration(Date.parse(at) - run.createdAt)}</span>
+            <span className="muted">{formatDuration(Date.parse(at) - run.createdAt)}</span>
             <div>
               <NodeLink id={nodeId} />
               <p className="strong">{choice}</p>

@@ -1,8 +1,8 @@
-import { criticalPath, spansOf } from '@echelon/domain';
+import { counted, criticalPath, formatDuration, spansOf } from '@echelon/domain';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useRun } from '../run/live-run';
 import { NodeLink, Tier, tierColour } from '../tree/marks';
-import { counted, duration, useNow } from '../ui/format';
+import { useNow } from '../ui/now';
 import { Some } from '../ui/parts';
 import { Zoom } from '../ui/zoom';
 import { axisOf } from './axis';
@@ -29,7 +29,7 @@ export default function Timeline(): ReactNode {
       <div className="heading">
         <span className="muted">
           {counted(spans.filter(({ by }) => by !== 'person').length, 'step')} in{' '}
-          {duration(now - run.createdAt)}
+          {formatDuration(now - run.createdAt)}
         </span>
         <span className="actions">
           <span className="key">
@@ -58,7 +58,7 @@ export default function Timeline(): ReactNode {
             ))}
             {Array.from({ length: TICKS * zoom }, (_, tick) => tick / (TICKS * zoom)).map((at) => (
               <span key={at} className="tick" style={{ left: percent(at) }}>
-                {duration(elapsedAt(at))}
+                {formatDuration(elapsedAt(at))}
               </span>
             ))}
           </div>
@@ -93,7 +93,7 @@ export default function Timeline(): ReactNode {
               <span className="muted wide-only">
                 {tier ? <Tier name={tier} /> : by === 'person' ? 'you' : 'no model'}
               </span>
-              <span className="figure">{duration((end ?? now) - start)}</span>
+              <span className="figure">{formatDuration((end ?? now) - start)}</span>
             </div>
           )}
         </Some>

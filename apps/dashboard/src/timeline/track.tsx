@@ -1,9 +1,8 @@
 // One lane's bars. A few are elements with words on them. Thousands would make the page slow, so a
 // crowded lane is drawn as three thin shapes instead.
-import { formatUsd, keyOf, type Span, toUsd } from '@echelon/domain';
+import { formatDuration, formatUsd, keyOf, type Span, toUsd } from '@echelon/domain';
 import type { MouseEvent, ReactNode } from 'react';
 import { usePlace } from '../run/place';
-import { duration } from '../ui/format';
 import type { Lane } from './lanes';
 
 const ROOMY = { rows: 6, bars: 150, rowPx: 24 };
@@ -94,6 +93,8 @@ function describe(span: Span | undefined, now: number): string {
   if (!span) return '';
   const { nodeId, kind, start, end, outcome, tier, costNanos, worker } = span;
   const cost = tier && outcome && formatUsd(toUsd(costNanos));
-  const facts = [kind, duration((end ?? now) - start), outcome, cost].filter(Boolean).join(' · ');
+  const facts = [kind, formatDuration((end ?? now) - start), outcome, cost]
+    .filter(Boolean)
+    .join(' · ');
   return [nodeId, facts, ...(worker ? [`${worker.id}: ${worker.reason}`] : [])].join('\n');
 }

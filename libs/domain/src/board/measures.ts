@@ -1,6 +1,7 @@
 // What the board has done to one run, and how its events change that.
 import { isAbout } from '../run/attention';
 import type { RunEvent } from '../run/events';
+import { shortId } from '../run/short-id';
 import type { Run } from '../run/state';
 import { unique } from '../text';
 
@@ -103,5 +104,5 @@ export function heldBehind(holds: readonly Hold[]): string | null {
 }
 
 export function runName(runId: string): string {
-  return `run ${runId.slice(0, 8)}`;
+  return `run ${shortId(runId)}`;
 }

@@ -6,6 +6,7 @@ import { POLL_QUESTIONS } from '../run/attention';
 import { isSettled } from '../run/node';
 import { ROOT } from '../run/state';
 import { childNodes } from '../run/tree';
+import { counted } from '../text';
 import { pursueBaseline } from './baseline';
 import type { Decision } from './decision';
 import { pursueGoal } from './goal';
@@ -60,7 +61,7 @@ function wantsOf(decision: Decision): Want[] {
     decision.raise({
       kind: 'plan',
       nodeId: ROOT,
-      message: `Approve the plan of ${leaves} ${leaves === 1 ? 'leaf' : 'leaves'}.`,
+      message: `Approve the plan of ${counted(leaves, 'leaf', 'leaves')}.`,
     });
     return wants;
   }
