@@ -13,6 +13,7 @@ import type { Step } from '../step/step';
 import { type Attention, isAbout } from './attention';
 import type { RunOptions } from './input';
 import type { Node, Retired } from './node';
+import type { Skip } from './skips';
 
 export const ROOT = 'root';
 
@@ -57,6 +58,8 @@ export interface Run extends RunSpec {
   nodes: ReadonlyMap<string, Node>;
   /** Oldest first. */
   retired: readonly Retired[];
+  /** Those that no person's edit has undone. */
+  skips: readonly Skip[];
   /** Open ones only. */
   steps: ReadonlyMap<string, Step>;
   /** Open ones only. */

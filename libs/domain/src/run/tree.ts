@@ -12,6 +12,11 @@ export function lineageOf(run: Run, node: Node): Node[] {
   return [node, ...(lead ? lineageOf(run, lead) : [])];
 }
 
+/** Whether a node is this other one, or lies below it. Neither need still be in the run. */
+export function isWithin(nodeId: string, otherId: string): boolean {
+  return nodeId === otherId || nodeId.startsWith(`${otherId}/`);
+}
+
 export function childNodes(run: Run, node: Node): Node[] {
   return node.children.map((id) => nodeOf(run, id));
 }

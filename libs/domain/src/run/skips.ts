@@ -1,0 +1,78 @@
+// What people have left out. A skip is kept apart from its node, which a plan can rewrite or drop.
+import { fenceOf, overlaps, overlapWith } from '../plan/ownership';
+import { isSeams } from '../plan/seams';
+import type { RunEvent } from './events';
+import type { Node, NodeSpec } from './node';
+import { nodeOf, ROOT, type Run } from './state';
+import { isWithin } from './tree';
+
+/** A node as it was when a person skipped it. */
+export interface Skip extends Pick<NodeSpec, 'title' | 'brief' | 'owns'> {
+  nodeId: string;
+  /** Those of its paths in which no other task had work. */
+  barred: string[];
+}
+
+/** The skip that this task would undo, under whatever key. */
+export function skipUndoneBy({ skips }: Run, task: NodeSpec): Skip | undefined {
+  return skips.find((skip) => isSameWork(skip, task));
+}
+
+/** The paths of skipped work that lie in a node's own. Seams must still declare all of theirs. */
+export function barredBySkips({ skips }: Run, { id, owns }: Node): string[] {
+  if (skips.length === 0 || isSeams(id)) return [];
+  return skips.flatMap(({ barred }) => barred).filter(overlapWith(owns));
+}
+
+export function skipsAfter(run: Run, event: RunEvent): readonly Skip[] {
+  const { skips } = run;
+  switch (event.type) {
+    case 'node.skipped':
+      return event.byPerson && event.nodeId !== ROOT
+        ? [...skips, skipOf(run, nodeOf(run, event.nodeId))]
+        : skips;
+    // Only a person's edit does either to a node that they skipped.
+    case 'node.invalidated':
+    case 'node.reopened': {
+      const node = nodeOf(run, event.nodeId);
+      return node.skippedByPerson
+        ? skips.filter((skip) => skip.nodeId !== node.id && !touches(skip, node))
+        : skips;
+    }
+    // A plan that a person has asked for may drop a skip, or give its work to another child.
+    case 'node.planned': {
+      if (nodeOf(run, event.nodeId).origin?.by !== 'person') return skips;
+      const stands = (skip: Skip): boolean =>
+        run.nodes.get(skip.nodeId)?.skippedByPerson === true &&
+        !event.children.some((child) => touches(skip, child));
+      return skips.filter((skip) => !isWithin(skip.nodeId, event.nodeId) || stands(skip));
+    }
+    default:
+      return skips;
+  }
+}
+
+function skipOf(run: Run, { id: nodeId, title, brief, owns }: Node): Skip {
+  const others = [...run.nodes.values()].filter(
+    ({ id, children, skippedByPerson }) =>
+      children.length === 0 && !skippedByPerson && !isSeams(id) && !isWithin(id, nodeId),
+  );
+  const isShared = overlapWith(others.flatMap((other) => other.owns));
+  return { nodeId, title, brief, owns, barred: owns.filter((path) => !isShared(path)) };
+}
+
+/** Where all of its paths were shared, only its words tell it from the work beside it. */
+function isSameWork(skip: Skip, task: NodeSpec): boolean {
+  if (isSeams(task.id) || skip.nodeId.startsWith(`${task.id}/`)) return false;
+  const { title, brief, owns } = task;
+  return (
+    owns.every(fenceOf(skip.owns)) &&
+    (owns.some(fenceOf(skip.barred)) || title === skip.title || brief === skip.brief)
+  );
+}
+
+/** Whether another task than the skipped one, and the chunks around it, has any of its work. */
+function touches(skip: Skip, task: NodeSpec): boolean {
+  if (isSeams(task.id) || isWithin(skip.nodeId, task.id)) return false;
+  return isSameWork(skip, task) || overlaps(skip.barred, task.owns);
+}
