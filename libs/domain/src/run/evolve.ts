@@ -11,6 +11,7 @@ import type { NodeChange, RunEvent } from './events';
 import { changeToNode, newNode } from './evolve-node';
 import { changeToRun } from './evolve-run';
 import { NO_GATES, type Node, type NodeSpec } from './node';
+import { skipsAfter } from './skips';
 import { clocksAt, nodeOf, ROOT, type Run } from './state';
 import { leadOf } from './tree';
 
@@ -45,6 +46,7 @@ export function apply(run: Draft, event: RunEvent): void {
   const at = Date.parse(event.at);
   Object.assign(run, clocksAt(run, at), { seq: event.seq, at });
   Object.assign(run, changeToRun(run, event), { penalties: penaltiesAfter(run.penalties, event) });
+  run.skips = skipsAfter(run, event);
   run.calls = callsAfter(run.calls, event);
   run.pullRequest = pullRequestAfter(run, event);
   Object.assign(run, changeToMeasures(run, event));
@@ -122,6 +124,7 @@ function begin(event: RunEvent | undefined): Draft {
     replaced: [],
     nodes: new Map(),
     retired: [],
+    skips: [],
     steps: new Map(),
     attention: new Map(),
     calls: new Map(),

@@ -5,6 +5,7 @@ import { isSeams, seamsOf } from '../plan/seams';
 import { grantedTo } from '../question/paths';
 import { gatesOf } from '../run/gates';
 import { briefOf, isSettled, type Node } from '../run/node';
+import { barredBySkips } from '../run/skips';
 import { nodeOf, type Run } from '../run/state';
 import { childNodes, leadOf, lineageOf, subtreeOf, waitsFor } from '../run/tree';
 import { clip, unique } from '../text';
@@ -19,7 +20,7 @@ export function assignmentOf(run: Run, node: Node): Assignment {
   const lead = leadOf(run, node);
   return {
     ...{ kind, title, brief: briefOf(node), owns, reads },
-    barred: [...run.project.protected, ...barredIn(run, node)],
+    barred: unique([...run.project.protected, ...barredIn(run, node), ...barredBySkips(run, node)]),
     granted: grantedTo(node),
     checks: gatesOf(run, node).checks,
     settled: node.settled,
