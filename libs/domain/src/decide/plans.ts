@@ -4,6 +4,7 @@ import { childrenOf, gatesFor, isSameTask, planBounds } from '../plan/children';
 import type { Plan, Replan } from '../plan/schema';
 import { isSeams } from '../plan/seams';
 import { type Ending, keyOf, type NodeSpec } from '../run/node';
+import { skipUndoneBy } from '../run/skips';
 import { ROOT } from '../run/state';
 import { childNodes, waitsFor } from '../run/tree';
 import { staffingFor } from '../station/staffing';
@@ -13,8 +14,9 @@ import { invalidate, rebase, rebaseFollowers, remove } from './cascade';
 import type { Decision } from './decision';
 import { doubt, doubtDependents, withdraw } from './doubts';
 import { revokeClashingGrants } from './questions';
-import { checksReplaced, withGates, withPinnedBriefs } from './safeguards';
+import { checksReplaced, withApprovals, withFailingChecks, withPinnedBriefs } from './safeguards';
 import { giveUp } from './setbacks';
+import { skip } from './stuck';
 
 export function takePlan(decision: Decision, step: Step, plan: Plan): void {
   const { run } = decision;
@@ -23,7 +25,9 @@ export function takePlan(decision: Decision, step: Step, plan: Plan): void {
 
   withdraw(decision, node.id, ({ seq }) => seq < step.seq);
   const summary = node.origin?.summary ?? plan.summary;
-  return adopt(decision, node.id, withPinnedBriefs(run, node, { ...plan, summary }));
+  const pinned = withPinnedBriefs(run, node, { ...plan, summary });
+  const isAskedFor = node.origin?.by === 'person';
+  return adopt(decision, node.id, isAskedFor ? pinned : withApprovals(run, node, pinned));
 }
 
 export function takeReplan(decision: Decision, step: Step, replan: Replan): void {
@@ -44,7 +48,8 @@ export function takeReplan(decision: Decision, step: Step, replan: Replan): void
 
   if (plan) {
     invalidate(decision, nodeId, { by: 'planner', reason, forPerson });
-    const guarded = withPinnedBriefs(decision.run, node, withGates(decision.run, node, plan));
+    const gated = withApprovals(decision.run, node, withFailingChecks(node, plan));
+    const guarded = withPinnedBriefs(decision.run, node, gated);
     for (const command of checksReplaced(node, guarded)) {
       decision.emit({ type: 'check.replaced', nodeId, command });
     }
@@ -102,6 +107,7 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
   const staffing = staffingFor(tickets, plan.stream, run.ladder.prices);
   if (staffing) decision.emit({ type: 'node.staffed', nodeId, staffing });
 
+  if (origin?.by !== 'person') holdSkips(decision, children, before);
   for (const id of moved) {
     rebase(decision, id);
     rebaseFollowers(decision, decision.node(id));
@@ -112,6 +118,18 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
   // A lead that changed this node has already decided for those that depend on it.
   if (origin && origin.by !== 'lead') doubtDependents(decision, decision.node(nodeId), origin);
   revokeClashingGrants(decision);
+}
+
+/** Skips the new and rewritten children that would do what a person has left out. */
+function holdSkips(decision: Decision, children: NodeSpec[], before: NodeSpec[]): void {
+  for (const child of children) {
+    const undone = skipUndoneBy(decision.run, child);
+    if (!undone) continue;
+    const isKept = before.some(
+      (old) => old.id === child.id && old.kind === child.kind && isSameTask(old, child),
+    );
+    if (!isKept) skip(decision, child.id, `A person skipped this work, as ${undone.nodeId}.`, true);
+  }
 }
 
 /**

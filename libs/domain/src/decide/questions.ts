@@ -1,5 +1,6 @@
 // An executor's question: it is assessed, and then answered by code or put to a person. Its asker is
 // parked meanwhile, with no open step, and goes on in the same conversation.
+import { overlaps } from '../plan/ownership';
 import { basisOf, unmetConditions } from '../question/decide-alone';
 import { formFor, type PathChoice, pathChoiceIn } from '../question/form';
 import { grantedTo, ownersOf, protectedAmong, rivalsOf } from '../question/paths';
@@ -8,7 +9,8 @@ import { type Escalation, isAbout } from '../run/attention';
 import { invalid, type Refusal, wrongState } from '../run/input';
 import type { Node } from '../run/node';
 import type { Run } from '../run/state';
-import { clip, listSome } from '../text';
+import { lineageOf } from '../run/tree';
+import { clip, listSome, unique } from '../text';
 import { invalidate } from './cascade';
 import type { Decision } from './decision';
 import { doubtDependents } from './doubts';
@@ -40,7 +42,10 @@ export function takeAssessment(decision: Decision, node: Node, assessment: Asses
   const { text, options, paths } = question;
   const surroundings = {
     criteriaCount: run.goal?.criteria.length ?? 0,
-    owners: ownersOf(run, node, paths).map(({ id }) => id),
+    owners: unique([
+      ...ownersOf(run, node, paths).map(({ id }) => id),
+      ...run.skips.filter(({ barred }) => overlaps(paths, barred)).map((skip) => skip.nodeId),
+    ]),
     protectedPaths: protectedAmong(run, paths),
   };
   const unmet = unmetConditions(assessment, surroundings, standards);
@@ -121,7 +126,9 @@ export function revokeClashingGrants(decision: Decision): void {
     if (paths.length === 0) continue;
     const reason = `It was allowed to change ${listSome(paths, 20)}, which a new plan gives to another task.`;
     decision.emit({ type: 'paths.revoked', nodeId: id, paths, reason });
-    if (!node.skippedByPerson) invalidate(decision, id, { by: 'code', reason, forPerson: false });
+    // To start it again would bring back a skipped chunk around it too.
+    const isLeftOut = lineageOf(decision.run, node).some(({ skippedByPerson }) => skippedByPerson);
+    if (!isLeftOut) invalidate(decision, id, { by: 'code', reason, forPerson: false });
   }
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { child, Driver, plan } from '../../test/driver';
+import { asked, child, Driver, plan } from '../../test/driver';
 
 const FAILED = { type: 'checked', failure: 'It failed.' };
 const invalidated = (next) => ({
@@ -44,6 +44,168 @@ it.each([
   driver.complete();
 
   expect(driver.view).toMatchObject({ commit: 'root/a#1', skipped: [{ id: 'root/b' }] });
+});
+
+const chunk = (key, more = {}) => child(key, { kind: 'chunk', ...more });
+const planned = (children, more = {}) => ({ type: 'planned', plan: plan(children, more) });
+
+/** Has the root replace its plan, for a leaf that says that it cannot be done. */
+function replan(driver, children) {
+  const report = { status: 'blocked', summary: 'No.', notes: '' };
+  driver.finish('exec root/a', { type: 'executed', report, finished: true, outside: [] });
+  const a = child('a', { brief: `Try ${driver.run.seq}` });
+  driver.finish('replan root', invalidated(plan([a, ...children])));
+}
+
+describe("a person's skip", () => {
+  function skipped(children = [child('b')]) {
+    const driver = Driver.planned(plan([child('a'), ...children]));
+    driver.finish('exec root/b', { type: 'failed', reason: 'No valid answer.' });
+    driver.answer({ action: 'skip' });
+    return driver;
+  }
+  const renamed = child('c', { owns: ['b'] });
+
+  it.each([
+    { rule: 'a new key', plans: [[renamed]] },
+    { rule: 'another spelling of a part of its paths', plans: [[child('c', { owns: ['./B/x'] })]] },
+    { rule: 'its key as a chunk', plans: [[chunk('b')]] },
+    { rule: 'its key, after a plan without it', plans: [[], [child('b')]] },
+    { rule: 'a new key, beside the old', plans: [[child('b', { owns: ['x'] }), renamed]] },
+    { rule: 'one new key after another', plans: [[renamed], [child('d', { owns: ['b'] })]] },
+  ])('holds against $rule', ({ plans }) => {
+    const driver = skipped();
+
+    for (const children of plans) replan(driver, children);
+
+    expect(driver.open).toEqual(['exec root/a']);
+  });
+
+  it.each([
+    { rule: 'the same brief', more: { brief: 'Brief of b' }, status: 'skipped' },
+    { rule: 'the same title', more: { title: 'Do b' }, status: 'skipped' },
+    { rule: 'other words', more: {}, status: 'pending' },
+  ])('on shared paths leaves a new leaf with $rule $status', ({ more, status }) => {
+    const driver = skipped([child('b', { owns: ['x'] }), child('shares', { owns: ['x'] })]);
+
+    replan(driver, [child('shares', { owns: ['x'] }), child('c', { owns: ['x'], ...more })]);
+
+    expect([
+      driver.node('root/c').status,
+      driver.task('exec root/shares').assignment.barred,
+    ]).toEqual([status, []]);
+  });
+
+  it('bars its paths to a wider task, and code does not grant them', () => {
+    const driver = skipped();
+    replan(driver, [child('c', { owns: ['b', 'c'] })]);
+    expect(driver.task('exec root/c').assignment.barred).toEqual(['b']);
+
+    driver.finish('exec root/c', asked(['b/x']));
+    driver.finish('decide root/c');
+
+    expect(driver.view.attention).toMatchObject([{ kind: 'escalation', nodeId: 'root/c' }]);
+  });
+
+  it('holds in the plan of a new chunk', () => {
+    const driver = skipped();
+    replan(driver, [chunk('c', { owns: ['b', 'c'] })]);
+
+    driver.finish('plan root/c', planned([child('x', { owns: ['b'] }), child('c')]));
+
+    expect(driver.open).toEqual(['exec root/a', 'exec root/c/c']);
+  });
+
+  it.each([
+    ['the task that took its place', (driver) => driver.edit('root/c', 'brief', 'Do it.')],
+    [
+      'the plan',
+      (driver) => driver.edit('root', 'plan', plan([child('c', { ...renamed, brief: 'Do it.' })])),
+    ],
+  ])('ends when they edit %s', (_, edit) => {
+    const driver = skipped();
+    replan(driver, [renamed]);
+
+    edit(driver);
+
+    expect([driver.task('exec root/c').assignment.barred, driver.run.skips]).toEqual([[], []]);
+  });
+
+  it('outlasts an edit of the goal whose plan keeps it', () => {
+    const driver = skipped();
+    driver.edit('root', 'brief', 'Do more.');
+    driver.finish('plan root', planned([child('a'), child('b')]));
+
+    replan(driver, [renamed]);
+
+    expect(driver.open).toEqual(['exec root/a']);
+  });
+
+  it('of a chunk outlasts the loss of a path that a leaf in it was granted', () => {
+    const driver = Driver.planned(plan([child('a'), chunk('b', { checks: ['test'] })]));
+    driver.finish('plan root/b', planned([child('x', { owns: ['b/x'] })]));
+    driver.finish('exec root/b/x', asked(['spare']));
+    driver.complete('root/b/x');
+    driver.finish('check root/b', { type: 'failed', reason: 'Broken.' });
+    driver.answer({ action: 'skip' });
+
+    replan(driver, [chunk('b', { checks: ['test'] }), child('spare')]);
+
+    expect(driver.open).toEqual(['exec root/a', 'exec root/spare']);
+  });
+});
+
+describe('an approval', () => {
+  const policy = { approvalPolicy: 'Payments.' };
+  const pay = (key, more = {}) => child(key, { owns: ['c/pay'], ...more });
+  const gated = (driver) =>
+    driver.view.nodes
+      .filter(({ gates }) => gates.some(({ gate }) => gate === 'approval'))
+      .map(({ id }) => id);
+
+  it.each(['pay', 'billing'])('comes back with its paths as %s, after a plan without', (key) => {
+    const driver = Driver.planned(plan([child('a'), pay('pay', { approval: true })]), policy);
+
+    replan(driver, []);
+    replan(driver, [pay(key), child('docs')]);
+
+    expect(gated(driver)).toEqual([`root/${key}`]);
+  });
+
+  describe.each([
+    {
+      on: 'a leaf of a chunk',
+      first: planned([pay('pay', { approval: true })]),
+      id: 'root/c/billing',
+    },
+    { on: "a chunk's plan", first: planned([pay('pay')], { approval: true }), id: 'root/c' },
+  ])('on $on', ({ first, id }) => {
+    function started() {
+      const driver = Driver.planned(plan([child('a'), chunk('c')]), policy);
+      driver.finish('plan root/c', first);
+      return driver;
+    }
+
+    it('stays when the chunk becomes a leaf', () => {
+      const driver = started();
+
+      replan(driver, [child('c')]);
+
+      expect(gated(driver)).toEqual(['root/c']);
+    });
+
+    it.each([
+      ['stays when its lead', (driver) => replan(driver, [chunk('c', { brief: 'New.' })]), [id]],
+      ['can go when a person', (driver) => driver.edit('root/c', 'brief', 'New.'), []],
+    ])('%s has the chunk planned again', (_, rewrite, expected) => {
+      const driver = started();
+      rewrite(driver);
+
+      driver.finish('plan root/c', planned([pay('billing')]));
+
+      expect(gated(driver)).toEqual(expected);
+    });
+  });
 });
 
 it('holds even a plan of one leaf when approval is always wanted', () => {
