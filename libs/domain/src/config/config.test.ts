@@ -34,3 +34,16 @@ it.each([
 
   expect([issue.path.join('.'), issue.message]).toEqual([path, expect.stringMatching(message)]);
 });
+
+it.each([
+  ['*', [expect.stringMatching(/every address.*List the hosts/)]],
+  ['*:443', [expect.stringMatching(/every address.*List the hosts/)]],
+  ['*.', [expect.stringMatching(/Give one host/)]],
+  ['*.example.com', []],
+  ['*.example.com:8443', []],
+  ['127.0.0.1:4873', []],
+])('judges the allowed host %s', (host, problems) => {
+  const { error } = configSchema.safeParse({ sandbox: { allowedHosts: [host] } });
+
+  expect(error?.issues.map(({ message }) => message) ?? []).toEqual(problems);
+});

@@ -18,11 +18,16 @@ const PACKAGE_REGISTRIES = [
   'repo1.maven.org',
 ];
 
+const EVERY_HOST =
+  'That would let commands reach every address, the gateway and the database among them. ' +
+  'List the hosts that they need, such as example.com or *.example.com';
+
 /** The sandbox takes any text, and silently never matches the rest. */
 const host = z
   .string()
+  .refine((entry) => !/^\*(:\d+)?$/.test(entry), { error: EVERY_HOST, abort: true })
   .regex(
-    /^(\*|(\*\.)?[^\s/*@,.][^\s/*@,]*|\*:\d+)$/,
+    /^(\*\.)?[^\s/*@,.][^\s/*@,]*$/,
     'Give one host, with no scheme or path, such as example.com, *.example.com or example.com:8080',
   );
 
