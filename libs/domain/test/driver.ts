@@ -111,6 +111,7 @@ export function success(task) {
 export class Driver {
   now = Date.UTC(2027, 0, 1);
   spentNanos = 0;
+  day = undefined;
   lapses = [];
   events = [];
   tasks = new Map();
@@ -160,6 +161,7 @@ export class Driver {
     const decided = decide(this.run, input, {
       now: this.now,
       spentNanos: this.spentNanos,
+      day: this.day,
       lapses: this.lapses,
       priorities: this.priorities,
       confidence: 0.8,

@@ -1,4 +1,4 @@
-import { expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import { child, Driver, plan } from '../../test/driver';
 import { openingBudget, wakeAt } from './budget';
 
@@ -28,6 +28,48 @@ it('warns once at 80%, and again under a new limit', () => {
   expect([spend(8e9 - 1), spend(8e9), spend(9e9)]).toEqual([[], ['budget.warned'], []]);
   driver.setBudget({ budgetUsd: 20 });
   expect(spend(16e9)).toEqual(['budget.warned']);
+});
+
+describe("the day's ceiling", () => {
+  const DAY = 24 * 60 * MINUTE;
+  const spend = (driver, spentNanos, ms = 0) => {
+    driver.day = { limitNanos: 10e9, spentNanos };
+    return driver.tick(ms);
+  };
+  const stop = (driver) => driver.finish('exec root/a', { ...overBudget(10), cause: 'day' });
+
+  it('warns at 80%, with the figures', () => {
+    const driver = twoLeaves();
+
+    expect([spend(driver, 8e9 - 1), spend(driver, 8e9)]).toEqual([[], ['budget.warned']]);
+    expect(driver.events.at(-1)).toMatchObject({
+      limit: 'day',
+      message: expect.stringMatching(/\$8.00 of .* \$10.00 a day/),
+    });
+  });
+
+  it.each([
+    { rule: 'once in a day', warnings: 1, then: (driver) => spend(driver, 9e9, DAY - 1) },
+    { rule: 'again the next day', warnings: 2, then: (driver) => spend(driver, 8e9, DAY) },
+    {
+      rule: 'once across a new budget',
+      warnings: 1,
+      then: (driver) => driver.setBudget({ budgetUsd: 30 }),
+    },
+    { rule: 'once before it stops the run', warnings: 1, then: stop },
+    {
+      rule: 'again after a stop',
+      warnings: 2,
+      then: (driver) => [stop(driver), driver.send({ type: 'resume' })],
+    },
+  ])('warns $rule', ({ then, warnings }) => {
+    const driver = twoLeaves();
+    spend(driver, 8e9);
+
+    then(driver);
+
+    expect(driver.events.filter(({ type }) => type === 'budget.warned')).toHaveLength(warnings);
+  });
 });
 
 it('pauses once however many steps are refused, and resumes only on a higher limit', () => {

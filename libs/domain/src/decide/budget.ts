@@ -8,6 +8,7 @@ import type { Decision } from './decision';
 export const DEFAULT_USD = 20;
 export const WARNING_SHARE = 0.8;
 const MS_PER_MINUTE = 60_000;
+const MS_PER_DAY = 86_400_000;
 const LIMITS: Limit[] = ['usd', 'minutes'];
 
 /** The budget of a new run. Its defaults bend to the operator's ceilings; a request does not. */
@@ -26,6 +27,9 @@ export function enforceBudget(decision: Decision): void {
     if (used >= allowed * WARNING_SHARE) warn(decision, limit);
     if (used >= allowed) stop(decision, limit);
   }
+  // The ledger stops a run at the day's ceiling, and only if it has another call to make.
+  const { day } = decision;
+  if (day && day.spentNanos >= day.limitNanos * WARNING_SHARE) warn(decision, 'day');
 }
 
 /** When time alone will next call for a decision, if ever. */
@@ -97,12 +101,15 @@ function changedBudget(before: Budget, change: BudgetChange, max: RunCeilings): 
 }
 
 function warn(decision: Decision, limit: Limit | 'day'): void {
-  if (limit !== 'day' && decision.run.warned[limit]) return;
-  const message =
-    limit === 'day'
-      ? "Today's spend is near the operator's ceiling."
-      : `${usage(decision, limit)}.`;
-  decision.emit({ type: 'budget.warned', limit, message });
+  if (isWarned(decision, limit)) return;
+  const message = limit === 'day' ? dayUsage(decision) : usage(decision, limit);
+  decision.emit({ type: 'budget.warned', limit, message: `${message}.` });
+}
+
+function isWarned({ run: { warned }, now }: Decision, limit: Limit | 'day'): boolean {
+  if (limit !== 'day') return warned[limit];
+  const midnight = now - (now % MS_PER_DAY);
+  return (warned.dayAt ?? -Infinity) >= midnight;
 }
 
 function stop(decision: Decision, limit: Limit | 'day', ceilingNanos: Nanos = 0): void {
@@ -131,6 +138,13 @@ function usage(decision: Decision, limit: Limit): string {
   return limit === 'usd'
     ? `The run has spent ${formatUsd(toUsd(decision.spentNanos))} of its ${formatUsd(allowed)}`
     : `The run has used ${+(activeMs(decision) / MS_PER_MINUTE).toFixed(2)} of its ${allowed} minutes`;
+}
+
+function dayUsage({ day }: Decision): string {
+  return day
+    ? `Today all runs together have spent ${formatUsd(toUsd(day.spentNanos))} of the operator's ` +
+        `ceiling of ${formatUsd(toUsd(day.limitNanos))} a day`
+    : "Today's spend is near the operator's ceiling";
 }
 
 /** In nano-dollars or milliseconds. */

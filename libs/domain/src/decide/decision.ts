@@ -1,3 +1,4 @@
+import type { Account } from '../admission';
 import type { Nanos } from '../money';
 import type { Standards } from '../question/decide-alone';
 import type { Change, RunEvent } from '../run/events';
@@ -14,6 +15,8 @@ export interface Facts {
   now: number;
   /** The run's total, from the ledger. */
   spentNanos: Nanos;
+  /** What all runs have spent in this UTC day, if the operator has a ceiling for that. */
+  day?: Pick<Account, 'limitNanos' | 'spentNanos'>;
   /** Those since the run's last event. */
   lapses?: Lapse[];
   /** The name of the token behind a person's command. */
@@ -33,6 +36,7 @@ export class Decision {
   readonly now: number;
   readonly spentNanos: Nanos;
   readonly priorities: readonly { id: string }[];
+  readonly day: Facts['day'];
   readonly standards: Standards;
   private readonly draft: Draft;
   private actor: string | undefined;
@@ -42,6 +46,7 @@ export class Decision {
     // Gateways' clocks differ a little, and a run's time never goes back.
     this.now = Math.max(facts.now, run.at);
     this.spentNanos = facts.spentNanos;
+    this.day = facts.day;
     // First, so that no rule sees a clock that ran through a sleep.
     const ms = sleptMs(run, facts.lapses ?? [], this.now);
     if (ms > 0) this.emit({ type: 'run.slept', ms });

@@ -74,7 +74,10 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
     case 'run.paused':
       return { pause: { cause: event.cause, message: event.message } };
     case 'run.resumed':
-      return { pause: null };
+      // The ceiling that stopped it may have been raised, and a new one gets its own warning.
+      return run.pause?.cause === 'day'
+        ? { pause: null, warned: { ...run.warned, dayAt: undefined } }
+        : { pause: null };
     case 'run.slept':
       return { activeMs: run.activeMs - event.ms };
     case 'run.delivered': {
@@ -97,12 +100,17 @@ export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
       return { end: null, ratings: null };
 
     case 'budget.warned':
-      return event.limit === 'day' ? {} : { warned: { ...run.warned, [event.limit]: true } };
+      return {
+        warned: {
+          ...run.warned,
+          ...(event.limit === 'day' ? { dayAt: run.at } : { [event.limit]: true }),
+        },
+      };
     case 'budget.changed': {
       const { budget } = event;
       const usd = run.warned.usd && budget.usd === run.budget.usd;
       const minutes = run.warned.minutes && budget.minutes === run.budget.minutes;
-      return { budget, warned: { usd, minutes } };
+      return { budget, warned: { ...run.warned, usd, minutes } };
     }
     default:
       return {};

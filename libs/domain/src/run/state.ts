@@ -67,7 +67,8 @@ export interface Run extends RunSpec {
   /** Its automatic answers and recommendations. */
   calls: ReadonlyMap<string, Call>;
   budget: Budget;
-  warned: Record<Limit, boolean>;
+  /** `dayAt` is the time of the warning about the operator's ceiling for the day. */
+  warned: Record<Limit, boolean> & { dayAt?: number };
   /** Up to the last event: time spent running, and time spent paused, held or waiting for a person. */
   activeMs: number;
   waitedMs: number;
