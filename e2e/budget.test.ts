@@ -129,6 +129,9 @@ describe("the operator's ceilings", () => {
     const runs = await Promise.all([stack.atRest(first.id), stack.atRest(second.id)]);
     const paused = runs.find((run) => run.status === 'paused');
     expect(paused.reason).toContain('$1.00 a day');
+    expect(await stack.events(paused.id, 'budget.warned')).toMatchObject([
+      { limit: 'day', message: expect.stringMatching(/have spent \$0\.\d\d of/) },
+    ]);
     expect(stack.mock.billedUsd()).toBeLessThanOrEqual(1);
 
     stack.configure({ ceilings: { dayUsd: 100 } });

@@ -11,6 +11,7 @@ import {
   type Refusal,
   type Run,
   runStatus,
+  toNanos,
   wakeAt,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
@@ -110,6 +111,8 @@ export class Coordinator {
       const totals = await this.ledger.totals(runId, sql, freezeSpend);
       const input = await inputFrom(sql, totals);
       const confidence = await this.confidenceFor(input, sql);
+      const { dayUsd } = this.settings.config.ceilings;
+      const day = dayUsd === null ? undefined : await this.ledger.day(sql, toNanos(dayUsd));
       const now = Date.now();
       const lapses = now - before.at < LAPSE_MS ? [] : await this.pulse.lapsesSince(sql, before.at);
 
@@ -119,6 +122,7 @@ export class Coordinator {
         spentNanos: totals.spentNanos,
         priorities,
         confidence,
+        day,
         actor,
       });
       if ('refused' in decided) return decided;

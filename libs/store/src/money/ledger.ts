@@ -180,16 +180,19 @@ export class Ledger {
     const { limitNanos, spentNanos, reservedNanos } = budget;
     const own: Account[] =
       limitNanos === null ? [] : [{ cause: 'usd', limitNanos, spentNanos, reservedNanos }];
-    if (!ceiling) return own;
+    return ceiling ? [...own, await this.day(sql, ceiling.limitNanos)] : own;
+  }
 
-    const day = await sql<Account>(
+  /** The account of all runs in this UTC day. */
+  async day(sql: Sql, limitNanos: Nanos): Promise<Account> {
+    const [day] = await sql<Account>(
       `SELECT 'day' AS cause, $1::bigint AS "limitNanos",
          coalesce(sum(nanos) FILTER (WHERE state <> 'reserved'), 0)::bigint AS "spentNanos",
          coalesce(sum(nanos) FILTER (WHERE state = 'reserved'), 0)::bigint AS "reservedNanos"
        FROM ledger WHERE at >= date_trunc('day', now(), 'UTC')`,
-      [ceiling.limitNanos],
+      [limitNanos],
     );
-    return [...own, ...day];
+    return day as Account;
   }
 }
 
