@@ -1,3 +1,4 @@
+import { toNanos, toUsd } from '../money';
 import type { Node } from '../run/node';
 import type { Run } from '../run/state';
 import { childNodes, waitsFor } from '../run/tree';
@@ -10,6 +11,12 @@ export function forecastOf(run: Run, node: Node): Estimate {
     node,
     childNodes(run, node).map((child) => [child, forecastOf(run, child)]),
   );
+}
+
+/** The estimates, and what it cost to make them, which no estimate covers. */
+export function withPlanning(run: Run, estimatedUsd: number): number {
+  const planners = [...run.nodes.values()].filter(({ plan }) => plan);
+  return toUsd(planners.reduce((sum, node) => sum + node.planningNanos, toNanos(estimatedUsd)));
 }
 
 /**

@@ -29,6 +29,7 @@ export function newNode(run: Run, spec: NodeSpec, lead: Node | null): Node {
     station: NEW_STATION,
     delivery: null,
     spentNanos: 0,
+    planningNanos: 0,
     probed: null,
     broke: false,
   };
@@ -134,11 +135,14 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
     case 'attention.raised':
       return event.attention.kind === 'approval' ? { isStarted: true } : null;
     case 'step.ended': {
+      const kind = run.steps.get(event.stepId)?.kind;
       // Waiting for GitHub is no part of the work, and must not change its scores.
-      if (run.steps.get(event.stepId)?.kind === 'publish') return {};
+      if (kind === 'publish') return {};
+      const isPlanning = kind !== undefined && !isOnTree(kind);
       const { tokens, nanos, ms } = node.actual;
       return {
         spentNanos: node.spentNanos + event.costNanos,
+        planningNanos: node.planningNanos + (isPlanning ? event.costNanos : 0),
         actual: {
           tokens: tokens + event.tokens,
           nanos: nanos + event.costNanos,

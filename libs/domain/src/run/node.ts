@@ -90,6 +90,8 @@ export interface Lasting {
   delivery: Delivered | null;
   /** Its own steps only. */
   spentNanos: Nanos;
+  /** The part of that which went on its goal, its plans, its probes and its preview. */
+  planningNanos: Nanos;
   /** The weightiest bearing that a probe has had on its plan. */
   probed: Finding['impact'] | null;
   /** Its plan broke in execution, and no edit or cascade was the cause. */

@@ -7,7 +7,7 @@ import { type Nanos, toUsd } from '../money';
 import { partialSchema, viewPartial } from '../partial/export';
 import { isExportable } from '../partial/passed-work';
 import { draftSchema, type PlanDraft } from '../plan/draft';
-import { forecastOf } from '../plan/forecast';
+import { forecastOf, withPlanning } from '../plan/forecast';
 import { publicId, skippedNodes } from '../plan/seams';
 import { diffstatSchema } from '../revision';
 import { attentionSchema } from '../run/attention';
@@ -38,6 +38,12 @@ export const runSummarySchema = z.object({
   createdAt: z.string(),
   spentUsd: z.number(),
   predictedUsd: z.number().nullable().describe("The planners' newest estimates, rolled up."),
+  forecastUsd: z
+    .number()
+    .nullable()
+    .describe(
+      'That, and what refining, planning and probing have cost. Compare it with the budget.',
+    ),
   budgetUsd: z.number().nullable(),
   budgetMinutes: z.number().nullable(),
   attention: z.array(attentionSchema),
@@ -99,6 +105,7 @@ export interface Live extends Spend {
 export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
   const { id, repo, ref, base, end, pause, budget, delivery } = run;
   const root = nodeOf(run, ROOT);
+  const predictedUsd = root.plan ? forecastOf(run, root).costUsd : null;
   const held = isHeldUp(run) ? `Its next leaves are ${heldBehind(run.measures.holds)}.` : null;
   return {
     ...{ id, title: root.title, status: runStatus(run), repo, ref, base },
@@ -109,7 +116,8 @@ export function summariseRun(run: Run, spentNanos: Nanos): RunSummary {
     commit: delivery?.commit ?? null,
     createdAt: new Date(run.createdAt).toISOString(),
     spentUsd: toUsd(spentNanos),
-    predictedUsd: root.plan ? forecastOf(run, root).costUsd : null,
+    predictedUsd,
+    forecastUsd: predictedUsd === null ? null : withPlanning(run, predictedUsd),
     budgetUsd: budget.usd,
     budgetMinutes: budget.minutes,
     attention: [...run.attention.values()].map((item) => ({
