@@ -36,8 +36,8 @@ export async function askBudget(asking: Asking, { message }: Attention): Promise
   const { connection, view, prompts, page } = asking;
   const cause = view.pauseCause;
   const limit = cause === 'usd' || cause === 'minutes' ? cause : null;
-  const { predictedUsd } = view;
-  const forecast = predictedUsd === null ? '' : ` The forecast is ${formatUsd(predictedUsd)}.`;
+  const { forecastUsd } = view;
+  const forecast = forecastUsd === null ? '' : ` The forecast is ${formatUsd(forecastUsd)}.`;
   tell(`\n${page.paint('yellow', block(page, message + forecast, ''))}\n`);
 
   const choice = await prompts.choose('The run is paused.', [

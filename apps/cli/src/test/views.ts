@@ -38,6 +38,7 @@ export function runView(fields: Partial<RunView> = {}): RunView {
     createdAt: '2026-01-01T00:00:00.000Z',
     spentUsd: 1.5,
     predictedUsd: null,
+    forecastUsd: null,
     budgetUsd: 20,
     budgetMinutes: null,
     attention: [],

@@ -23,9 +23,9 @@ export function changeLines(before: RunView | null, after: RunView): string[] {
     const detail = detailOf(node);
     return `${stamp} ${oneLine(node.id)}${title}: ${node.status}${detail && ` (${detail})`}`;
   });
-  const { predictedUsd } = after;
-  const isForecastNew = predictedUsd !== null && predictedUsd !== before?.predictedUsd;
-  return isForecastNew ? [...nodes, `${stamp} Forecast: ${formatUsd(predictedUsd)}`] : nodes;
+  const { forecastUsd } = after;
+  const isForecastNew = forecastUsd !== null && forecastUsd !== before?.forecastUsd;
+  return isForecastNew ? [...nodes, `${stamp} Forecast: ${formatUsd(forecastUsd)}`] : nodes;
 }
 
 /** What the tree would show too briefly, or not at all. */

@@ -33,7 +33,7 @@ describe('frame', () => {
     const view = runView({
       nodes: [node('root', { version: 2 }), node('root/a')],
       drafts: [{ stepId: 's', nodeId: 'root', children }],
-      predictedUsd: 30,
+      forecastUsd: 30,
     });
 
     expect(frame(view, { columns: 90, rows: 20 }, unpainted).join('\n')).toMatch(

@@ -101,14 +101,14 @@ function tally(nodes: NodeView[]): string {
 }
 
 function totals(view: RunView, paint: Paint): string {
-  const { spentUsd, budgetUsd, predictedUsd, budgetMinutes, activeMinutes } = view;
+  const { spentUsd, budgetUsd, forecastUsd, budgetMinutes, activeMinutes } = view;
   const leaves = view.nodes.filter((node) => node.kind === 'leaf');
   const done = leaves.filter((node) => node.status === 'done');
   return [
     paint('bold', formatUsd(spentUsd)) + (budgetUsd === null ? '' : ` of ${formatUsd(budgetUsd)}`),
     duration(activeMinutes) + (budgetMinutes === null ? '' : ` of ${duration(budgetMinutes)}`),
     leaves.length > 0 && `${done.length}/${leaves.length} leaves done`,
-    predictedUsd !== null && `forecast ${formatUsd(predictedUsd)}`,
+    forecastUsd !== null && `forecast ${formatUsd(forecastUsd)}`,
     isOverBudget(view) && paint('yellow', 'over budget'),
   ]
     .filter(Boolean)

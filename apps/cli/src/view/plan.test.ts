@@ -35,8 +35,8 @@ describe('the pages that a person reads', () => {
   it.each([
     [20, false],
     [20.01, true],
-  ])('warn of a forecast of $%d against $20: %s', (predictedUsd, warns) => {
-    const plan = planText(runView({ predictedUsd }), [version], PLAIN_PAGE);
+  ])('warn of a forecast of $%d against $20: %s', (forecastUsd, warns) => {
+    const plan = planText(runView({ forecastUsd }), [version], PLAIN_PAGE);
 
     expect(plan.includes('over the budget')).toBe(warns);
   });

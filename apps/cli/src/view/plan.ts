@@ -68,8 +68,8 @@ function nodeText(node: NodeView, version: NodeVersion, page: Page): string {
 }
 
 function forecast(view: RunView, { paint }: Page): string {
-  const { predictedUsd, budgetUsd, budgetMinutes, spentUsd, nodes } = view;
-  if (predictedUsd === null) return 'There is no plan yet.';
+  const { forecastUsd, budgetUsd, budgetMinutes, spentUsd, nodes } = view;
+  if (forecastUsd === null) return 'There is no plan yet.';
   const leaves = nodes.filter(({ kind }) => kind === 'leaf').length;
   const time = duration(nodes[0]?.forecast.minutes ?? 0);
   const budget = [
@@ -78,7 +78,7 @@ function forecast(view: RunView, { paint }: Page): string {
   ].filter(Boolean);
 
   return [
-    `${paint('bold', 'Forecast')}  ${formatUsd(predictedUsd)} and ${time}, for ${count(leaves, 'leaf', 'leaves')}`,
+    `${paint('bold', 'Forecast')}  ${formatUsd(forecastUsd)} and ${time}, for ${count(leaves, 'leaf', 'leaves')}`,
     `${paint('bold', 'Budget')}    ${budget.join(' and ') || 'no limit'}; ${formatUsd(spentUsd)} spent so far`,
     ...(isOverBudget(view)
       ? [paint('yellow', 'The forecast is over the budget. The run pauses when it reaches that.')]
@@ -86,6 +86,6 @@ function forecast(view: RunView, { paint }: Page): string {
   ].join('\n');
 }
 
-export function isOverBudget({ predictedUsd, budgetUsd }: RunView): boolean {
-  return (predictedUsd ?? 0) > (budgetUsd ?? Infinity);
+export function isOverBudget({ forecastUsd, budgetUsd }: RunView): boolean {
+  return (forecastUsd ?? 0) > (budgetUsd ?? Infinity);
 }

@@ -55,7 +55,7 @@ export function PlanApproval({ item }: { item: Attention }): ReactNode {
   return (
     <ApprovalForm answering={useAnswering(item)} approve="Approve plan">
       <p className="lead">
-        {counted(leaves, 'leaf', 'leaves')}, forecast at {formatUsd(view.predictedUsd ?? 0)}
+        {counted(leaves, 'leaf', 'leaves')}, forecast at {formatUsd(view.forecastUsd ?? 0)}
       </p>
       <Prose text={nodeOf(run, ROOT).plan?.summary ?? ''} />
       <p className="muted">Nothing has executed yet. Open a node to read or edit its brief.</p>

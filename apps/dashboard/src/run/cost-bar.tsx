@@ -9,11 +9,11 @@ import { useRun } from './live-run';
 export function CostBar(): ReactNode {
   const { run, view } = useRun();
   const [isOpen, setOpen] = useState(false);
-  const { spentUsd, predictedUsd, budgetUsd } = view;
-  const most = Math.max(spentUsd, predictedUsd ?? 0, budgetUsd ?? 0) || 1;
+  const { spentUsd, forecastUsd, budgetUsd } = view;
+  const most = Math.max(spentUsd, forecastUsd ?? 0, budgetUsd ?? 0) || 1;
   const at = (usd: number): string => `${(100 * usd) / most}%`;
   const isNear = budgetUsd !== null && spentUsd >= budgetUsd * WARNING_SHARE;
-  const isOver = predictedUsd !== null && predictedUsd > (budgetUsd ?? Infinity);
+  const isOver = forecastUsd !== null && forecastUsd > (budgetUsd ?? Infinity);
 
   return (
     <Popover.Root open={isOpen} onOpenChange={setOpen}>
@@ -28,15 +28,15 @@ export function CostBar(): ReactNode {
             {budgetUsd === null ? 'no limit' : `of ${formatUsd(budgetUsd)}`}
           </span>
           <span className={isOver ? 'forecast warning-text' : 'forecast muted'}>
-            {predictedUsd !== null && `forecast ${formatUsd(predictedUsd)}`}
+            {forecastUsd !== null && `forecast ${formatUsd(forecastUsd)}`}
           </span>
           <ChevronDown />
         </span>
         <span className="meter" aria-hidden>
-          <i className="predicted" style={{ width: at(predictedUsd ?? 0) }} />
+          <i className="predicted" style={{ width: at(forecastUsd ?? 0) }} />
           <i className="filled" style={{ width: at(spentUsd) }} />
-          {predictedUsd !== null && predictedUsd < spentUsd && (
-            <i className="notch" style={{ left: at(predictedUsd) }} />
+          {forecastUsd !== null && forecastUsd < spentUsd && (
+            <i className="notch" style={{ left: at(forecastUsd) }} />
           )}
           {budgetUsd !== null && (
             <i
@@ -61,7 +61,7 @@ export function CostBar(): ReactNode {
           <dl className="ledger">
             <Line label="Spent" usd={spentUsd} />
             <Line label="Of which unconfirmed" usd={view.unconfirmedUsd || null} />
-            <Line label="Forecast" usd={predictedUsd} />
+            <Line label="Forecast" usd={forecastUsd} />
             <Line
               label={`Warning at ${formatPercent(WARNING_SHARE)}`}
               usd={budgetUsd && budgetUsd * WARNING_SHARE}
