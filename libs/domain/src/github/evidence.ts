@@ -43,11 +43,7 @@ export function withEvidence(body: string, evidence: string): string {
 function sectionsOf(run: Run): Section[] {
   const say = (text: string): string => prose(text, MAX_ITEM);
   const done = subtreeOf(run, nodeOf(run, ROOT)).filter(({ phase }) => phase === 'done');
-  const dropped = skippedNodes(run).filter(({ id }) => !run.nodes.has(id));
-  const undone = [
-    ...omissionsOf(run).map(({ what, why }) => `${what}. ${why}`),
-    ...dropped.map(({ title, reason }) => `Skipped: ${title}. ${reason ?? ''}`),
-  ];
+  const undone = omissionsOf(run).map(({ what, why }) => `${what}. ${why}`);
   const decided = [...run.calls.values()].filter(isStanding);
   return [
     { heading: 'Acceptance criteria', items: (run.goal?.criteria ?? []).map(say) },

@@ -1,4 +1,5 @@
 // What a run can honestly claim, and what it left out.
+import { skippedNodes } from '../plan/seams';
 import { gatesOf } from '../run/gates';
 import type { Node } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
@@ -27,27 +28,28 @@ export function passesOf(run: Run, node: Node): string[] {
 
 /** What was skipped. What was waived or excused is in `caveatsOf`. */
 export function omissionsOf(run: Run): Omission[] {
-  const ofRun = [
-    run.previewsSkipped &&
-      run.options.previews && {
-        what: 'Previews of expected output',
-        why: 'A person skipped them.',
-      },
-  ];
-  const ofNode = (node: Node): (Omit<Omission, 'nodeId'> | false)[] => [
-    node.phase === 'skipped' && { what: `Skipped: ${node.title}`, why: node.reason ?? '' },
-    ...(node.plan?.risks ?? []).map(
-      ({ description }, index) =>
-        node.findings[index] === null && {
-          what: `Unsettled risk: ${description}`,
-          why: 'Its probe reached no finding.',
-        },
-    ),
-  ];
+  const previews = {
+    nodeId: ROOT,
+    what: 'Previews of expected output',
+    why: 'A person skipped them.',
+  };
   return [
-    ...ofRun.flatMap((omission) => (omission ? { nodeId: ROOT, ...omission } : [])),
-    ...subtreeOf(run, nodeOf(run, ROOT)).flatMap((node) =>
-      ofNode(node).flatMap((omission) => (omission ? { nodeId: node.id, ...omission } : [])),
-    ),
+    ...(run.previewsSkipped && run.options.previews ? [previews] : []),
+    ...skippedNodes(run).map(({ id, title, reason }) => ({
+      nodeId: id,
+      what: `Skipped: ${title}`,
+      why: reason ?? '',
+    })),
+    ...subtreeOf(run, nodeOf(run, ROOT)).flatMap(unsettledRisksOf),
   ];
+}
+
+function unsettledRisksOf({ id: nodeId, plan, findings }: Node): Omission[] {
+  return (plan?.risks ?? [])
+    .filter((_, index) => findings[index] === null)
+    .map(({ description }) => ({
+      nodeId,
+      what: `Unsettled risk: ${description}`,
+      why: 'Its probe reached no finding.',
+    }));
 }

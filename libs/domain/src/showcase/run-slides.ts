@@ -1,11 +1,11 @@
 // The root's slideshow. It is built from the run's facts alone, at any moment of the run.
 import { formatUsd, type Nanos, toUsd } from '../money';
-import { publicId } from '../plan/seams';
+import { leavesOf, publicId } from '../plan/seams';
 import type { Diffstat } from '../revision';
 import { type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run, runStatus } from '../run/state';
 import { subtreeOf } from '../run/tree';
-import { clip } from '../text';
+import { clip, formatPercent } from '../text';
 import { caveatsOf } from '../view/caveats';
 import { omissionsOf, passesOf } from './evidence';
 import type { Slide } from './slide';
@@ -13,7 +13,7 @@ import type { Slide } from './slide';
 const MAX_ROWS = 200;
 
 /** What the events do not hold. */
-export interface Measures {
+interface Totals {
   /** Null while the work does not assemble. */
   diffstat: Diffstat | null;
   spentByTier: Record<string, Nanos>;
@@ -23,12 +23,12 @@ export function runTitle({ goal, prompt }: Run): string {
   return goal?.title ?? clip(prompt, 100);
 }
 
-export function runSlides(run: Run, { diffstat, spentByTier }: Measures): Slide[] {
+export function runSlides(run: Run, { diffstat, spentByTier }: Totals): Slide[] {
   const nodes = subtreeOf(run, nodeOf(run, ROOT));
   return [
     goalSlide(run),
     ...(run.goal?.criteria ?? []).map((_, index) => criterionSlide(run, nodes, index)),
-    treeSlide(nodes),
+    treeSlide(run, nodes),
     changesSlide(run, diffstat),
     costSlide(run, spentByTier),
     omissionsSlide(run),
@@ -83,8 +83,8 @@ function gapIn(run: Run, covering: Node[]): string | undefined {
     : undefined;
 }
 
-function treeSlide(nodes: Node[]): Slide {
-  const leaves = nodes.filter(({ kind }) => kind === 'leaf');
+function treeSlide(run: Run, nodes: Node[]): Slide {
+  const leaves = leavesOf(run);
   const done = leaves.filter(({ phase }) => phase === 'done');
   const rows = nodes.map((node) => [
     `${node.depth > 0 ? `${'\u2003'.repeat(node.depth - 1)}└ ` : ''}${node.title}`,
@@ -122,11 +122,11 @@ function changesSlide(run: Run, diffstat: Diffstat | null): Slide {
   };
 }
 
-function costSlide({ ladder, budget }: Run, spentByTier: Measures['spentByTier']): Slide {
+function costSlide({ ladder, budget }: Run, spentByTier: Totals['spentByTier']): Slide {
   const total = Object.values(spentByTier).reduce((sum, nanos) => sum + nanos, 0);
   const rows = ladder.tiers.map((tier) => {
     const nanos = spentByTier[tier] ?? 0;
-    return [tier, formatUsd(toUsd(nanos)), `${Math.round((100 * nanos) / (total || 1))}%`];
+    return [tier, formatUsd(toUsd(nanos)), formatPercent(nanos / (total || 1))];
   });
   const limit = budget.usd === null ? '' : ` of ${formatUsd(budget.usd)}`;
   return {
@@ -137,11 +137,7 @@ function costSlide({ ladder, budget }: Run, spentByTier: Measures['spentByTier']
 }
 
 function omissionsSlide(run: Run): Slide {
-  const rows = omissionsOf(run).map(({ nodeId, what, why }) => [
-    publicId(nodeId),
-    what,
-    clip(why, 500),
-  ]);
+  const rows = omissionsOf(run).map(({ nodeId, what, why }) => [nodeId, what, clip(why, 500)]);
   const caveats = caveatsOf(run);
   return {
     label: 'Skipped or waived',

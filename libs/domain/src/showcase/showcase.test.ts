@@ -28,6 +28,27 @@ describe("the run's slides", () => {
     });
   });
 
+  it('do not count seams as a leaf', () => {
+    const seams = { brief: 'Types.', checks: ['build'], estimate: child('a').estimate };
+    const driver = Driver.planned(plan([child('a'), child('b')], { seams }));
+    driver.complete('root/_seams');
+
+    expect(slidesOf(driver).find(({ label }) => label === 'Tree').title).toBe(
+      'Leaves done: 0 of 2',
+    );
+  });
+
+  it('name skipped work that a later plan has dropped', () => {
+    const driver = Driver.planned(plan([child('a'), child('b')]));
+    driver.finish('exec root/b', { type: 'failed', reason: 'Broken.' });
+    driver.answer({ action: 'skip' });
+    driver.edit('root', 'plan', plan([child('a')]));
+
+    expect(slidesOf(driver).at(-1).table.rows).toEqual([
+      ['root/b', 'Skipped: Do b', 'Skipped by a person.'],
+    ]);
+  });
+
   it('count a gate as evidence only once it is passed, and while the work stands', () => {
     const driver = Driver.planned(plan([covering('a')]));
     driver.finish('exec root/a');
