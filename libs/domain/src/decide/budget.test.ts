@@ -150,3 +150,16 @@ it('gives no minutes back for a sleep while the run was paused', () => {
   expect(driver.send({ type: 'resume' })).toEqual(['run.resumed']);
   expect(driver.view.activeMinutes).toBe(3);
 });
+
+it('gives no minutes back for a sleep while the run was held behind another', () => {
+  const driver = Driver.planned(plan([child('a'), child('b', { dependsOn: ['a'] })]));
+  const hold = { act: 'hold', runId: 'run', behind: 'other', nodeIds: ['root/b'], reason: 'Wait.' };
+  driver.send({ type: 'board', acts: [hold] });
+  driver.now += 3 * MINUTE;
+  driver.complete();
+  driver.lapses = [{ from: driver.now, until: (driver.now += 100 * MINUTE) }];
+
+  driver.tick(0);
+
+  expect(driver.view.activeMinutes).toBe(3);
+});

@@ -1,4 +1,4 @@
-import { type Run, runStatus } from './state';
+import { isActive, type Run } from './state';
 
 /** A time in which no gateway was alive and awake. */
 export interface Lapse {
@@ -9,9 +9,9 @@ export interface Lapse {
 /** A busy machine can stand still for less than this, so a shorter gap is no lapse. */
 export const LAPSE_MS = 5000;
 
-/** How much of the time since its last event a running run has lost to lapses. */
+/** How much of the time since its last event an active run has lost to lapses. */
 export function sleptMs(run: Run, lapses: Lapse[], now: number): number {
-  if (runStatus(run) !== 'running') return 0;
+  if (!isActive(run)) return 0;
   return lapses
     .map(({ from, until }) => Math.min(until, now) - Math.max(from, run.at))
     .filter((ms) => ms >= LAPSE_MS)
