@@ -1,7 +1,7 @@
 // A review is the audit's findings and each reviewer's verdict together. Code draws the conclusion.
 import { type AuditFinding, isBlocking } from '../audit';
 import { gatesOf } from '../run/gates';
-import { type Feedback, type Node, tierOf, type Verdict } from '../run/node';
+import { approves, type Feedback, type Node, tierOf, type Verdict } from '../run/node';
 import type { Run } from '../run/state';
 import { listSome } from '../text';
 import type { Decision } from './decision';
@@ -77,8 +77,9 @@ function faultsIn(verdict: Verdict): Fault[] {
   return faults;
 }
 
-function objectionsIn({ review: { verdict, feedback }, fix }: Verdict): Fault[] {
-  if (verdict === 'approve' || (verdict === 'trivial' && fix)) return [];
+function objectionsIn(given: Verdict): Fault[] {
+  if (approves(given)) return [];
+  const { verdict, feedback } = given.review;
   return [[verdict === 'wrong-approach' ? verdict : 'review', feedback]];
 }
 

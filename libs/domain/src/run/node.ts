@@ -206,6 +206,11 @@ export function isSettled(node: Node): boolean {
   return node.phase === 'done' || node.phase === 'skipped';
 }
 
+/** A reviewer that calls the faults trivial, and then fixes none, has not approved. */
+export function approves({ review: { verdict }, fix }: Verdict): boolean {
+  return verdict === 'approve' || (verdict === 'trivial' && fix !== null);
+}
+
 export function isGateFailure({ cause }: Feedback): boolean {
   return failedGate(cause) !== undefined;
 }

@@ -1,6 +1,6 @@
 // Every judgment of a node. The folded run keeps only the latest attempt's, so this reads the log.
 import type { RunEvent } from '../run/events';
-import { failedGate, type Gate, type Verdict } from '../run/node';
+import { approves, failedGate, type Gate, type Verdict } from '../run/node';
 
 export interface Judgment {
   seq: number;
@@ -40,9 +40,9 @@ function saidBy(event: RunEvent): Said | null {
   // A review speaks through its verdict, so the pass or failure that follows would only repeat it.
   switch (event.type) {
     case 'node.reviewed': {
-      const { verdict, feedback: text } = event.verdict.review;
-      const isPassed = verdict === 'approve' || verdict === 'trivial';
-      return { gate: 'review', isPassed, text, logId: null, verdict: event.verdict };
+      const { verdict } = event;
+      const text = verdict.review.feedback;
+      return { gate: 'review', isPassed: approves(verdict), text, logId: null, verdict };
     }
     case 'gate.passed': {
       const { gate, note, stepId } = event;

@@ -128,6 +128,20 @@ describe('the reach of an edit', () => {
 });
 
 describe('judgments', () => {
+  it.each([
+    { fix: { change: 'fixed', outside: [] }, isPassed: true },
+    { fix: null, isPassed: false },
+  ])('pass a trivial verdict only with its fix: $isPassed', ({ fix, isPassed }) => {
+    const driver = Driver.planned(plan([child('a')]));
+    driver.finish('exec root/a');
+    driver.finish('review root/a', {
+      review: { verdict: 'trivial', feedback: 'A typo.', waivers: [] },
+      fix,
+    });
+
+    expect(judgmentsOf(driver.events, 'root/a')).toMatchObject([{ gate: 'review', isPassed }]);
+  });
+
   it('keep every attempt of every version', () => {
     const driver = Driver.planned(plan([child('a', { checks: ['test'] })]));
     driver.finish('exec root/a');
