@@ -82,7 +82,7 @@ function answerEscalation(
 ): Refusal | undefined {
   if (isAbout(item, 'question')) return answerEscalated(decision, item, answer.answer);
   if (isAbout(item, 'board')) return answerBoard(decision, item, answer);
-  if (isAbout(item, 'baseline')) answerBaseline(decision, item, answer);
+  if (isAbout(item, 'baseline')) return answerBaseline(decision, item, answer);
   return undefined;
 }
 

@@ -104,3 +104,13 @@ it('says that a branch is untested once every check has been excused', () => {
     expect.stringMatching(/^Untested/),
   ]);
 });
+
+it('refuses "require" for setup, and does not take it for a command', () => {
+  const driver = failingOnBase('install');
+
+  expect(driver.answer({ answer: 'require' })).toMatchObject({
+    refused: 'invalid',
+    field: 'answer',
+  });
+  expect(driver.run.commands.setup).toEqual(['install']);
+});

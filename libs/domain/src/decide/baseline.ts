@@ -1,6 +1,7 @@
 import type { Form } from '../answers';
 import type { BaselineFailure, Ruling } from '../project/baseline';
 import { type AnswerTo, type Escalation, isAbout } from '../run/attention';
+import { invalid, type Refusal } from '../run/input';
 import { ROOT, type Run } from '../run/state';
 import type { Decision } from './decision';
 import type { Want } from './opening';
@@ -36,11 +37,18 @@ export function answerBaseline(
   decision: Decision,
   { about: { command }, form }: Escalation<'baseline'>,
   { answer }: AnswerTo<'escalation'>,
-): void {
+): Refusal | undefined {
   const word = answer.trim().toLowerCase();
-  const action = ACTIONS.find((each) => each === word && form.options.includes(each));
+  const action = ACTIONS.find((each) => each === word);
+  if (action && !form.options.includes(action)) {
+    return invalid(
+      'answer',
+      'Setup runs before the work, which cannot make it pass. Answer "retry" or "excuse", or give the command to use instead.',
+    );
+  }
   const ruling: Ruling = action ? { action } : { action: 'replace', by: answer.trim() };
   decision.emit({ type: 'baseline.ruled', command, ruling });
+  return undefined;
 }
 
 const ACTIONS = ['retry', 'excuse', 'require'] as const;
