@@ -10,7 +10,6 @@ export type { Login, RepositoryAccess } from './config/repositories';
 export { hostAndPort, type Mirrors } from './config/sandbox';
 export { DEFAULT_USD, limitNanos, openingBudget, wakeAt, WARNING_SHARE } from './decide/budget';
 export * from './decide/decide';
-export { describeFinding } from './decide/reviews';
 export * from './fleet';
 export * from './github';
 export { type Answered, checkForms, checkQuestions } from './goal/refinement';

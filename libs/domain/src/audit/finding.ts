@@ -55,6 +55,10 @@ export function isBlocking({ kind }: Pick<AuditFinding, 'kind'>): boolean {
   return kind !== 'leftover';
 }
 
+export function describeFinding({ path, line, message }: AuditFinding): string {
+  return `${path}${line === null ? '' : `:${line}`}: ${message}`;
+}
+
 /** Names and bounds the findings, blocking ones first. */
 export function report(observations: Observation[]): AuditFinding[] {
   const repeats = new Map<string, number>();

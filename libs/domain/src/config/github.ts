@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { absolutePath } from '../text-schemas';
 
 const isBareHttps = (text: string): boolean =>
   /^https:\/\/[^@?#\s]+$/.test(text) && URL.canParse(text);
@@ -9,5 +10,5 @@ export const githubSchema = z.strictObject({
     .refine(isBareHttps, 'Give an https URL with no login, such as https://git.example.com/api/v3')
     .transform((url) => url.replace(/\/+$/, ''))
     .default('https://api.github.com'),
-  tokenFile: z.string().startsWith('/', 'Give an absolute path').optional(),
+  tokenFile: absolutePath.optional(),
 });

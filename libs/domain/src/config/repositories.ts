@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-const path = z.string().startsWith('/', 'Give an absolute path');
+import { absolutePath } from '../text-schemas';
 
 const host = z.string().regex(/^([a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(:\d+)?$/);
 
@@ -11,18 +10,18 @@ const credentialFilesSchema = z
       .string()
       .regex(/^\P{Cc}+$/u, 'Give a name on one line')
       .default('git'),
-    passwordFile: path.optional(),
-    sshKeyFile: path.optional(),
-    knownHostsFile: path.optional(),
+    passwordFile: absolutePath.optional(),
+    sshKeyFile: absolutePath.optional(),
+    knownHostsFile: absolutePath.optional(),
   })
   .refine(
     ({ passwordFile, sshKeyFile }) => Boolean(passwordFile ?? sshKeyFile),
     'Give passwordFile, for https, or sshKeyFile',
   );
-export type CredentialFiles = z.infer<typeof credentialFilesSchema>;
+type CredentialFiles = z.infer<typeof credentialFilesSchema>;
 
 export const repositoriesSchema = z.strictObject({
-  allowedRoots: z.array(path).optional(),
+  allowedRoots: z.array(absolutePath).optional(),
   credentials: z
     .record(host, credentialFilesSchema, {
       error: ({ code }) =>

@@ -1,6 +1,6 @@
 import type { Form } from '../answers';
 import type { BaselineFailure, Ruling } from '../project/baseline';
-import { type AnswerTo, type Escalation, isAbout } from '../run/attention';
+import { type AnswerTo, type Escalation, isBaselineRaised } from '../run/attention';
 import { invalid, type Refusal } from '../run/input';
 import { ROOT, type Run } from '../run/state';
 import type { Decision } from './decision';
@@ -20,8 +20,7 @@ export function pursueBaseline(decision: Decision): Want[] {
       : [];
   }
   const [failure] = unexplained(run);
-  const isAsked = [...run.attention.values()].some((item) => isAbout(item, 'baseline'));
-  if (failure && run.baseline && !isAsked) {
+  if (failure && run.baseline && !isBaselineRaised(run)) {
     const form = formFor(failure);
     const about = {
       type: 'baseline' as const,

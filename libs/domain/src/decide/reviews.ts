@@ -1,5 +1,5 @@
 // A review is the audit's findings and each reviewer's verdict together. Code draws the conclusion.
-import { type AuditFinding, isBlocking } from '../audit';
+import { describeFinding, isBlocking } from '../audit';
 import { gatesOf } from '../run/gates';
 import { approves, type Feedback, type Node, tierOf, type Verdict } from '../run/node';
 import type { Run } from '../run/state';
@@ -81,8 +81,4 @@ function objectionsIn(given: Verdict): Fault[] {
   if (approves(given)) return [];
   const { verdict, feedback } = given.review;
   return [[verdict === 'wrong-approach' ? verdict : 'review', feedback]];
-}
-
-export function describeFinding({ path, line, message }: AuditFinding): string {
-  return `${path}${line === null ? '' : `:${line}`}: ${message}`;
 }

@@ -22,8 +22,8 @@ export function siteOf(apiUrl: string): string {
 /** From a remote's https or ssh address. Null if it is not on the site. */
 export function repositoryAt(address: string, site: string): GitHubRepository | null {
   const asUrl = address.replace(/^([^/:]+):(?!\/\/)\/?/, 'ssh://$1/');
-  if (!URL.canParse(asUrl)) return null;
-  const url = new URL(asUrl);
+  const url = URL.parse(asUrl);
+  if (!url) return null;
   const { hostname } = new URL(site);
   const isOnSite =
     url.protocol === 'ssh:'
@@ -34,7 +34,7 @@ export function repositoryAt(address: string, site: string): GitHubRepository | 
 }
 
 export function issueAt(address: string, site: string): IssueAddress | null {
-  const url = URL.canParse(address) ? new URL(address) : null;
+  const url = URL.parse(address);
   if (url?.origin !== site) return null;
   const { owner, repo, number } = ISSUE_PATH.exec(url.pathname)?.groups ?? {};
   return owner && repo ? { owner, repo, number: Number(number) } : null;

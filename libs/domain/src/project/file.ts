@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { EVERYTHING, normalisePath, pathProblem } from '../plan/ownership';
 import { unique } from '../text';
+import { withoutNul } from '../text-schemas';
 import type { Project } from './project';
 import { variableName } from './variables';
 
@@ -27,12 +28,13 @@ const list = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   );
 
 const text = (what: string): z.ZodString =>
-  z
-    .string(`Give ${what} as text, in quotes if it holds ": " or looks like a number or true`)
-    .trim()
-    .min(1, `It is empty. Give ${what}`)
-    .max(4000, 'It is over 4000 characters. Shorten it, or move it to a script')
-    .refine((value) => !value.includes('\0'), 'Remove the NUL character');
+  withoutNul(
+    z
+      .string(`Give ${what} as text, in quotes if it holds ": " or looks like a number or true`)
+      .trim()
+      .min(1, `It is empty. Give ${what}`)
+      .max(4000, 'It is over 4000 characters. Shorten it, or move it to a script'),
+  );
 
 const command = text('a command');
 const name = text('a name').regex(
@@ -62,7 +64,7 @@ const service = section({
       z
         .union([z.string(), z.number(), z.boolean()], 'Give it a value')
         .transform(String)
-        .refine((value) => !value.includes('\0'), 'Remove the NUL character'),
+        .pipe(withoutNul(z.string())),
     )
     .default({}),
 });

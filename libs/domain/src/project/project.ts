@@ -12,7 +12,7 @@ export interface Project {
   brought: Brought | null;
 }
 
-export interface CheckNeeds {
+interface CheckNeeds {
   command: string;
   resource: string | null;
   /** Null for all of them. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { formSchema, goalSchema } from '../answers';
 import { publicId } from '../plan/seams';
 import { verbatim } from '../text-schemas';
-import { ROOT } from './state';
+import { ROOT, type Run } from './state';
 
 export const POLL_QUESTIONS = [
   'Did the goal match what you meant?',
@@ -58,6 +58,11 @@ export function isAbout<Type extends Subject['type']>(
   type: Type,
 ): item is Escalation<Type> {
   return item.kind === 'escalation' && item.about.type === type;
+}
+
+/** Whether a person has yet to say what becomes of a failure on the base. */
+export function isBaselineRaised({ attention }: Run): boolean {
+  return [...attention.values()].some((item) => isAbout(item, 'baseline'));
 }
 
 const note = z.string().trim().max(20_000).optional().describe('It goes to the agent.');

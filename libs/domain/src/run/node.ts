@@ -63,7 +63,7 @@ export interface NodePlan {
 }
 
 /** What a node keeps from one version to the next. */
-export interface Lasting {
+interface Lasting {
   parentId: string | null;
   depth: number;
   plan: NodePlan | null;

@@ -2,7 +2,7 @@
 // part of the prompt: models read them.
 import { z } from 'zod';
 import type { ShowcaseRequest } from '../plan/schema';
-import { text } from '../text-schemas';
+import { text, withoutNul } from '../text-schemas';
 import { slideSchema } from './slide';
 
 /** Where the files of a throwaway UI are written, from the repository root. */
@@ -10,7 +10,7 @@ export const THROWAWAY_FOLDER = 'echelon-preview';
 
 export const HTTP_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 
-const command = text(2000).refine((value) => !value.includes('\0'), 'Remove the NUL character');
+const command = withoutNul(text(2000));
 
 const relativePath = text(300).refine(
   (path) => !/^\/|\0/.test(path) && !path.split('/').includes('..'),

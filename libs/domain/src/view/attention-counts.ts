@@ -1,7 +1,7 @@
 // Where in the tree a person is needed.
 import { type Attention, needsAnswer } from '../run/attention';
 import { nodeOf, type Run } from '../run/state';
-import { lineageOf } from '../run/tree';
+import { isWithin, lineageOf } from '../run/tree';
 
 /** By node: the items that need a person, on it and below it. A node with none is left out. */
 export function attentionCounts(run: Run): Map<string, number> {
@@ -18,6 +18,6 @@ export function attentionCounts(run: Run): Map<string, number> {
 export function nearestAttention(run: Run, nodeId: string): Attention | undefined {
   const depthOf = (item: Attention): number => nodeOf(run, item.nodeId).depth;
   return [...run.attention.values()]
-    .filter((item) => `${item.nodeId}/`.startsWith(`${nodeId}/`))
+    .filter((item) => isWithin(item.nodeId, nodeId))
     .sort((a, b) => depthOf(a) - depthOf(b))[0];
 }

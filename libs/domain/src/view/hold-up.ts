@@ -1,6 +1,6 @@
 // What keeps a node from starting, in words.
 import { isSeams } from '../plan/seams';
-import { isAbout } from '../run/attention';
+import { isBaselineRaised } from '../run/attention';
 import { isSettled, keyOf, type Node } from '../run/node';
 import { nodeOf, type Run } from '../run/state';
 import { leadOf, lineageOf, waitsFor } from '../run/tree';
@@ -25,8 +25,7 @@ export function widerHoldUp(run: Run, node: Node, hasStarted: boolean): string {
   const [upstream] = lineageOf(run, node).flatMap((level) => unsettledBefore(run, level));
   if (upstream) return `after ${upstream}`;
   if (hasStarted && node.kind !== 'leaf') return 'for the work below it';
-  if ([...run.attention.values()].some((item) => isAbout(item, 'baseline')))
-    return 'for your decision';
+  if (isBaselineRaised(run)) return 'for your decision';
   const isBaseUntried = [...run.steps.values()].some(({ kind }) => kind === 'baseline');
   return isBaseUntried ? 'after the checks on the base' : 'for its turn';
 }

@@ -4,6 +4,7 @@ import type { RunEvent } from '../run/events';
 import { apply, draftOf, evolve } from '../run/evolve';
 import type { Node } from '../run/node';
 import type { Run } from '../run/state';
+import { isWithin } from '../run/tree';
 
 /** The two trees that a node's diff lies between. */
 export interface WorkRange {
@@ -37,6 +38,5 @@ export function workOfVersion(
 }
 
 function isLanding(event: RunEvent, nodeId: string): boolean {
-  const isWithin = 'nodeId' in event && `${event.nodeId}/`.startsWith(`${nodeId}/`);
-  return isWithin && LANDINGS.includes(event.type);
+  return 'nodeId' in event && isWithin(event.nodeId, nodeId) && LANDINGS.includes(event.type);
 }
