@@ -82,12 +82,12 @@ export class Simulation {
       ['brief', text],
       ['brief', text],
       ['plan', text],
-      ['plan', this.plan(bounds)],
+      ['plan', () => this.plan(bounds)],
       ['preview', text],
       ['preview', null],
       ['finding', text],
     ]);
-    return this.driver.edit(node.id, field, value);
+    return this.driver.edit(node.id, field, typeof value === 'function' ? value() : value);
   }
 
   overturn() {

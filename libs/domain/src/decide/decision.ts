@@ -38,6 +38,8 @@ export class Decision {
   readonly priorities: readonly { id: string }[];
   readonly day: Facts['day'];
   readonly standards: Standards;
+  /** `now` as events have it. Formatting a date costs more than applying most of them. */
+  readonly at: string;
   private readonly draft: Draft;
   private actor: string | undefined;
 
@@ -45,6 +47,7 @@ export class Decision {
     this.draft = draftOf(run);
     // Gateways' clocks differ a little, and a run's time never goes back.
     this.now = Math.max(facts.now, run.at);
+    this.at = new Date(this.now).toISOString();
     this.spentNanos = facts.spentNanos;
     this.day = facts.day;
     // First, so that no rule sees a clock that ran through a sleep.
@@ -75,8 +78,8 @@ export class Decision {
   }
 
   emit(change: Change): void {
-    const { nextSeq: seq, actor } = this;
-    const event = { seq, at: new Date(this.now).toISOString(), ...(actor && { actor }), ...change };
+    const { nextSeq: seq, at, actor } = this;
+    const event = actor ? { seq, at, actor, ...change } : { seq, at, ...change };
     apply(this.draft, event);
     this.events.push(event);
   }

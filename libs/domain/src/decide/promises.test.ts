@@ -1,6 +1,5 @@
 // Thousands of random runs. Each promise is checked after every input, against what the simulated
 // workers saw and by rules that are written here a second time, without the scheduler's shortcuts.
-import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { evolve, isAbout, isSeams, isSettled, lineageOf, planExport, waitsFor } from '..';
@@ -14,7 +13,7 @@ function must(holds, what) {
   if (!holds) throw new Error(what);
 }
 
-const isSameSet = (a, b) => isDeepStrictEqual(a.toSorted(), b.toSorted());
+const isSameSet = (a, b) => a.length === b.length && a.toSorted().join() === b.toSorted().join();
 
 /** Every node whose result lies in this one's starting tree. */
 function upstreamOf(run, node) {
@@ -29,14 +28,17 @@ function isGated(simulation) {
   for (const node of run.nodes.values()) {
     if (node.phase !== 'done') continue;
     const own = simulation.ownChanges(node.id);
-    const head = [...upstreamOf(run, node).flatMap(({ id }) => simulation.ownChanges(id)), ...own];
+    const head = () => [
+      ...upstreamOf(run, node).flatMap(({ id }) => simulation.ownChanges(id)),
+      ...own,
+    ];
     const passed = (kind) =>
       passes.some(
         (pass) =>
           pass.kind === kind &&
           pass.nodeId === node.id &&
           pass.version === node.version &&
-          (kind === 'check' ? isSameSet(pass.head, head) : isSameSet(pass.own, own)) &&
+          (kind === 'check' ? isSameSet(pass.head, head()) : isSameSet(pass.own, own)) &&
           (node.id !== 'root' || kind === 'approval' || pass.commit === run.delivery.commit),
       );
 
@@ -84,7 +86,7 @@ function waitsOnlyForDependencies({ run }, opened) {
     const isInPlan = leads.every(
       (lead) => lead.isPlanned && !lead.doubts.some(({ leaf }) => (leaf ?? node.id) === node.id),
     );
-    const isFree =
+    const isFree = () =>
       isInPlan &&
       run.planApproval !== 'awaited' &&
       isBaseKnown &&
@@ -94,22 +96,22 @@ function waitsOnlyForDependencies({ run }, opened) {
       );
 
     if (opened.some(({ kind, nodeId }) => ['seams', 'exec'].includes(kind) && nodeId === node.id)) {
-      must(isFree, `${node.id} executes too early`);
+      must(isFree(), `${node.id} executes too early`);
     }
     if (node.phase !== 'active' || !isInPlan) continue;
     if (node.kind !== 'leaf') {
       must(node.isPlanned || isOpenOrFull('plan', node, 16), `${node.id} is not being planned`);
     } else if (isSeams(node.id)) {
       must(
-        !isFree || node.attemptState !== 'to-execute' || isOpenOrFull('seams', node, 16),
+        node.attemptState !== 'to-execute' || !isFree() || isOpenOrFull('seams', node, 16),
         `${node.id} is kept waiting`,
       );
     } else if (node.preview === undefined && !run.previewsSkipped) {
       must(isOpenOrFull('preview', node, 16), `${node.id} is not being previewed`);
-    } else if (isFree && node.question) {
+    } else if (node.question && isFree()) {
       const isRaised = [...run.attention.values()].some(({ nodeId }) => nodeId === node.id);
       must(isRaised || isOpenOrFull('decide', node, 16), `${node.id} is left with its question`);
-    } else if (isFree && node.attemptState === 'to-execute') {
+    } else if (node.attemptState === 'to-execute' && isFree()) {
       must(isOpenOrFull('exec', node, run.options.maxConcurrency), `${node.id} is kept waiting`);
     }
   }

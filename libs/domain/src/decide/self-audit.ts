@@ -11,9 +11,9 @@ type Made = Pick<Call, 'kind' | 'stake' | 'nodeId' | 'question' | 'said' | 'reas
 
 /** Gives the call's id. Unless told otherwise, work goes ahead on it. */
 export function record(decision: Decision, made: Made): string {
-  const { nextSeq: seq, now } = decision;
+  const { nextSeq: seq, at } = decision;
   const call: Call = {
-    ...{ id: `${made.kind}-${seq}`, seq, at: new Date(now).toISOString(), paths: [] },
+    ...{ id: `${made.kind}-${seq}`, seq, at, paths: [] },
     ...{ isFollowed: true, hindsight: null, byPerson: null },
     ...made,
   };

@@ -21,8 +21,11 @@ export function pathProblem(path: string): string | null {
 /** The path itself, then each folder above it, up to the whole repository. */
 export function pathAndFolders(path: string): string[] {
   if (path === EVERYTHING) return [EVERYTHING];
-  const parts = path.split('/');
-  return [...parts.map((_, cut) => parts.slice(0, parts.length - cut).join('/')), EVERYTHING];
+  const found = [path];
+  for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+    found.push(path.slice(0, end));
+  }
+  return [...found, EVERYTHING];
 }
 
 /** Tells whether a path lies within these owned paths. */
@@ -48,8 +51,9 @@ export function fenceOf(paths: readonly string[]): (path: string) => boolean {
 
 /** Tells whether a path lies in, or holds, one of these, in any spelling. */
 export function overlapWith(paths: readonly string[]): (path: string) => boolean {
-  const ownersOf = ownersOverlapping([paths], (own) => own);
-  return (path) => ownersOf(path).length > 0;
+  // Most callers never ask, so the index is made for the first that does.
+  let ownersOf: ((path: string) => unknown[]) | undefined;
+  return (path) => (ownersOf ??= ownersOverlapping([paths], (own) => own))(path).length > 0;
 }
 
 /** Finds the owners of the paths that a path lies in or holds, without asking each owner. */
