@@ -157,6 +157,20 @@ function neverStalls({ run }) {
   }
 }
 
+/** Only a person's edit, or the plan that it asked for, brings back what a person skipped. */
+function keepsSkips(before, events) {
+  for (const { type, nodeId } of events) {
+    if (type !== 'node.invalidated' && type !== 'node.reopened') continue;
+    const node = before.nodes.get(nodeId);
+    must(
+      !node?.skippedByPerson ||
+        events.some(({ ending }) => ending?.by === 'person') ||
+        before.nodes.get(node.parentId).origin?.by === 'person',
+      `${nodeId} is back, though a person skipped it`,
+    );
+  }
+}
+
 /** Two steps that wrote to one conversation at once would corrupt it. */
 function sharesNoConversation({ run, driver }) {
   const names = [...run.steps.keys()].map((id) => driver.tasks.get(id).conversation);
@@ -168,9 +182,9 @@ function simulate(simulation, seen) {
   for (let move = 0; move < TROUBLED_MOVES || !simulation.run.end; move++) {
     must(move < TROUBLED_MOVES + CALM_MOVES, 'The run does not end');
     simulation.isCalm = move >= TROUBLED_MOVES;
-    const before = driver.events.length;
+    const before = driver.run;
     simulation.move();
-    const events = driver.events.slice(before);
+    const events = driver.events.slice(before.seq);
 
     isGated(simulation);
     if (move % 4 === 0 || simulation.run.end) exportsOnlyGatedWork(simulation);
@@ -179,6 +193,7 @@ function simulate(simulation, seen) {
       events.flatMap(({ step }) => step ?? []),
     );
     neverStalls(simulation);
+    keepsSkips(before, events);
     sharesNoConversation(simulation);
     for (const { type, outcome, reason } of events) {
       seen.add(outcome ?? type);
