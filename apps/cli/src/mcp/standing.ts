@@ -23,7 +23,7 @@ export const briefSchema = runSummarySchema
 export type Brief = z.infer<typeof briefSchema>;
 
 export const standingSchema = runViewSchema
-  .pick({ spentUsd: true, predictedUsd: true, budgetUsd: true })
+  .pick({ spentUsd: true, predictedUsd: true, forecastUsd: true, budgetUsd: true })
   .extend({
     ...briefSchema.shape,
     leaves: z.object({ done: z.int(), all: z.int() }),
@@ -66,13 +66,13 @@ function nextFor(id: string, status: RunSummary['status'], hint: Hint): string {
 }
 
 export function standingOf(view: RunView, hint: Hint): Standing {
-  const { spentUsd, predictedUsd, budgetUsd, criteria, assumptions, nodes } = view;
+  const { spentUsd, predictedUsd, forecastUsd, budgetUsd, criteria, assumptions, nodes } = view;
   const leaves = nodes.filter(({ kind }) => kind === 'leaf');
   const busy = nodes.filter(({ status, detail }) => status === 'running' && detail !== null);
   const skipped = view.skipped.map(({ id, reason }) => `${id} was skipped: ${reason}`);
   return {
     ...briefOf(view, hint),
-    ...{ spentUsd, predictedUsd, budgetUsd, criteria, assumptions },
+    ...{ spentUsd, predictedUsd, forecastUsd, budgetUsd, criteria, assumptions },
     leaves: { done: leaves.filter(({ status }) => status === 'done').length, all: leaves.length },
     underWay: some(busy.map(({ id, detail }) => `${id}: ${detail}`)),
     caveats: [view.notices, view.caveats, skipped].flatMap(some),
