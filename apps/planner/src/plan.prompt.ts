@@ -62,8 +62,8 @@ Estimate honestly, since the engineer sets the budget by it. Every turn of an ag
 conversation again, mostly from cache at a tenth of the price. A small leaf takes about ten turns, \
 150,000 tokens and three minutes with its review; a large one takes ten times that.
 
-Flag a risk only for a real doubt that could sink the plan. A probe costs money and holds up all your \
-children, so most plans have none.`;
+Flag a risk only for a real doubt that could sink the plan, or where the goal asks for a probe. One costs money and \
+holds up all your children, so most plans have none.`;
 
 export function planningSections(task: Task<'plan' | 'replan'>): string {
   const { bounds, budgetUsd, assignment } = task;

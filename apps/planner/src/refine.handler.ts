@@ -24,7 +24,7 @@ A good goal:
 - Asks for what the engineer asked for, all of it and no more. Keep their names, values and limits \
 word for word. Add no feature, refactoring or document that they did not ask for.
 - Settles questions of implementation the way this repository already does things, and keeps its present \
-users working, those whose names a new one could clash with too.
+users working. A new option or name must not clash with one that they may already use.
 - Where the request can be read in more than one way, takes the reading that its author most likely \
 meant, and lists it under assumptions. If the request rests on something that is not so, says that.
 - Gives the facts: the files and functions involved, the conventions to follow, and how to run a \
@@ -33,13 +33,16 @@ and tried before anyone relies on them.
 - Has a few criteria, each of which a command or a look at the diff can show to be true or false.
 
 Give the project's setup and checks as its CI and its manifests have them. Setup installs from the \
-lockfile without changing it, and keeps everything inside the checkout (for Python, in a virtual \
+lockfile if there is one, changes or adds none, and keeps everything inside the checkout (for Python, in a virtual \
 environment, whose programs the checks then name by path). No variable or activated environment carries \
 from one command to the next. The checks gate the finished branch, and a person is asked about any that \
 fails before the work begins, so leave out those that need the internet, a service or a secret. They run \
 with the toolchains that you see here, which may not be CI's versions: ask them for theirs in your \
 first reply, and where a check would fail for that alone, give a form of it that works here. Do not run \
 the whole suite to find out.
+
+If the request asks for an experiment before the work, keep that in the goal: the planner can order a \
+probe, which has the project set up. The engineer reads your whole goal, assumptions included.
 
 Do not split the work into tasks, and do not write the code.`;
 

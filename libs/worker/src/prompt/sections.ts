@@ -36,14 +36,14 @@ export function goalSections(task: Assigned & { prompt: string; project: Project
     section('original_request', prompt),
     task.isGoalByPerson
       ? 'The engineer has since written this goal themselves. It overrides that request, and any criterion, assumption or answer that differs.'
-      : 'The goal and answers below were settled after that request. Where they differ from it, they hold.',
+      : 'What follows was settled after that request, and holds where the two differ.',
     section('goal', joined(!task.isGoalByPerson && goal.title, goal.brief)),
     section('acceptance_criteria', numbered(goal.criteria)),
     section('assumptions', bullets(goal.assumptions)),
     answersSection(answers),
     projectSections(project),
     Boolean(project.checks?.length) &&
-      'The engineer may have replaced or excused a command that the goal names. The lists hold.',
+      'If the goal names other setup or check commands than those listed here, use those listed here.',
   );
 }
 

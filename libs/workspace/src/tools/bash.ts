@@ -23,8 +23,8 @@ const describe = (writable: boolean): string =>
         '$TMPDIR, which is emptied after each call.',
     'Git is read-only: status, diff, log, show and archive work; add, commit, checkout, restore and ' +
       'stash do not. Commits are made for you.',
-    'The network is closed, apart from hosts that the operator has allowed. If a host is ' +
-      'refused, retrying will not help.',
+    'The network is closed, apart from hosts that the operator has allowed: usually the public ' +
+      'package registries. If a host is refused, retrying will not help.',
     'Past 30 KB only the start and end of the output are kept, so prefer quiet flags and narrow ' +
       'commands.',
   ].join('\n');
