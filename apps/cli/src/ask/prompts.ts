@@ -58,6 +58,11 @@ export class Prompts {
     return text === config.default ? preset : text;
   }
 
+  /** Anything but a typed yes is a no. */
+  async confirm(message: string): Promise<boolean> {
+    return /^y(es)?$/i.test((await this.write(`${message} (y/N)`)).trim());
+  }
+
   secret(message: string): Promise<string> {
     const config = { message: oneLine(message), mask: true };
     return this.show((context) => password(config, context), true);

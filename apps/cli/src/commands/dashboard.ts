@@ -2,7 +2,7 @@ import { EXIT, type ExitCode } from '../exit';
 import { signInLink } from '../sign-in-link';
 import { interruption, stayUntil, unlessAborted } from '../signals';
 import { connect, isOnBackgroundStack } from '../stack/connect';
-import { print, printJson, tell } from '../view/output';
+import { printResult, tell } from '../view/output';
 import { readRun, type RunFlags } from './open-run';
 
 export async function dashboard(id: string | undefined, flags: RunFlags): Promise<ExitCode> {
@@ -10,8 +10,7 @@ export async function dashboard(id: string | undefined, flags: RunFlags): Promis
   const connection = await connect(flags.dataDir, signal);
   const run = id === undefined ? null : await readRun(connection, id, signal);
   const link = await unlessAborted(signal, signInLink(connection.client, run?.id));
-  if (flags.json) printJson({ link });
-  else print(link);
+  printResult(flags, { link }, link);
   tell('The link signs one browser in, within 15 minutes. Keep it to yourself.');
   if (!isOnBackgroundStack(connection)) return EXIT.ok;
 

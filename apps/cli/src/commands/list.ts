@@ -1,25 +1,22 @@
 import type { RunSummary } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
-import { interruption, unlessAborted } from '../signals';
-import { connect } from '../stack/connect';
 import { print, printJson, tell } from '../view/output';
 import { runTable } from '../view/run-table';
 import { paintFor } from '../view/text';
+import { query, type QueryFlags } from './query';
 
-interface Flags {
+interface Flags extends QueryFlags {
   limit: number;
   status?: RunSummary['status'][];
-  dataDir?: string;
-  json?: boolean;
 }
 
-export async function list({ limit, status, dataDir, json }: Flags): Promise<ExitCode> {
-  const signal = interruption();
-  const { client, hint } = await connect(dataDir, signal);
-  const found = await unlessAborted(signal, take(client.allRuns(status), limit + 1));
+export async function list({ limit, status, ...flags }: Flags): Promise<ExitCode> {
+  const { answer: found, hint } = await query(flags, (client) =>
+    take(client.allRuns(status), limit + 1),
+  );
   const runs = found.slice(0, limit);
 
-  if (json) printJson({ runs });
+  if (flags.json) printJson({ runs });
   else if (runs.length > 0) print(runTable(runs, paintFor(process.stdout)));
   else if (status) tell(`No run is ${status.join(' or ')}.`);
   else tell(`No runs yet. Start one with: ${hint('run', 'What to build')}`);

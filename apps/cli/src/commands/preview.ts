@@ -94,7 +94,7 @@ async function isAllowed(launch: Launch, { yes }: Flags, signal: AbortSignal): P
     );
   }
 
-  if (/^y(es)?$/i.test((await new Prompts(signal).write('Run it? [y/N]')).trim())) return true;
+  if (await new Prompts(signal).confirm('Run it?')) return true;
   tell('Nothing was run.');
   return false;
 }

@@ -4,17 +4,15 @@ import { checkPriority, messageOf, type Priority, priorityListSchema } from '@ec
 import { parseYaml, SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
 import { cleanText } from '../given-text';
-import { interruption, unlessAborted } from '../signals';
-import { connect } from '../stack/connect';
 import { priorityLines } from '../view/board';
 import { print, printJson, tell } from '../view/output';
-import type { RunFlags as Flags } from './open-run';
+import { query, type QueryFlags } from './query';
 
-export function show(flags: Flags): Promise<ExitCode> {
+export function show(flags: QueryFlags): Promise<ExitCode> {
   return changeAndPrint(flags, null);
 }
 
-export async function set(file: string | undefined, flags: Flags): Promise<ExitCode> {
+export async function set(file: string | undefined, flags: QueryFlags): Promise<ExitCode> {
   const given = await read(file ?? '-');
   const list = checked(Array.isArray(given) ? { priorities: given } : given);
   return changeAndPrint(flags, () => list);
@@ -23,35 +21,34 @@ export async function set(file: string | undefined, flags: Flags): Promise<ExitC
 export function add(
   id: string,
   description: string,
-  { criteria, rank, ...flags }: Flags & { criteria?: string[]; rank?: number },
+  { criteria, rank, ...flags }: QueryFlags & { criteria?: string[]; rank?: number },
 ): Promise<ExitCode> {
   return changeAndPrint(flags, (list) =>
     checked({ priorities: placed(list, { id, description, criteria }, rank ?? list.length + 1) }),
   );
 }
 
-export function move(id: string, rank: number, flags: Flags): Promise<ExitCode> {
+export function move(id: string, rank: number, flags: QueryFlags): Promise<ExitCode> {
   return changeAndPrint(flags, (list) => {
     const rest = without(list, id);
     return list.filter((each) => each.id === id).flatMap((moved) => placed(rest, moved, rank));
   });
 }
 
-export function remove(id: string, flags: Flags): Promise<ExitCode> {
+export function remove(id: string, flags: QueryFlags): Promise<ExitCode> {
   return changeAndPrint(flags, (list) => without(list, id));
 }
 
 async function changeAndPrint(
-  { dataDir, json }: Flags,
+  flags: QueryFlags,
   change: ((list: Priority[]) => Priority[]) | null,
 ): Promise<ExitCode> {
-  const signal = interruption();
-  const { client, hint } = await connect(dataDir, signal);
-  let priorities = await unlessAborted(signal, client.board.priorities());
-  if (change)
-    priorities = await unlessAborted(signal, client.board.setPriorities(change(priorities)));
+  const { answer: priorities, hint } = await query(flags, async ({ board }) => {
+    const present = await board.priorities();
+    return change ? board.setPriorities(change(present)) : present;
+  });
 
-  if (json) printJson({ priorities });
+  if (flags.json) printJson({ priorities });
   else if (priorities.length > 0) print(priorityLines(priorities));
   else
     tell(`There are no priorities. Add one with: ${hint('priorities', 'add', 'ID', 'What it is')}`);

@@ -1,24 +1,23 @@
 import type { Pruned } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
-import { interruption, unlessAborted } from '../signals';
-import { connect } from '../stack/connect';
-import { print, printJson } from '../view/output';
+import { printResult } from '../view/output';
 import { count, oneLine } from '../view/text';
+import { query, type QueryFlags } from './query';
 
-interface Flags {
+interface Flags extends QueryFlags {
   olderThan?: number;
   dryRun?: boolean;
-  dataDir?: string;
-  json?: boolean;
 }
 
-export async function prune({ olderThan, dryRun, dataDir, json }: Flags): Promise<ExitCode> {
-  const signal = interruption();
-  const { client } = await connect(dataDir, signal);
-  const request = client.operations.prune({ olderThanDays: olderThan, dryRun });
-  const pruned = await unlessAborted(signal, request);
-  if (json) printJson(pruned);
-  else print(describe(pruned));
+export async function prune({
+  olderThan: olderThanDays,
+  dryRun,
+  ...flags
+}: Flags): Promise<ExitCode> {
+  const { answer: pruned } = await query(flags, (client) =>
+    client.operations.prune({ olderThanDays, dryRun }),
+  );
+  printResult(flags, pruned, describe(pruned));
   return EXIT.ok;
 }
 

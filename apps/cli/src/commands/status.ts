@@ -1,25 +1,22 @@
 // How things stand now. It waits for nothing, so its exit code says only that it could look.
 import { EXIT, type ExitCode } from '../exit';
 import { overviewOf } from '../overview';
-import { interruption, unlessAborted } from '../signals';
-import { connect } from '../stack/connect';
+import { unlessAborted } from '../signals';
 import { stepsFor } from '../steps-for';
-import { print, printJson } from '../view/output';
+import { print, printJson, printResult } from '../view/output';
 import { pageFor, paragraphs } from '../view/page';
 import { overviewText, statusText } from '../view/status';
 import { openRun, type RunFlags } from './open-run';
+import { query, type QueryFlags } from './query';
 
 export async function status(id: string | undefined, flags: RunFlags): Promise<ExitCode> {
   await (id === undefined ? ofAll(flags) : ofOne(id, flags));
   return EXIT.ok;
 }
 
-async function ofAll({ dataDir, json }: RunFlags): Promise<void> {
-  const signal = interruption();
-  const { client, hint } = await connect(dataDir, signal);
-  const overview = await unlessAborted(signal, overviewOf(client));
-  if (json) printJson(overview);
-  else print(overviewText(overview, pageFor(process.stdout), hint));
+async function ofAll(flags: QueryFlags): Promise<void> {
+  const { answer: overview, hint } = await query(flags, overviewOf);
+  printResult(flags, overview, overviewText(overview, pageFor(process.stdout), hint));
 }
 
 async function ofOne(id: string, flags: RunFlags): Promise<void> {

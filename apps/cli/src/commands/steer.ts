@@ -10,7 +10,7 @@ import { unlessAborted } from '../signals';
 import type { Purpose } from '../stack/connect';
 import type { Hint } from '../view/hint';
 import { exportSteps } from '../view/next-steps';
-import { print, printJson } from '../view/output';
+import { printResult } from '../view/output';
 import { openRun, type RunFlags as Flags } from './open-run';
 
 export function watch(id: string, flags: Flags): Promise<ExitCode> {
@@ -82,7 +82,6 @@ async function sendAndConfirm(
 ): Promise<ExitCode> {
   const { connection, signal } = await openRun(id, flags);
   const run = await unlessAborted(signal, connection.client.command(id, command));
-  if (flags.json) printJson(run);
-  else print(confirmation(run, connection.hint));
+  printResult(flags, run, confirmation(run, connection.hint));
   return EXIT.ok;
 }

@@ -1,16 +1,11 @@
 import { EXIT, type ExitCode } from '../exit';
-import { interruption, unlessAborted } from '../signals';
-import { connect } from '../stack/connect';
 import { fleetReport } from '../view/fleet';
-import { print, printJson } from '../view/output';
+import { printResult } from '../view/output';
 import { paintFor } from '../view/text';
+import { query, type QueryFlags } from './query';
 
-export async function workers(flags: { dataDir?: string; json?: boolean }): Promise<ExitCode> {
-  const signal = interruption();
-  const { client } = await connect(flags.dataDir, signal);
-  const fleet = await unlessAborted(signal, client.fleet.get());
-
-  if (flags.json) printJson(fleet);
-  else print(fleetReport(fleet, paintFor(process.stdout)));
+export async function workers(flags: QueryFlags): Promise<ExitCode> {
+  const { answer: fleet } = await query(flags, (client) => client.fleet.get());
+  printResult(flags, fleet, fleetReport(fleet, paintFor(process.stdout)));
   return EXIT.ok;
 }

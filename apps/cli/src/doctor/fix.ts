@@ -15,8 +15,8 @@ export async function installSandbox(isAgreed: boolean, signal: AbortSignal): Pr
     if (!process.stdin.isTTY || !isTerminal(process.stderr)) {
       throw new SetupError('There is no terminal to ask at. Add --yes, or run that line yourself.');
     }
-    const answer = await new Prompts(signal).write('Run it now? (y/N)');
-    if (!/^y(es)?$/i.test(answer.trim())) return tell('Nothing was installed.\n');
+    if (!(await new Prompts(signal).confirm('Run it now?')))
+      return tell('Nothing was installed.\n');
   }
   // Its output goes to stderr, to keep the report apart.
   const { failed } = await execa('/bin/sh', ['-c', line], {

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { isLimitFlag } from '../parsers';
+import type { Command } from 'commander';
+import { amount } from '../parsers';
 import { dataDir, examples, lazily } from './options';
 
 export const LIVE_CAP_USD = 0.25;
@@ -15,14 +15,9 @@ export function addDoctor(echelon: Command): void {
     .option('--fix', "install the sandbox's packages, after asking")
     .option('-y, --yes', 'with --fix, do not ask')
     .option('--live', 'call each model, and try each answer schema, for a few cents')
-    .option('--budget-usd <n>', `with --live, the most to spend (default: ${LIVE_CAP_USD})`, cap)
+    .option('--budget-usd <n>', `with --live, the most to spend (default: ${LIVE_CAP_USD})`, amount)
     .addOption(dataDir())
     .option('--json', 'print it as JSON')
     .addHelpText('after', examples('doctor --fix', 'doctor --live --json'))
     .action(lazily(async () => (await import('../commands/doctor')).doctor));
-}
-
-function cap(text: string): number {
-  if (isLimitFlag(text) && text !== 'none') return Number(text);
-  throw new InvalidArgumentError('Give a number above zero.');
 }

@@ -1,4 +1,4 @@
-import { SetupError, tokenFrom } from '@echelon/settings';
+import { isLoopback, SetupError, tokenFrom } from '@echelon/settings';
 import { type Login, savedLogin } from './login-file';
 
 export interface Remote extends Login {
@@ -21,7 +21,7 @@ export function remoteGateway(dataDir: string, env: NodeJS.ProcessEnv): Remote |
 
 /** With no slash at its end. */
 export function gatewayUrl(text: string, what: string): string {
-  const url = URL.canParse(text) ? new URL(text) : null;
+  const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new SetupError(
       `${what} must be a URL such as https://echelon.example.com or http://127.0.0.1:7433, with no password.`,
@@ -31,7 +31,7 @@ export function gatewayUrl(text: string, what: string): string {
 }
 
 export function isHere(url: string): boolean {
-  return ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
+  return isLoopback(new URL(url).hostname);
 }
 
 /** A login's token goes only to its own gateway, and the data folder's never leaves this machine. */

@@ -1,4 +1,4 @@
-import { type Call, formatPercent, gradeOf, type SelfAudit } from '@echelon/domain';
+import { type Call, formatPercent, gradeOf, type SelfAudit, shortId } from '@echelon/domain';
 import { block, type Page } from './page';
 
 export function scoresText({ interference, recommendations, confidence }: SelfAudit): string {
@@ -17,7 +17,7 @@ export function callText(call: Call & { runId: string }, page: Page): string {
   const { runId, id, nodeId, kind, question, said, reason, hindsight, byPerson } = call;
   const grade = `${gradeOf(call) ?? 'not graded'}${byPerson ? ' by a person' : ''}`;
   return [
-    `${page.paint('bold', `${runId.slice(0, 8)} ${id}`)}  ${nodeId}  ${grade}`,
+    `${page.paint('bold', `${shortId(runId)} ${id}`)}  ${nodeId}  ${grade}`,
     block(page, question),
     block(page, `${kind === 'answer' ? 'Answered' : 'Recommended'}: ${said}`),
     page.paint('dim', block(page, `${reason} ${(byPerson ?? hindsight)?.reason ?? ''}`)),

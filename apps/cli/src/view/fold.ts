@@ -18,12 +18,7 @@ export const BY_INTEREST: NodeView['status'][] = [
 type Children = ReadonlyMap<string | null, NodeView[]>;
 
 export function fold(nodes: NodeView[], maxRows: number): Row[] {
-  const children = new Map<string | null, NodeView[]>();
-  for (const node of nodes) {
-    const siblings = children.get(node.parentId);
-    if (siblings) siblings.push(node);
-    else children.set(node.parentId, [node]);
-  }
+  const children = Map.groupBy(nodes, ({ parentId }) => parentId);
   const shown = nodes.length <= maxRows ? new Set(nodes) : choose(nodes, children, maxRows);
 
   const rowsOf = (node: NodeView, branch: string, indent: string): Row[] => {
