@@ -1,12 +1,11 @@
 import type { Attention, Diff, NodeVersion, RunView } from '@echelon/domain';
 import { editText } from '../editing';
-import { commands } from '../view/next-steps';
+import { commands } from '../view/hint';
 import { workReport } from '../view/node';
 import { tell } from '../view/output';
 import { paragraphs, section } from '../view/page';
-import { PATCH_IS_CUT, patchText } from '../view/patch';
+import { diffstat, PATCH_IS_CUT, patchText } from '../view/patch';
 import { planText } from '../view/plan';
-import { diffstat } from '../view/report';
 import { oneLine } from '../view/text';
 import { type Asking, LATER, type Result } from './asking';
 

@@ -2,10 +2,11 @@ import type { Attention, RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import type { ExitCode } from '../exit';
 import { followAndReport } from '../following';
+import { nodeIdOf } from '../lookup';
 import { itemFor, replyOf } from '../reply';
 import { unlessAborted } from '../signals';
 import type { Hint } from '../view/hint';
-import { nodeIdOf, openRun, type RunFlags } from './open-run';
+import { openRun, type RunFlags } from './open-run';
 
 type Verdict = (
   id: string,

@@ -7,8 +7,8 @@ import { Settings, SetupError } from '@echelon/settings';
 import * as store from '@echelon/store';
 import { EXIT, type ExitCode } from '../exit';
 import { interruption, unlessAborted } from '../signals';
-import { holdStack } from '../stack/connect';
 import { prepareDataFolder } from '../stack/data-folder';
+import { holdStack } from '../stack/hold';
 import { print } from '../view/output';
 import { count } from '../view/text';
 

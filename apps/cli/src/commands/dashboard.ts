@@ -1,9 +1,10 @@
 import { EXIT, type ExitCode } from '../exit';
+import { readRun } from '../lookup';
 import { signInLink } from '../sign-in-link';
 import { interruption, stayUntil, unlessAborted } from '../signals';
 import { connect, isOnBackgroundStack } from '../stack/connect';
 import { printResult, tell } from '../view/output';
-import { readRun, type RunFlags } from './open-run';
+import type { RunFlags } from './open-run';
 
 export async function dashboard(id: string | undefined, flags: RunFlags): Promise<ExitCode> {
   const signal = interruption();

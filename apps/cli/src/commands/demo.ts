@@ -4,16 +4,18 @@ import type { RunView } from '@echelon/domain';
 import { type Scenario, startMockModel } from '@echelon/mock-model';
 import { SetupError } from '@echelon/settings';
 import { Sandbox } from '@echelon/workspace';
+import { canAsk } from '../ask/can-ask';
 import { createRepository } from '../demo/repository';
 import { withThrowawayStack } from '../demo/stack';
 import type { ExitCode } from '../exit';
-import { canAsk, conclude, showProgress } from '../following';
+import { conclude } from '../following';
 import { BUNDLED_SCENARIO } from '../installation';
 import { readScenario } from '../scenario';
+import { showProgress } from '../show-progress';
 import { interruption, unlessAborted } from '../signals';
-import { hintFor } from '../view/hint';
+import { commands, hintFor } from '../view/hint';
 import { stuckText } from '../view/item';
-import { commands, takeBranch } from '../view/next-steps';
+import { takeBranch } from '../view/next-steps';
 import { tell } from '../view/output';
 import { PLAIN_PAGE } from '../view/page';
 
@@ -65,7 +67,7 @@ async function play(
       async (client) => {
         const start = await unlessAborted(signal, client.submit(request));
         try {
-          return await finish(client, (await showProgress(client, start, signal)).view);
+          return await finish(client, await showProgress(client, start, signal));
         } finally {
           // Closing would wait for the steps of an unfinished run, which nobody will come back to.
           await client.command(start.id, 'cancel').catch(() => undefined);

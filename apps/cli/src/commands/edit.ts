@@ -5,10 +5,11 @@ import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
 import { givenText } from '../given-text';
 import { eventsOf } from '../history';
+import { readNode } from '../lookup';
 import { unlessAborted } from '../signals';
 import { print, printJson, tell } from '../view/output';
 import { bullets, pageFor, paragraphs } from '../view/page';
-import { openRun, readNode, type RunFlags } from './open-run';
+import { openRun, type RunFlags } from './open-run';
 
 interface Flags extends RunFlags {
   field: Edit['field'];

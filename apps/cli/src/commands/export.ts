@@ -5,7 +5,9 @@ import { uploadedFrom } from '../remote/uploads';
 import { unlessAborted } from '../signals';
 import { takeBranch } from '../view/next-steps';
 import { print, printJson } from '../view/output';
-import { diffstat, list } from '../view/report';
+import { paragraphs } from '../view/page';
+import { diffstat } from '../view/patch';
+import { list } from '../view/report';
 import { paintFor } from '../view/text';
 import { openRun, type RunFlags } from './open-run';
 
@@ -29,13 +31,13 @@ export async function exportRun(id: string, flags: RunFlags): Promise<ExitCode> 
   const paint = paintFor(process.stdout);
   const count = `${included.length} of ${included.length + missing.length} tasks`;
   const lacking = missing.map((node) => `${node.id} (${node.title}): ${node.reason}`);
-  const paragraphs = [
+  const parts = [
     `${paint('yellow', 'Partial:')} ${count}\nBranch   ${paint('bold', branch)}`,
     diffstat(partial.diffstat, paint),
     list(paint('yellow', 'Missing:'), lacking),
     list(paint('yellow', 'Before you trust it:'), warnings),
     takeBranch(run, branch, bundle),
   ];
-  print(paragraphs.filter(Boolean).join('\n\n'));
+  print(paragraphs(...parts));
   return EXIT.ok;
 }

@@ -5,12 +5,13 @@ import { EXIT, type ExitCode } from '../exit';
 import { eventsOf } from '../history';
 import { type LogEntry, type LogPart, LogReader } from '../logs/reader';
 import { logWriter } from '../logs/text';
+import { readNode } from '../lookup';
 import { unlessAborted } from '../signals';
-import { commands } from '../view/next-steps';
+import { commands } from '../view/hint';
 import { print, printJson, tell } from '../view/output';
 import { pageFor } from '../view/page';
 import { isTerminal } from '../view/text';
-import { openRun, readNode, type RunFlags } from './open-run';
+import { openRun, type RunFlags } from './open-run';
 
 interface Flags extends RunFlags {
   follow?: boolean;

@@ -1,10 +1,7 @@
-import { type Client, ProblemError } from '@echelon/client';
-import { listSome, type NodeVersion, ROOT, type RunView } from '@echelon/domain';
-import { SetupError } from '@echelon/settings';
-import { interruption, unlessAborted } from '../signals';
+import type { RunView } from '@echelon/domain';
+import { readRun } from '../lookup';
+import { interruption } from '../signals';
 import { connect, type Connection, type Purpose } from '../stack/connect';
-
-const MAX_NAMED = 20;
 
 export interface RunFlags {
   dataDir?: string;
@@ -20,48 +17,4 @@ export async function openRun(
   const signal = interruption();
   const connection = await connect(flags.dataDir, signal, purpose);
   return { connection, signal, run: await readRun(connection, id, signal) };
-}
-
-export function readRun(
-  { client, hint }: Connection,
-  id: string,
-  signal: AbortSignal,
-): Promise<RunView> {
-  return unlessAborted(signal, client.get(id)).catch(
-    ifMissing(`There is no run with that id. To see the runs:\n  ${hint('list')}`),
-  );
-}
-
-/** The id that `name` is, or is the end of. */
-export function nodeIdOf({ nodes }: RunView, name: string): string {
-  if (name.split('/')[0] === ROOT) return name;
-  const ids = nodes.map(({ id }) => id).filter((id) => id.endsWith(`/${name}`));
-  if (ids.length < 2) return ids[0] ?? `${ROOT}/${name}`;
-  throw new SetupError(`"${name}" could be ${listSome(ids, MAX_NAMED)}. Give the whole id.`);
-}
-
-/** One version of the named node, by default the last, and all its versions. */
-export async function readNode(
-  client: Client,
-  run: RunView,
-  name: string,
-  version?: number,
-): Promise<{ node: NodeVersion; versions: NodeVersion[] }> {
-  const id = nodeIdOf(run, name);
-  const versions = await client.versions(run.id, id).catch(ifNoNode(run, name));
-  const node = versions.findLast((one) => one.version === (version ?? one.version));
-  if (node) return { node, versions };
-  throw new SetupError(`${id} has no version ${version}. Its last is ${versions.at(-1)?.version}.`);
-}
-
-export function ifNoNode({ nodes }: RunView, name: string): (error: unknown) => never {
-  const ids = nodes.map(({ id }) => id);
-  return ifMissing(`The run has no node "${name}". It has ${listSome(ids, MAX_NAMED)}.`);
-}
-
-function ifMissing(message: string): (error: unknown) => never {
-  return (error) => {
-    const isMissing = error instanceof ProblemError && error.problem.status === 404;
-    throw isMissing ? new SetupError(message) : error;
-  };
 }

@@ -2,13 +2,14 @@ import type { Launch, PreviewLink } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { Prompts } from '../ask/prompts';
 import { EXIT, type ExitCode } from '../exit';
+import { nodeIdOf } from '../lookup';
 import { checkOut } from '../preview/checkout';
 import { choosePort, launchIn } from '../preview/launch';
 import { stayUntil, unlessAborted } from '../signals';
 import { type Connection, isOnBackgroundStack } from '../stack/connect';
 import { print, printJson, tell } from '../view/output';
 import { isTerminal, oneLine, plain } from '../view/text';
-import { nodeIdOf, openRun, type RunFlags } from './open-run';
+import { openRun, type RunFlags } from './open-run';
 
 interface Flags extends RunFlags {
   repo?: string;

@@ -1,12 +1,13 @@
 import type { Call, Grade } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
+import { readRun } from '../lookup';
 import { interruption, unlessAborted } from '../signals';
 import { connect } from '../stack/connect';
 import { callText, scoresText } from '../view/calls';
 import { print, printJson } from '../view/output';
 import { pageFor, paragraphs } from '../view/page';
-import { openRun, readRun, type RunFlags } from './open-run';
+import { openRun, type RunFlags } from './open-run';
 
 export async function selfAudit(
   id: string | undefined,

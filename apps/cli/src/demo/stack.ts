@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@echelon/client';
 import { awaitGateway, startBackground, stopStack } from '../stack/background';
-import { holdStack } from '../stack/connect';
+import { holdStack } from '../stack/hold';
 
 const NOT_INHERITED = /^(ANTHROPIC_.*|DATABASE_URL|REDIS_URL|ECHELON_(URL|DATA_DIR))$/;
 

@@ -8,7 +8,7 @@ import { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf, type Sql } from '@ec
 import { within } from '@echelon/workspace/waiting';
 import { DEFAULT_SCHEMA } from 'bullmq';
 import pg from 'pg';
-import { holdStack } from '../stack/connect';
+import { holdStack } from '../stack/hold';
 import { ANSWER_MS, attempt, failed, type Finding, skipped } from './finding';
 
 const OLDEST_MAJOR = 13;

@@ -1,5 +1,6 @@
 import { explain } from '../failure';
-import { connect, type Connection, type Purpose, releaseStack } from '../stack/connect';
+import { connect, type Connection, type Purpose } from '../stack/connect';
+import { releaseStack } from '../stack/hold';
 
 /**
  * Reaches the gateway afresh for each call. An editor keeps this process for days, and the local

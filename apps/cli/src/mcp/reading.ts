@@ -3,10 +3,10 @@ import type { RunUpdate } from '@echelon/client';
 import { ROOT, type RunView } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { ifNoNode, nodeIdOf, readRun } from '../commands/open-run';
+import { ifNoNode, nodeIdOf, readRun } from '../lookup';
+import { UNFINISHED } from '../overview';
 import type { Connection } from '../stack/connect';
-import { PATCH_IS_CUT, patchText } from '../view/patch';
-import { diffstat } from '../view/report';
+import { diffstat, PATCH_IS_CUT, patchText } from '../view/patch';
 import { unpainted } from '../view/text';
 import type { Gateway } from './gateway';
 import { resultOf } from './result';
@@ -91,7 +91,7 @@ export function addLists(server: McpServer, gateway: Gateway): void {
   add(
     'needs_person',
     'The runs that wait for a person: questions, approvals, stuck work and spent budgets. You cannot answer these.',
-    ['running', 'waiting', 'paused'],
+    UNFINISHED,
     ({ needsPerson, status }) => needsPerson.length > 0 || status === 'paused',
   );
   add('list', 'The latest runs, newest first.', [], () => true);

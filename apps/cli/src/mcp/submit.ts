@@ -1,6 +1,7 @@
 import { DEFAULT_USD, runInputSchema, type RunView } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { UNFINISHED } from '../overview';
 import { locate, submitRun } from '../remote/submit';
 import type { Connection } from '../stack/connect';
 import type { Gateway } from './gateway';
@@ -66,7 +67,7 @@ function repeatGuard(): Guard {
     const before = latest.get(request) ?? Promise.resolve(null);
     const run = before.then(async (earlier) => {
       const now = earlier && (await client.get(earlier.id));
-      return now && ['running', 'waiting', 'paused'].includes(now.status) ? now : submit();
+      return now && UNFINISHED.includes(now.status) ? now : submit();
     });
     latest.set(
       request,

@@ -1,14 +1,14 @@
 // The commands and their flags. Each one's code is loaded only when it runs, to keep --help quick.
 import { Command } from 'commander';
 import { version } from '../installation';
+import { addAccess } from './access';
 import { addBoard } from './board';
 import { addDoctor } from './doctor';
 import { addFleet } from './fleet';
-import { addAccess } from './access';
-import { addResults } from './results';
+import { addMcp } from './mcp';
 import { addOperating } from './operating';
 import { addReading } from './reading';
-import { addMcp } from './mcp';
+import { addResults } from './results';
 import { addRunning } from './running';
 import { addSelfAudit } from './self-audit';
 import { addServing } from './serving';

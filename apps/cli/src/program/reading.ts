@@ -57,7 +57,7 @@ export function addReading(echelon: Command): void {
       new Option('--raw', 'leave control characters as they are').conflicts(['stat', 'json']),
     )
     .addHelpText('after', examples('diff ID', 'diff ID routes --stat', 'diff ID --raw | git apply'))
-    .action(lazily(async () => (await import('../commands/show')).diff));
+    .action(lazily(async () => (await import('../commands/diff')).diff));
 
   onRun(echelon, 'timeline', 'print the steps that decided how long a run took', AS_JSON)
     .option('--all', 'print every step')

@@ -6,8 +6,9 @@ import { tell } from '../view/output';
 import { awaitGateway, type LiveGateway, startBackground, stopStack } from './background';
 import { prepareDataFolder } from './data-folder';
 import { fingerprintOf } from './fingerprint';
+import { holdStack } from './hold';
 import { isBusy } from './idle';
-import { clientsOf, gatewaysOf, type Roster } from './roster';
+import { gatewaysOf } from './roster';
 
 const HEALTH_TIMEOUT_MS = 10_000;
 export const SET_A_KEY =
@@ -40,19 +41,6 @@ export async function connect(
   const elsewhere = remoteGateway(dataDir, process.env);
   const client = elsewhere ? await remote(elsewhere) : await local(dataDir, hint, signal, purpose);
   return { client, hint, dataDir };
-}
-
-let held: Roster<object> | undefined;
-process.once('exit', releaseStack);
-
-/** Keeps a background stack from leaving until it is released, or this process ends. */
-export function holdStack(dataDir: string): void {
-  held = clientsOf(dataDir);
-  held.enter({});
-}
-
-export function releaseStack(): void {
-  held?.leave();
 }
 
 /** Whether its gateway leaves once idle, and takes its links with it. */

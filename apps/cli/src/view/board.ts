@@ -10,8 +10,7 @@ import {
   type Stall,
   STALL_WORDS,
 } from '@echelon/domain';
-import type { Hint } from './hint';
-import { commands } from './next-steps';
+import { commands, type Hint } from './hint';
 import { localTime } from './run-table';
 import { table } from './table';
 import { duration, oneLine, type Paint } from './text';

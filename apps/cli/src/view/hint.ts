@@ -17,6 +17,10 @@ export function hintFor(dataDirFlag: string | undefined): Hint {
     shellLine(...self, ...args.map((arg, at) => (at === 1 ? shortId(arg) : arg)), ...dataDir);
 }
 
+export function commands(heading: string, lines: string[]): string {
+  return [heading, ...lines.map((line) => `  ${line}`)].join('\n');
+}
+
 export function shellLine(...words: string[]): string {
   const quote = (word: string): string =>
     /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -7,7 +7,7 @@ import {
   type Pause,
   type RunView,
 } from '@echelon/domain';
-import { type Hint, shellLine } from './hint';
+import { commands, type Hint, shellLine } from './hint';
 import { goalText, logEnd, questionTitle, stuckText } from './item';
 import { PLAIN_PAGE } from './page';
 import { pullRequestSteps } from './pull-request';
@@ -125,10 +125,6 @@ export function takeBranch(
     shellLine(...git, 'diff', `HEAD...${branch}`),
     shellLine(...git, 'merge', branch),
   ]);
-}
-
-export function commands(heading: string, lines: string[]): string {
-  return [heading, ...lines.map((line) => `  ${line}`)].join('\n');
 }
 
 function unpause(view: RunView, cause: Pause['cause'], hint: Hint): string {

@@ -1,5 +1,5 @@
-import type { Diff } from '@echelon/domain';
-import type { Paint, Style } from './text';
+import { type Diff, type Diffstat, linesOfSome } from '@echelon/domain';
+import { count, oneLine, type Paint, type Style } from './text';
 
 const STYLES: [RegExp, Style][] = [
   [/^(diff |\+\+\+ |--- )/, 'bold'],
@@ -8,6 +8,7 @@ const STYLES: [RegExp, Style][] = [
   [/^-/, 'red'],
 ];
 
+const MAX_FILES = 20;
 const CONTROLS = /(?![\n\t]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu;
 
 export const CONTROLS_ARE_SPELT =
@@ -31,4 +32,17 @@ export function patchText({ patch }: Diff, paint: Paint): string {
       return style ? paint(style, line) : line;
     })
     .join('\n');
+}
+
+export function diffstat(stat: Diffstat, paint: Paint, most = MAX_FILES): string {
+  const files = stat.files.slice(0, most).map((file) => ({ ...file, path: oneLine(file.path) }));
+  const width = Math.max(0, ...files.map(({ path }) => path.length));
+  const lines = (added: number | null, removed: number | null): string =>
+    added === null ? 'binary' : `${paint('green', `+${added}`)} ${paint('red', `-${removed}`)}`;
+
+  const rows = files.map(
+    (file) => `${file.path.padEnd(width)}  ${lines(file.added, file.removed)}`,
+  );
+  const total = `${count(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
+  return [...linesOfSome(rows, most, stat.fileCount), total].map((row) => `  ${row}`).join('\n');
 }

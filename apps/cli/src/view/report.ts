@@ -1,12 +1,6 @@
-import {
-  type Diffstat,
-  formatUsd,
-  isStanding,
-  linesOfSome,
-  type RunView,
-  type Scores,
-} from '@echelon/domain';
-import { count, duration, oneLine, type Paint, plain, type Style } from './text';
+import { formatUsd, isStanding, linesOfSome, type RunView, type Scores } from '@echelon/domain';
+import { diffstat } from './patch';
+import { duration, oneLine, type Paint, plain, type Style } from './text';
 
 const MAX_LISTED = 20;
 
@@ -81,17 +75,4 @@ function cost({ spentUsd, budgetUsd, unconfirmedUsd, activeMinutes }: RunView): 
     (unconfirmedUsd > 0 ? ` (${formatUsd(unconfirmedUsd)} of it unconfirmed)` : '') +
     `, in ${duration(activeMinutes)}`
   );
-}
-
-export function diffstat(stat: Diffstat, paint: Paint, most = MAX_LISTED): string {
-  const files = stat.files.slice(0, most).map((file) => ({ ...file, path: oneLine(file.path) }));
-  const width = Math.max(0, ...files.map(({ path }) => path.length));
-  const lines = (added: number | null, removed: number | null): string =>
-    added === null ? 'binary' : `${paint('green', `+${added}`)} ${paint('red', `-${removed}`)}`;
-
-  const rows = files.map(
-    (file) => `${file.path.padEnd(width)}  ${lines(file.added, file.removed)}`,
-  );
-  const total = `${count(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
-  return [...linesOfSome(rows, most, stat.fileCount), total].map((row) => `  ${row}`).join('\n');
 }

@@ -10,8 +10,7 @@ import {
 } from '@echelon/domain';
 import type { Overview } from '../overview';
 import { frame } from './frame';
-import type { Hint } from './hint';
-import { commands } from './next-steps';
+import { commands, type Hint } from './hint';
 import { bullets, type Page, paragraphs } from './page';
 import { report } from './report';
 import { runTable } from './run-table';
