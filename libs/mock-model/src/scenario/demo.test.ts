@@ -2,13 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { goalSchema, planSchema } from '@echelon/domain';
+import { goalSchema, planSchema, ROOT } from '@echelon/domain';
 import { expect, it } from '@jest/globals';
 import { loadScenario } from '..';
 import { tempFolder } from '../test/harness';
 import { planOf } from './plans';
 import { goalOf } from './refinement';
-import { attemptOf, childrenOf, isChunk, type Node, ROOT } from './tree';
+import { attemptOf, childrenOf, isChunk, type Node } from './tree';
 
 const demo = await loadScenario(
   fileURLToPath(new URL('../../../../examples/demo.json', import.meta.url)),

@@ -1,9 +1,10 @@
 // Picks the script for a request. A request names its own node's version but not its ancestors', so
 // a child that its lead's revisions script in several ways is told apart by what the request quotes.
+import { ROOT } from '@echelon/domain';
 import { reject } from '../api/errors';
 import { canonicalJson } from '../hash';
 import type { ScenarioNode } from './schema';
-import { briefOf, childrenOf, keyOf, type Node, revisionsOf, ROOT, summaryOf } from './tree';
+import { briefOf, childrenOf, keyOf, type Node, revisionsOf, summaryOf } from './tree';
 
 /** One way in which a lead plans a child. */
 interface Candidate {

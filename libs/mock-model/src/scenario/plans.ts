@@ -1,11 +1,12 @@
-import type {
-  DeclaredGates,
-  Estimate,
-  Plan,
-  PlannedChild,
-  Replan,
-  Seams,
-  Stream,
+import {
+  type DeclaredGates,
+  type Estimate,
+  type Plan,
+  type PlannedChild,
+  type Replan,
+  ROOT,
+  type Seams,
+  type Stream,
 } from '@echelon/domain';
 import { reject } from '../api/errors';
 import { canonicalJson, hashOf } from '../hash';
@@ -19,7 +20,6 @@ import {
   ownsOf,
   revisionsOf,
   risksOf,
-  ROOT,
   summaryOf,
   titleOf,
 } from './tree';

@@ -1,5 +1,5 @@
 // The goal, its questions, and the forms that put them to a person.
-import type { Commands, Form, Goal, Question } from '@echelon/domain';
+import { type Commands, type Form, type Goal, type Question, unique } from '@echelon/domain';
 import type { CreateParams } from '../api/params';
 import { errorsIn, opensRound, textOf } from './history';
 import type { Scenario, ScenarioQuestion } from './schema';
@@ -64,7 +64,7 @@ function formOf(scripted: ScenarioQuestion): Form {
   return {
     kind,
     label: question,
-    options: kind === 'choice' ? [...new Set([recommended, ...alternatives])] : [],
+    options: kind === 'choice' ? unique([recommended, ...alternatives]) : [],
     recommended: kind === 'confirm' ? recommended.toLowerCase() : recommended,
     reason,
   };

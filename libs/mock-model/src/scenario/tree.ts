@@ -1,9 +1,8 @@
 // The scenario's tree, with the defaults that the format promises filled in.
 import { posix } from 'node:path';
+import { ROOT, unique } from '@echelon/domain';
 import { canonicalJson, hashOf } from '../hash';
 import type { ScenarioAttempt, ScenarioNode, ScenarioRisk } from './schema';
-
-export const ROOT = 'root';
 
 export interface Node {
   id: string;
@@ -59,7 +58,7 @@ function onlyLeafOf(root: ScenarioNode): ScenarioNode {
 
 /** Covers the node's own revisions too, because only its lead can give it other paths. */
 export function ownsOf(node: Node): string[] {
-  return node.script.owns ?? [...new Set(revisionsOf(node).flatMap(pathsOf))];
+  return node.script.owns ?? unique(revisionsOf(node).flatMap(pathsOf));
 }
 
 function pathsOf(node: Node): string[] {

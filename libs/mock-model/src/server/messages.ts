@@ -14,7 +14,7 @@ import type { MockCall, MockModelOptions, MockRequest } from '../types';
 import { callerOf, checkHeaders, checkModel, readJson } from './incoming';
 import type { Ledger } from './ledger';
 import type { Outgoing } from './outgoing';
-import type { Question, Responder } from './responder';
+import type { Exchange, Responder } from './responder';
 
 /** POST /v1/messages: checks a request, asks the responders, bills the reply and sends it. */
 export class MessagesEndpoint {
@@ -51,13 +51,13 @@ export class MessagesEndpoint {
     call.endedAt = Date.now();
   }
 
-  private async answer(question: Question, call: MockCall, outgoing: Outgoing): Promise<void> {
-    const { params } = question;
+  private async answer(exchange: Exchange, call: MockCall, outgoing: Outgoing): Promise<void> {
+    const { params } = exchange;
     const rules = rulesFor(params.model, this.options.contextWindow);
     const prompt = this.admit(params, rules);
     const visit = this.cache.visit(prompt, rules.minCacheTokens, call.startedAt);
 
-    const reply = await Promise.race([this.ask(question), outgoing.untilClosed()]);
+    const reply = await Promise.race([this.ask(exchange), outgoing.untilClosed()]);
     if (!reply) return this.ledger.bill(call, visit.usage);
     if (reply.status !== undefined) {
       await shareWaited(reply.latencyMs, outgoing.signal);
@@ -70,7 +70,7 @@ export class MessagesEndpoint {
       const said = share === 1 ? output : cut(output, Math.floor(output.tokens * share));
       this.ledger.bill(call, visit.usage, said);
     };
-    if (reply.latencyMs) question.keepAlive();
+    if (reply.latencyMs) exchange.keepAlive();
     // The latency stands for generation, so a client that leaves early pays for its share.
     bill(await shareWaited(reply.latencyMs, outgoing.signal));
     if (outgoing.signal.aborted) return;
@@ -105,9 +105,9 @@ export class MessagesEndpoint {
     return prompt;
   }
 
-  private async ask(question: Question): Promise<Reply> {
+  private async ask(exchange: Exchange): Promise<Reply> {
     for (const responder of this.responders) {
-      const reply = await responder(question);
+      const reply = await responder(exchange);
       if (reply) return reply;
     }
     return reject('The mock model has no reply for this request. Start it with a scenario.');

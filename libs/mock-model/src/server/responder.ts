@@ -2,7 +2,7 @@ import type { CreateParams } from '../api/params';
 import type { Reply } from '../reply';
 import type { MockRequest } from '../types';
 
-export interface Question {
+export interface Exchange {
   request: MockRequest;
   /** The request's body, with all content in the form of blocks. */
   params: CreateParams;
@@ -10,5 +10,5 @@ export interface Question {
   keepAlive: () => void;
 }
 
-/** Decides what the model says. Undefined leaves the question to the next responder. */
-export type Responder = (question: Question) => Reply | undefined | Promise<Reply | undefined>;
+/** Decides what the model says. Undefined leaves the request to the next responder. */
+export type Responder = (exchange: Exchange) => Reply | undefined | Promise<Reply | undefined>;
