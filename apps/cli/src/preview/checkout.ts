@@ -5,12 +5,8 @@ import { join } from 'node:path';
 import { SetupError } from '@echelon/settings';
 import { execa, type Result } from 'execa';
 import { tell } from '../view/output';
+import { previewEnvironment } from './environment';
 
-/** They would point git at the person's own repository, as they do inside a hook. */
-const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
-const ECHELON_SECRETS =
-  /^(ECHELON_(TOKEN|GIT_CREDENTIALS|WEBHOOK_.*)|ANTHROPIC_API_KEY|DATABASE_URL|REDIS_URL)$/;
 const SHA1_LENGTH = 40;
 
 interface Source {
@@ -19,15 +15,6 @@ interface Source {
   base: string;
   bundle: Blob;
   commit: string;
-}
-
-/** The person's environment, without what opens Echelon or leads back to their checkout. */
-export function previewEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !REPOSITORY_VARIABLES.test(name) && !ECHELON_SECRETS.test(name),
-    ),
-  );
 }
 
 /** A repository of its own at the commit, in a folder that goes when this process exits. */

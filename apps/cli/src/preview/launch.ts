@@ -13,7 +13,7 @@ import { EXIT, type ExitCode } from '../exit';
 import { aborted, unlessAborted } from '../signals';
 import { print, tell } from '../view/output';
 import { oneLine } from '../view/text';
-import { previewEnvironment } from './checkout';
+import { previewEnvironment } from './environment';
 
 const POLL_MS = 100;
 const GRACE_MS = 3000;
