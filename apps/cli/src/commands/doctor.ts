@@ -3,12 +3,13 @@ import { formatUsd, toNanos, toUsd } from '@echelon/domain';
 import { Settings, SetupError } from '@echelon/settings';
 import { accessOf } from '@echelon/worker';
 import { examineDatabase } from '../doctor/database';
-import { ANSWER_MS, failed, type Finding, ok, skipped, warning } from '../doctor/finding';
+import { ANSWER_MS, failed, type Finding, ok, skipped } from '../doctor/finding';
 import { installSandbox } from '../doctor/fix';
 import { examineLive } from '../doctor/live';
 import { examineDataFolder, examineGit, examineSandbox } from '../doctor/machine';
 import { judgeKey, judgeTier } from '../doctor/models';
 import { examineRedis } from '../doctor/redis';
+import { examineSettings } from '../doctor/settings';
 import { examineWebhooks } from '../doctor/webhooks';
 import { EXIT, type ExitCode } from '../exit';
 import { LIVE_CAP_USD } from '../program/doctor';
@@ -75,7 +76,8 @@ async function examine(flags: Flags, signal: AbortSignal): Promise<Report> {
   signal.throwIfAborted();
   const key = judgeKey(access, settings);
   const tiers = settings.config.tiers.map((tier) => judgeTier(tier, access));
-  const checks = [describe(settings), git, folder, database, redis, sandbox, key, tiers].flat();
+  const own = examineSettings(settings, hintFor(flags.dataDir));
+  const checks = [own, git, folder, database, redis, sandbox, key, tiers].flat();
   checks.push(...examineWebhooks(settings));
   if (!flags.live) return { checks, live: null };
   if (key.status === 'failed') {
@@ -92,15 +94,4 @@ async function examine(flags: Flags, signal: AbortSignal): Promise<Report> {
     checks,
     live: { capUsd, spentUsd: toUsd(allowance.spentNanos), calls: allowance.calls },
   };
-}
-
-function describe({ configPath }: Settings): Finding {
-  if (!process.env.ECHELON_URL?.trim()) {
-    return ok('settings', configPath ?? 'There is no config file, so the defaults hold.');
-  }
-  return warning(
-    'settings',
-    'ECHELON_URL is set, so runs go to that gateway, but these checks are of this machine. For ' +
-      `its workers, run: ${hintFor(undefined)('workers')}`,
-  );
 }

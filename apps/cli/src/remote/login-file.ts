@@ -8,9 +8,13 @@ export type Login = z.infer<typeof loginSchema>;
 
 const fileIn = (dataDir: string): string => join(dataDir, 'login.json');
 
+export function isLoggedIn(dataDir: string): boolean {
+  return existsSync(fileIn(dataDir));
+}
+
 export function savedLogin(dataDir: string): Login | null {
+  if (!isLoggedIn(dataDir)) return null;
   const path = fileIn(dataDir);
-  if (!existsSync(path)) return null;
   try {
     return loginSchema.parse(JSON.parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, '')));
   } catch {
@@ -30,7 +34,7 @@ export function saveLogin(dataDir: string, login: Login): void {
 
 /** Whether there was one. */
 export function forgetLogin(dataDir: string): boolean {
-  const existed = existsSync(fileIn(dataDir));
+  const existed = isLoggedIn(dataDir);
   rmSync(fileIn(dataDir), { force: true });
   return existed;
 }
