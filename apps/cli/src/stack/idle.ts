@@ -38,10 +38,21 @@ export async function untilIdle(
 ): Promise<void> {
   let busyAt = Date.now();
   let answeredAt = Date.now();
+  const clients = clientsOf(dataDir);
+  let stamp = clients.stamp();
+  // Most commands come and go between two looks.
+  const wasVisited = (): boolean => {
+    const before = stamp;
+    stamp = clients.stamp();
+    return stamp !== before;
+  };
   const look = async (): Promise<boolean> => {
     try {
       const isNeeded =
-        isWatched() || (await isBusy(dataDir, client)) || (await hasWebhookDue(client));
+        wasVisited() ||
+        isWatched() ||
+        (await isBusy(dataDir, client)) ||
+        (await hasWebhookDue(client));
       if (isNeeded) busyAt = Date.now();
       answeredAt = Date.now();
       return answeredAt - busyAt >= IDLE_MS;

@@ -1,7 +1,15 @@
 // Who is using a data folder. Each process keeps a file of its own, which counts only while that
 // very process lives, so nothing needs to be unlocked after a crash. A process writes its file
 // first and reads the others second: of two that race, at least one sees the other.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { identityOf } from './process-identity';
 
@@ -48,6 +56,11 @@ export class Roster<Entry extends object> {
 
   leave(): void {
     rmSync(this.own, { force: true });
+  }
+
+  /** Differs once a process has entered or left, however briefly it stayed. */
+  stamp(): number | undefined {
+    return statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs;
   }
 
   /** The other live processes. Clears away the files of dead ones. */
