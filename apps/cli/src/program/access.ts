@@ -30,7 +30,11 @@ export function addAccess(echelon: Command): void {
 
   const token = echelon
     .command('token')
-    .description("make, list and revoke the gateway's named tokens");
+    .description("make, list and revoke the gateway's named tokens")
+    .addHelpText(
+      'after',
+      examples('token create release-bot --scope agent', 'token list', 'token revoke release-bot'),
+    );
   token
     .command('create')
     .description('make a token, and print it this once')
