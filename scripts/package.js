@@ -12,7 +12,10 @@ const isOwnInstall =
 // half-installed package with a link to the clone, and the clone is then removed.
 const { _PACOTE_NO_PREPARE_: cloneOf, npm_config_install_links } = process.env;
 if (cloneOf && npm_config_global === 'true' && npm_config_install_links !== 'true') {
-  console.error('To install Echelon globally from a git URL, add --install-links to the command.');
+  console.error(
+    'To install Echelon globally from a git URL, run `npm pack URL` and install the tarball. ' +
+      'Or add --install-links to the command.',
+  );
   process.exit(2);
 }
 
