@@ -118,6 +118,17 @@ it('keeps the work when the repository has moved, for `fetch` to bring later', a
   expect(filesOn(JSON.parse(fetched.stdout))).toEqual({ 'a.txt': 'a\n', 'kept.txt': 'kept\n' });
 });
 
+it('starts in a new repository, and the command that it prints checks the branch out', async () => {
+  const folder = tempDir();
+  await stack.script(oneLeaf);
+  const { stdout } = await echelon(['run', 'Go', '--new-repo', ...QUICK]);
+
+  await type(stdout, 'git fetch', {}, folder);
+
+  expect(stdout).toContain('run this in an empty folder');
+  expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('a\n');
+});
+
 it("opens a pull request on an upload's own remote, whose login is left behind", async () => {
   const repository = github.add();
   const { path } = repository.local;

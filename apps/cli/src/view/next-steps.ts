@@ -114,11 +114,12 @@ export function takeBranch(
 ): string {
   if (bundle !== null) {
     const pushed = pullRequest ? '' : 'Nothing was pushed. ';
-    const where =
-      repo === NEW_REPOSITORY ? 'a new folder, after `git init`' : 'an up-to-date clone';
-    return commands(`${pushed}To get the branch, run this in ${where}:`, [
-      shellLine('git', 'fetch', bundle, `${branch}:${branch}`),
-    ]);
+    const fetch = shellLine('git', 'fetch', bundle, `${branch}:${branch}`);
+    return repo === NEW_REPOSITORY
+      ? commands(`${pushed}To get the branch, run this in an empty folder:`, [
+          `git init && ${fetch} && ${shellLine('git', 'switch', branch)}`,
+        ])
+      : commands(`${pushed}To get the branch, run this in an up-to-date clone:`, [fetch]);
   }
   const git = repo === process.cwd() ? ['git'] : ['git', '-C', repo];
   return commands('Read the change, then take it:', [
