@@ -3,7 +3,7 @@ import { formatUsd, toNanos, toUsd } from '@echelon/domain';
 import { Settings, SetupError } from '@echelon/settings';
 import { accessOf } from '@echelon/worker';
 import { examineDatabase } from '../doctor/database';
-import { ANSWER_MS, failed, type Finding, ok, skipped } from '../doctor/finding';
+import { ANSWER_MS, failed, type Finding, skipped } from '../doctor/finding';
 import { installSandbox } from '../doctor/fix';
 import { examineLive } from '../doctor/live';
 import { examineDataFolder, examineGit, examineSandbox } from '../doctor/machine';
