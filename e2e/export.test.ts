@@ -25,7 +25,7 @@ it('exports what passed by the printed command, once, whether stuck or cancelled
   const id = idIn(stuck);
 
   const first = await type(stuck.stdout, ' export ', env);
-  expect(first.stdout).toMatch(/Partial: 1 of 3 tasks[^]*Missing:\n.*root\/b.*\n.*root\/c/);
+  expect(first.stdout).toMatch(/Partial: 1 of 3 leaves[^]*Missing:\n.*root\/b.*\n.*root\/c/);
   const again = await type((await echelon(['cancel', id], env)).stdout, ' export ', env);
   expect(again.stdout).toBe(first.stdout);
 
@@ -34,7 +34,7 @@ it('exports what passed by the printed command, once, whether stuck or cancelled
   expect(git(repo, 'branch', '--list', 'echelon/*').trim()).toBe(partial.branch);
   expect(partial.branch).toMatch(/^echelon\/partial-1-of-3-/);
   expect(filesOn({ repo, ...partial })).toEqual({ 'README.md': 'Hi\n', 'a.txt': 'a\n' });
-  expect(commitsOn({ repo, base, ...partial })[1]).toMatch(/^PARTIAL \(1 of 3 tasks\)/);
+  expect(commitsOn({ repo, base, ...partial })[1]).toMatch(/^PARTIAL \(1 of 3 leaves\)/);
   expect(await stack.events(id, 'run.exported')).toHaveLength(1);
 });
 

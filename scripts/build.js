@@ -2,17 +2,16 @@ import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
 import { buildDashboard, DASHBOARD } from './build-dashboard.js';
 
 const ENTRY = resolve('dist/echelon.js');
 const KEEP_OLD_FILES_MS = 3_600_000;
 
-// Packages are bundled, since finding and reading their files was most of the time to start. Not these:
+// Packages are bundled, since finding and reading their files was most of the time to start. Not the
+// `dependencies`: they read files of their own, share classes with one that does, or must run first.
 const EXTERNAL = [
-  // They read files of their own, or share classes with one that does.
-  ...['@anthropic-ai/sandbox-runtime', 'bullmq', 'ioredis', 'pg'],
-  // It must run before any chunk does.
-  'reflect-metadata',
+  ...Object.keys(manifest.dependencies),
   // Nest names them, and they are not installed.
   ...['class-validator', 'class-transformer', '@nestjs/microservices', '@fastify/static'],
 ];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf } from '@echelon/domain';
+import { counted, messageOf } from '@echelon/domain';
 import { hasLocalPostgres, reachLocalPostgres } from '@echelon/local-postgres';
 import { Settings, SetupError } from '@echelon/settings';
 import * as store from '@echelon/store';
@@ -10,7 +10,6 @@ import { interruption, unlessAborted } from '../signals';
 import { prepareDataFolder } from '../stack/data-folder';
 import { holdStack } from '../stack/hold';
 import { print } from '../view/output';
-import { count } from '../view/text';
 
 interface Flags {
   dataDir?: string;
@@ -40,7 +39,7 @@ export async function backup(folder: string, flags: Flags): Promise<ExitCode> {
     const { runs } = await onDatabase(settings, (url) => store.backUp(url, draft));
     await rename(draft, target);
     print(
-      `Backed up ${count(runs, 'run')} to ${target}.\nAlso keep, apart from it, ${KEPT_APART}.`,
+      `Backed up ${counted(runs, 'run')} to ${target}.\nAlso keep, apart from it, ${KEPT_APART}.`,
     );
   } finally {
     await rm(draft, { recursive: true, force: true });
@@ -54,7 +53,7 @@ export async function restore(folder: string, flags: Flags): Promise<ExitCode> {
   const manifest = await store.readManifest(source).catch(explain);
   await onDatabase(settings, (url) => store.restore(url, source, manifest));
   print(
-    `Restored ${count(manifest.runs, 'run')}, as of ${manifest.takenAt}. Unfinished ones go on ` +
+    `Restored ${counted(manifest.runs, 'run')}, as of ${manifest.takenAt}. Unfinished ones go on ` +
       `when Echelon starts.\nBefore that, put back ${KEPT_APART}.`,
   );
   return EXIT.ok;

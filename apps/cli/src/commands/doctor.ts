@@ -1,5 +1,5 @@
 import { Allowance } from '@echelon/agent';
-import { formatUsd, toNanos, toUsd } from '@echelon/domain';
+import { counted, formatUsd, toNanos, toUsd } from '@echelon/domain';
 import { Settings, SetupError } from '@echelon/settings';
 import { accessOf } from '@echelon/worker';
 import { examineDatabase } from '../doctor/database';
@@ -18,7 +18,6 @@ import { findingsText, summaryOf } from '../view/doctor';
 import { hintFor } from '../view/hint';
 import { print, printJson, tell } from '../view/output';
 import { pageFor, paragraphs } from '../view/page';
-import { count } from '../view/text';
 
 interface Flags {
   fix?: boolean;
@@ -46,7 +45,7 @@ export async function doctor(flags: Flags): Promise<ExitCode> {
   const isOk = checks.every(({ status }) => status !== 'failed');
   if (flags.json) printJson({ ok: isOk, checks, live });
   else {
-    const cost = live && ` ${count(live.calls, 'call')} cost ${formatUsd(live.spentUsd)}.`;
+    const cost = live && ` ${counted(live.calls, 'call')} cost ${formatUsd(live.spentUsd)}.`;
     print(
       paragraphs(findingsText(pageFor(process.stdout), checks), summaryOf(checks) + (cost ?? '')),
     );

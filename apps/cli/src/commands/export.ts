@@ -29,7 +29,7 @@ export async function exportRun(id: string, flags: RunFlags): Promise<ExitCode> 
   }
 
   const paint = paintFor(process.stdout);
-  const count = `${included.length} of ${included.length + missing.length} tasks`;
+  const count = `${included.length} of ${included.length + missing.length} leaves`;
   const lacking = missing.map((node) => `${node.id} (${node.title}): ${node.reason}`);
   const parts = [
     `${paint('yellow', 'Partial:')} ${count}\nBranch   ${paint('bold', branch)}`,

@@ -1,7 +1,7 @@
-import type { Pruned } from '@echelon/domain';
+import { counted, type Pruned } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
 import { printResult } from '../view/output';
-import { count, oneLine } from '../view/text';
+import { oneLine } from '../view/text';
 import { query, type QueryFlags } from './query';
 
 interface Flags extends QueryFlags {
@@ -26,7 +26,7 @@ function describe({ dryRun, runs, repositories, packs, packBytes, ledgerRows }: 
   return [
     ...runs.map(({ id, status, title }) => `${id}  ${status.padEnd(9)}  ${oneLine(title)}`),
     ...repositories.map(oneLine),
-    `${dryRun ? 'Would delete' : 'Deleted'} ${count(runs.length, 'run')}, ` +
-      `${count(packs, 'pack')} (${megabytes} MB) and ${count(ledgerRows, 'ledger row')}.`,
+    `${dryRun ? 'Would delete' : 'Deleted'} ${counted(runs.length, 'run')}, ` +
+      `${counted(packs, 'pack')} (${megabytes} MB) and ${counted(ledgerRows, 'ledger row')}.`,
   ].join('\n');
 }

@@ -1,6 +1,7 @@
+import { counted } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
 import { printResult } from '../view/output';
-import { count, oneLine, paintFor } from '../view/text';
+import { oneLine, paintFor } from '../view/text';
 import { webhooksReport } from '../view/webhooks';
 import { query, type QueryFlags } from './query';
 
@@ -24,7 +25,7 @@ export async function retry(name: string, flags: QueryFlags): Promise<ExitCode> 
   const text =
     answer.retried === 0
       ? `Nothing waits for "${name}".`
-      : `Sending ${count(answer.retried, 'message')} again. To see how it goes: ${hint('webhooks')}`;
+      : `Sending ${counted(answer.retried, 'message')} again. To see how it goes: ${hint('webhooks')}`;
   printResult(flags, answer, text);
   return EXIT.ok;
 }

@@ -1,6 +1,6 @@
-import { clip, describeFinding, type Judgment, type TurnBlock } from '@echelon/domain';
+import { clip, counted, describeFinding, type Judgment, type TurnBlock } from '@echelon/domain';
 import { block, type Page } from '../view/page';
-import { count, oneLine } from '../view/text';
+import { oneLine } from '../view/text';
 import type { LogEntry } from './reader';
 
 const MAX_LINES = 12;
@@ -86,5 +86,5 @@ function firstLines(text: string, most: number): string {
   const lines = text.trim().split('\n');
   const shown = lines.slice(0, most).map((line) => clip(line, MAX_LINE_LENGTH));
   const rest = lines.length - most;
-  return [...shown, ...(rest > 0 ? [`… ${count(rest, 'more line')}`] : [])].join('\n');
+  return [...shown, ...(rest > 0 ? [`… ${counted(rest, 'more line')}`] : [])].join('\n');
 }

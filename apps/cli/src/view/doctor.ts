@@ -1,6 +1,7 @@
+import { counted } from '@echelon/domain';
 import type { Finding, Status } from '../doctor/finding';
 import { block, type Page } from './page';
-import { count, type Style } from './text';
+import { type Style } from './text';
 
 const STYLES: Record<Status, Style> = {
   ok: 'green',
@@ -28,6 +29,8 @@ export function summaryOf(findings: Finding[]): string {
   const [failures, warnings] = (['failed', 'warning'] as const).map(
     (status) => findings.filter((finding) => finding.status === status).length,
   );
-  if (failures) return `${count(failures, 'check')} failed.`;
-  return warnings ? `No check failed, with ${count(warnings, 'warning')}.` : 'Every check passed.';
+  if (failures) return `${counted(failures, 'check')} failed.`;
+  return warnings
+    ? `No check failed, with ${counted(warnings, 'warning')}.`
+    : 'Every check passed.';
 }

@@ -1,7 +1,7 @@
-import { enderOf, type Estimate, formatUsd, type NodeVersion } from '@echelon/domain';
+import { counted, enderOf, type Estimate, formatUsd, type NodeVersion } from '@echelon/domain';
 import { bullets, type Page, paragraphs, section } from './page';
 import { gateList, riskText } from './plan';
-import { count, duration, oneLine } from './text';
+import { duration, oneLine } from './text';
 
 /** One version of a node in full, and then the list of all its versions. */
 export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page): string {
@@ -9,7 +9,7 @@ export function nodeText(node: NodeVersion, versions: NodeVersion[], page: Page)
   const { staffing, questions } = node;
   const marked = (heading: string, field: string): string =>
     node.editedByPerson.includes(field) ? `${heading}, in a person's words` : heading;
-  const facts = [id, `version ${version}`, kind, tier, count(node.attempts, 'attempt')];
+  const facts = [id, `version ${version}`, kind, tier, counted(node.attempts, 'attempt')];
   const passed = Object.entries(node.passed).map(([gate, { note }]) =>
     note ? `${gate}: ${note}` : gate,
   );
@@ -56,5 +56,5 @@ function versionLine({ version, ending }: NodeVersion): string {
 }
 
 function amounts({ costUsd, tokens, minutes }: Estimate): string {
-  return `${formatUsd(costUsd)}, ${count(Math.round(tokens), 'token')}, ${duration(minutes)}`;
+  return `${formatUsd(costUsd)}, ${counted(Math.round(tokens), 'token')}, ${duration(minutes)}`;
 }

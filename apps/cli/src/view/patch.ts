@@ -1,5 +1,5 @@
-import { type Diff, type Diffstat, linesOfSome } from '@echelon/domain';
-import { count, oneLine, type Paint, type Style } from './text';
+import { counted, type Diff, type Diffstat, linesOfSome } from '@echelon/domain';
+import { oneLine, type Paint, type Style } from './text';
 
 const STYLES: [RegExp, Style][] = [
   [/^(diff |\+\+\+ |--- )/, 'bold'],
@@ -43,6 +43,6 @@ export function diffstat(stat: Diffstat, paint: Paint, most = MAX_FILES): string
   const rows = files.map(
     (file) => `${file.path.padEnd(width)}  ${lines(file.added, file.removed)}`,
   );
-  const total = `${count(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
+  const total = `${counted(stat.fileCount, 'file')} changed, ${lines(stat.added, stat.removed)}`;
   return [...linesOfSome(rows, most, stat.fileCount), total].map((row) => `  ${row}`).join('\n');
 }

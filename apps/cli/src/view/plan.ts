@@ -1,6 +1,6 @@
-import { formatUsd, type NodeVersion, type NodeView, type RunView } from '@echelon/domain';
+import { counted, formatUsd, type NodeVersion, type NodeView, type RunView } from '@echelon/domain';
 import { block, type Page, paragraphs } from './page';
-import { count, duration, oneLine } from './text';
+import { duration, oneLine } from './text';
 
 type Risk = NonNullable<NodeVersion['plan']>['risks'][number];
 
@@ -78,7 +78,7 @@ function forecast(view: RunView, { paint }: Page): string {
   ].filter(Boolean);
 
   return [
-    `${paint('bold', 'Forecast')}  ${formatUsd(forecastUsd)} and ${time}, for ${count(leaves, 'leaf', 'leaves')}`,
+    `${paint('bold', 'Forecast')}  ${formatUsd(forecastUsd)} and ${time}, for ${counted(leaves, 'leaf', 'leaves')}`,
     `${paint('bold', 'Budget')}    ${budget.join(' and ') || 'no limit'}; ${formatUsd(spentUsd)} spent so far`,
     ...(isOverBudget(view)
       ? [paint('yellow', 'The forecast is over the budget. The run pauses when it reaches that.')]

@@ -1,6 +1,6 @@
-import { type Choice, formatUsd, type Span } from '@echelon/domain';
+import { type Choice, formatDuration, formatUsd, type Span } from '@echelon/domain';
 import { table } from './table';
-import { duration, oneLine, type Paint } from './text';
+import { oneLine, type Paint } from './text';
 
 export interface TimelineRow extends Omit<Span, 'start' | 'end' | 'costNanos' | 'after'> {
   /** From the run's start. */
@@ -35,7 +35,11 @@ export function timelineText(spans: TimelineRow[], paint: Paint, showsWorkers = 
     ...spans.map(({ isCritical, startMs, ms, isOpen, costUsd, kind, tier, by, nodeId, worker }) =>
       row(
         isCritical ? paint('yellow', '*') : ' ',
-        [time(startMs), time(ms) + (isOpen ? '+' : ''), costUsd > 0 ? formatUsd(costUsd) : ''],
+        [
+          formatDuration(startMs),
+          formatDuration(ms) + (isOpen ? '+' : ''),
+          costUsd > 0 ? formatUsd(costUsd) : '',
+        ],
         [kind, oneLine(tier ?? by)],
         oneLine(nodeId),
         worker ? oneLine(`${worker.id}: ${worker.reason}`) : '',
@@ -48,12 +52,8 @@ export function timelineText(spans: TimelineRow[], paint: Paint, showsWorkers = 
 export function choicesText(choices: Choice[], createdAt: number, paint: Paint): string {
   if (choices.length === 0) return 'Dispatch has had nothing to choose for this run.';
   const rows = choices.map(({ at, nodeId, choice, reason }) => [
-    time(Date.parse(at) - createdAt),
+    formatDuration(Date.parse(at) - createdAt),
     ...[nodeId, choice, reason],
   ]);
   return table(['AT', 'NODE', 'CHOICE', 'REASON'], rows, paint).join('\n');
-}
-
-function time(ms: number): string {
-  return ms < 60_000 ? `${(ms / 1000).toFixed(1)}s` : duration(ms / 60_000);
 }

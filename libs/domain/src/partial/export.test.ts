@@ -22,7 +22,7 @@ describe('planExport', () => {
     expect(revision.changes).toEqual(['root/a#1']);
     expect(missing.map(({ id }) => id)).toEqual(['root/b', 'root/c']);
     expect(revision.onto.message).toMatch(
-      /^PARTIAL \(1 of 3 tasks\)[^]*root\/b\)\. .*No valid answer[^]*whole branch have not passed/,
+      /^PARTIAL \(1 of 3 leaves\)[^]*root\/b\)\. .*No valid answer[^]*whole branch have not passed/,
     );
   });
 

@@ -53,7 +53,7 @@ export function planExport(run: Run): Omit<Exported, 'commit' | 'diffstat'> | Re
   const count = `${included.length} of ${included.length + missing.length}`;
   const warnings = [...warningsOf(run, passed), ...caveatsOf(run)];
   const message = commitMessageOf(
-    `PARTIAL (${count} tasks): ${title}`,
+    `PARTIAL (${count} leaves): ${title}`,
     `Run ${run.id} did not finish. This branch holds only the changes that passed their own gates.`,
     ...listed(
       'Missing:',
