@@ -5,8 +5,8 @@ export default {
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
-  // Most tests wait on servers and timers, so even two cores have room for two at once.
-  maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+  // Most tests wait on servers and timers, so there is room for more of them than there are cores.
+  maxWorkers: Math.min(6, availableParallelism() + 1),
   testEnvironment: './scripts/jest-environment.js',
   // A worker keeps each file's modules, and the larger it grows, the longer it takes to start a process.
   workerIdleMemoryLimit: '200MB',

@@ -126,6 +126,8 @@ describe('the command', () => {
     }
     const kinds = new Set([...paths].map((path) => posix.extname(path)));
     expect([...kinds].sort()).toEqual(['', '.css', '.js', '.svg', '.woff2']);
+    // The API's page is the one part that comes from a package's own files.
+    expect((await fetch(`${url}/docs/swagger-ui-bundle.js`)).status).toBe(200);
     serving.kill();
     await serving;
   });

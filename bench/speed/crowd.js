@@ -9,17 +9,28 @@ const REPOSITORIES = 10;
 const READ_EVERY_MS = 50;
 const LATENCIES = { refine: 1000, plan: 3000, preview: 500, exec: 3000, review: 1000 };
 
+const LAYOUTS = {
+  'in one process': [[]],
+  'with the gateway apart': [
+    ['--only', 'gateway'],
+    ['--only', 'planner,prober,executor,gatekeeper'],
+  ],
+};
+
 export async function* crowd(options) {
-  const { delays, reads, wallMs } = await Rig.serving(
-    options,
-    flat(4, {}, { latencyMs: LATENCIES }),
-    measure,
-  );
   const spread = (all) =>
     `${ms(quantile(all, 0.5))} at p50, ${ms(quantile(all, 0.95))} at p95, of ${all.length}`;
-  yield [`${RUNS} runs of 4 leaves at once`, `all succeed, in ${seconds(wallMs / 1000)}`];
-  yield [`Event to client, on ${2 * RUNS} sockets`, spread(delays)];
-  yield ['API reads meanwhile', spread(reads)];
+  for (const [layout, processes] of Object.entries(LAYOUTS)) {
+    const { delays, reads, wallMs } = await Rig.bare(options, async (rig) => {
+      await rig.script(flat(4, {}, { latencyMs: LATENCIES }));
+      for (const flags of processes) await rig.serve(flags);
+      return measure(rig);
+    });
+    const took = `all succeed, in ${seconds(wallMs / 1000)}`;
+    yield [`${RUNS} runs of 4 leaves at once, ${layout}`, took];
+    yield [`Event to client, on ${2 * RUNS} sockets`, spread(delays)];
+    yield ['API reads meanwhile', spread(reads)];
+  }
 }
 
 async function measure(rig) {
