@@ -7,6 +7,8 @@ export default {
   transform: { '\\.ts$': '@swc/jest' },
   // Most tests wait on servers and timers, so there is room for more of them than there are cores.
   maxWorkers: Math.min(6, availableParallelism() + 1),
+  globalSetup: './scripts/jest-setup.js',
+  testSequencer: './scripts/jest-sequencer.js',
   testEnvironment: './scripts/jest-environment.js',
   // A worker keeps each file's modules, and the larger it grows, the longer it takes to start a process.
   workerIdleMemoryLimit: '200MB',

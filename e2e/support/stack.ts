@@ -5,7 +5,15 @@ import { join } from 'node:path';
 import { Client } from '@echelon/client';
 import { SERVICES } from '@echelon/domain';
 import { parseScenario, startMockModel } from '@echelon/mock-model';
-import { freePort, hasProgram, startPostgres, startRedis, tempDir, until } from '@echelon/testing';
+import {
+  freePort,
+  hasProgram,
+  seedCluster,
+  startPostgres,
+  startRedis,
+  tempDir,
+  until,
+} from '@echelon/testing';
 import { afterAll, afterEach, beforeAll } from '@jest/globals';
 import { BIN } from './bin';
 import { makeRepository } from './repository';
@@ -47,6 +55,9 @@ export class Stack {
       const [postgres, redis] = (this.servers = await Promise.all([startPostgres(), startRedis()]));
       Object.assign(this.env, { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
     }
+    // The tests of the command leave the first start to make its own.
+    if (!this.env.DATABASE_URL && names.includes('all') && this.launcher.length === 0)
+      await seedCluster(join(this.dir, 'all/postgres'));
     await Promise.all(names.map((name) => this.serve(name)));
   }
 

@@ -1,1 +1,2 @@
+export { openCluster } from './cluster';
 export * from './local-postgres';

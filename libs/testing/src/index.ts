@@ -1,3 +1,4 @@
+export { seedCluster } from './cluster';
 export { freePort } from './free-port';
 export * from './git-server';
 export { startPostgres, type TestPostgres } from './postgres';

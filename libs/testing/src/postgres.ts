@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startLocalPostgres, type LocalPostgres } from '@echelon/local-postgres';
 import pg from 'pg';
+import { seedCluster } from './cluster';
 import { hasDocker, startContainer } from './docker';
 
 export interface TestPostgres {
@@ -16,8 +17,6 @@ export interface TestPostgres {
 /** A real server of the caller's own: in a container where Docker runs, or else a local one. */
 export async function startPostgres(): Promise<TestPostgres> {
   const server = await (hasDocker() ? inContainer() : onThisMachine());
-  // Tests kill processes, never the machine, so waiting for the disk would prove nothing.
-  await execute(server.url, 'ALTER SYSTEM SET fsync = off', 'SELECT pg_reload_conf()');
   return {
     ...server,
     async createDatabase() {
@@ -34,7 +33,7 @@ async function inContainer(): Promise<LocalPostgres> {
     image: 'postgres:17-alpine',
     port: 5432,
     env: { POSTGRES_PASSWORD: password },
-    command: ['postgres', '-c', 'max_connections=200'],
+    command: ['postgres', '-c', 'max_connections=200', '-c', 'fsync=off'],
     // The image runs a temporary server first.
     ready: 'database system is ready to accept connections',
     times: 2,
@@ -44,6 +43,7 @@ async function inContainer(): Promise<LocalPostgres> {
 
 async function onThisMachine(): Promise<LocalPostgres> {
   const dir = await mkdtemp(join(tmpdir(), 'echelon-test-postgres-'));
+  await seedCluster(dir);
   const server = await startLocalPostgres(dir);
   return {
     url: server.url,
@@ -54,11 +54,11 @@ async function onThisMachine(): Promise<LocalPostgres> {
   };
 }
 
-async function execute(url: string, ...statements: string[]): Promise<void> {
+async function execute(url: string, statement: string): Promise<void> {
   const client = new pg.Client(url);
   await client.connect();
   try {
-    for (const statement of statements) await client.query(statement);
+    await client.query(statement);
   } finally {
     await client.end();
   }
