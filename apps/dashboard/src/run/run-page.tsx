@@ -1,7 +1,7 @@
 import { ProblemError } from '@echelon/client';
 import { nearestAttention, needsAnswer, ROOT, shortId } from '@echelon/domain';
 import { Compass } from 'lucide-react';
-import { lazy, type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { Link, Redirect } from 'wouter';
 import { Desk } from '../attention/desk';
 import { isRunWide } from '../attention/needs';
@@ -11,7 +11,9 @@ import { Previews } from '../previews/previews';
 import { Result } from '../result/result';
 import { useNotifications } from '../shell/notifications';
 import { Page } from '../shell/page';
+import { Timeline } from '../timeline/timeline';
 import { useFolding } from '../tree/folding';
+import { Graph } from '../tree/graph';
 import { Outline } from '../tree/outline';
 import { Boundary } from '../ui/boundary';
 import { Empty, Failure, Loading } from '../ui/states';
@@ -21,9 +23,6 @@ import { RunContext, useRun } from './live-run';
 import { usePlace } from './place';
 import { useShortcuts } from './shortcuts';
 import { ViewBar } from './view-bar';
-
-const Graph = lazy(() => import('../tree/graph'));
-const Timeline = lazy(() => import('../timeline/timeline'));
 
 export function RunPage({ id }: { id: string }): ReactNode {
   const { live, isOffline, outage, error } = useFollowing(id);

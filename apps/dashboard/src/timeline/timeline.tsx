@@ -13,7 +13,7 @@ import { percent, Track } from './track';
 const ZOOMS = [1, 2, 4, 8, 16, 32];
 const TICKS = 6;
 
-export default function Timeline(): ReactNode {
+export function Timeline(): ReactNode {
   const { run, events } = useRun();
   const [zoom, setZoom] = useState(1);
   const clock = useNow(run.end ? null : 500);

@@ -17,11 +17,7 @@ const ZOOMS = [0.4, 0.55, 0.7, 0.85, 1];
 /** The cards in the page change only when the view has moved this far. */
 const STRIDE_PX = 300;
 
-export default function Graph({
-  folding: { rows, toggle, isAllOpen },
-}: {
-  folding: Folding;
-}): ReactNode {
+export function Graph({ folding: { rows, toggle, isAllOpen } }: { folding: Folding }): ReactNode {
   const { node: selected } = usePlace();
   const scroller = useRef<HTMLDivElement>(null);
   const [zoom, setZoom] = useState(1);
