@@ -25,6 +25,7 @@ export class LocalRepository {
     readonly git: Git,
     /** The top of the work tree, or the git dir where there is none. */
     readonly top: string,
+    private readonly gitDir: string,
     /** The git dir that all its worktrees share. */
     readonly commonDir: string,
     readonly isSubfolder: boolean,
@@ -63,7 +64,16 @@ export class LocalRepository {
     const git = (await gitAsOwner(gitDir)).with(hasWorkTree ? { GIT_WORK_TREE: top } : {});
     await roots.checkRepository(git, top, given);
     const objectFormat = format === 'sha256' ? format : 'sha1';
-    return new LocalRepository(git, top, commonDir, top !== path, objectFormat, hasWorkTree, roots);
+    return new LocalRepository(
+      git,
+      top,
+      gitDir,
+      commonDir,
+      top !== path,
+      objectFormat,
+      hasWorkTree,
+      roots,
+    );
   }
 
   async commitAt(ref: string): Promise<string | null> {
@@ -109,15 +119,16 @@ export class LocalRepository {
     }
     if (name === null || name.split('/').includes('..')) return clones;
 
-    const ask = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
-    for (const gitDir of new Set(await this.git.lines(ask).catch(nullIfRefused))) {
+    for (const gitDir of new Set([this.gitDir, this.commonDir])) {
       const store = join(gitDir, 'modules', name);
       if (!existsSync(store)) continue;
       // Its config names a work tree that may be gone, and git would stop at that.
       const git = (await gitAsOwner(store)).with({ GIT_WORK_TREE: store });
       if ((await this.roots.checkRepository(git, store, store).catch(nullIfUnusable)) === null)
         continue;
-      clones.push(new LocalRepository(git, store, store, false, this.format, false, this.roots));
+      clones.push(
+        new LocalRepository(git, store, store, store, false, this.format, false, this.roots),
+      );
     }
     return clones;
   }

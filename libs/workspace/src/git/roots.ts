@@ -29,6 +29,7 @@ export class Roots {
   async checkRepository(git: Git, top: string, shownAs: string): Promise<void> {
     if (this.folders === null) return;
     const roots = await existing(this.folders);
+    // Asked afresh, since even a submodule's store can name another folder as its common one.
     const ask = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
     const gitDirs = await git.lines(ask);
     const seen = new Set<string>();
