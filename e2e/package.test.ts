@@ -33,7 +33,7 @@ describe('the tarball', () => {
   });
 
   const reachable = () => {
-    const scripts = new Set([manifest.bin.echelon]);
+    const scripts = new Set([manifest.bin.echelon, 'dist/launcher.js']);
     const packages = new Set();
     for (const path of scripts) {
       for (const name of importsIn(read(path))) {

@@ -27,7 +27,10 @@ const swc = {
 };
 
 const server = build({
-  entryPoints: { echelon: './apps/cli/src/main.ts' },
+  entryPoints: {
+    echelon: './apps/cli/src/main.ts',
+    launcher: './libs/workspace/src/launch/main.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -48,7 +51,7 @@ const server = build({
 const [built, dashboard] = await Promise.all([server, buildDashboard()]);
 
 // esbuild also makes a chunk for each `import()` in code that it then drops.
-const reached = new Set(['dist/echelon.js']);
+const reached = new Set(['dist/echelon.js', 'dist/launcher.js']);
 for (const path of reached) {
   for (const { path: next, external } of built.metafile.outputs[path].imports)
     if (!external) reached.add(next);

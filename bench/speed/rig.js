@@ -6,7 +6,15 @@ import { execa } from 'execa';
 import { ROOT } from '../support/bundle.js';
 import { product } from '../support/product.js';
 import { Postgres, Redis } from '../support/servers.js';
-import { cpuOf, familyMegabytes, familyOf, peakMegabytes, sum } from './usage.js';
+import {
+  childrenOf,
+  cpuOf,
+  familyMegabytes,
+  familyOf,
+  peakMegabytes,
+  privateMegabytes,
+  sum,
+} from './usage.js';
 
 const { Client, freePort } = product;
 export const BIN = join(ROOT, 'dist/echelon.js');
@@ -117,20 +125,28 @@ export class Rig {
 
   cpu() {
     const services = this.services.map(({ pid }) => cpuOf(pid));
+    const launchers = this.launchers().map(cpuOf);
     const servers = [this.postgres.pid, this.redis?.server.pid ?? []].flat().flatMap(familyOf);
     return {
       services: sum(services.map(({ own }) => own)),
-      'git and sandbox': sum(services.map(({ children }) => children)),
+      launchers: sum(launchers.map(({ own }) => own)),
+      'git and sandbox': sum([...services, ...launchers].map(({ children }) => children)),
       servers: sum(servers.map(cpuOf).map(({ own, children }) => own + children)),
       mock: cpuOf(this.model.pid).own,
     };
   }
 
-  /** The services' peak, with what the servers hold now. */
+  /** Between runs, a service has no other child. */
+  launchers() {
+    return this.services.flatMap(({ pid }) => childrenOf(pid));
+  }
+
+  /** The services' peak, with what their launchers and the servers hold now. */
   megabytes() {
     const servers = [this.postgres.pid, this.redis?.server.pid ?? []].flat();
     return sum([
       ...this.services.map(({ pid }) => peakMegabytes(pid)),
+      ...this.launchers().map(privateMegabytes),
       ...servers.map(familyMegabytes),
     ]);
   }

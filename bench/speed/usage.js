@@ -17,9 +17,9 @@ const megabytes = (text, field) =>
 
 export const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
-export function familyOf(pid) {
-  return [pid, ...read(pid, `task/${pid}/children`).split(' ').filter(Boolean)];
-}
+export const childrenOf = (pid) => read(pid, `task/${pid}/children`).split(' ').filter(Boolean);
+
+export const familyOf = (pid) => [pid, ...childrenOf(pid)];
 
 /** Its own seconds, and those of the children that it has waited for. */
 export function cpuOf(pid) {
@@ -29,6 +29,9 @@ export function cpuOf(pid) {
 }
 
 export const peakMegabytes = (pid) => megabytes(read(pid, 'status'), 'VmHWM');
+
+/** What it adds to its parent's, which holds the same program. */
+export const privateMegabytes = (pid) => megabytes(read(pid, 'status'), 'RssAnon');
 
 /** Memory that several processes share is counted once. */
 export const familyMegabytes = (pid) =>

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 const inPackage = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 export const ENTRY = inPackage('dist/echelon.js');
+export const LAUNCHER = inPackage('dist/launcher.js');
 export const DASHBOARD = inPackage('dist/dashboard');
 export const BUNDLED_SCENARIO = inPackage('examples/demo.json');
 

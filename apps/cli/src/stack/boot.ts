@@ -8,6 +8,7 @@ import { startLocalPostgres } from '@echelon/local-postgres';
 import { localUrl, type Settings, SetupError } from '@echelon/settings';
 import { Database, NewerSchemaError } from '@echelon/store';
 import { Fitness, log, QueueBackend, queuesOf, StepRunner } from '@echelon/worker';
+import { useLauncher } from '@echelon/workspace';
 import { within } from '@echelon/workspace/waiting';
 import type {
   DynamicModule,
@@ -16,7 +17,7 @@ import type {
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { DASHBOARD } from '../installation';
+import { DASHBOARD, LAUNCHER } from '../installation';
 import { Monitor } from './monitor';
 import { onceReachable } from './patience';
 import { StackModule } from './stack.module';
@@ -39,7 +40,7 @@ const NEST: NestApplicationOptions = { logger: ['error', 'fatal'], abortOnError:
 
 /** Starts this process's services. If one part fails, those before it are stopped again. */
 export async function boot(settings: Settings, token: string, signal: AbortSignal): Promise<Stack> {
-  const closers: Closer[] = [];
+  const closers: Closer[] = [useLauncher(LAUNCHER)];
   const close = async (): Promise<void> => {
     const last = closers.pop();
     if (last) await last().finally(close);

@@ -1,18 +1,11 @@
-// Every step runs several short git processes, so this uses child_process itself: execa spends
-// about three times as long on the event loop for each.
-import { spawn } from 'node:child_process';
 import { pipeline } from 'node:stream/promises';
-import { setImmediate } from 'node:timers/promises';
 import { AwakeTimer } from '../awake-timer';
 import { hindranceToGit } from '../hindrance';
-import { killGroup } from '../kill-group';
+import { start } from '../launch/launcher';
+import type { Program } from '../launch/program';
 import { GitError } from './errors';
 
-export interface GitContext {
-  /** The whole environment: nothing is inherited. */
-  env: NodeJS.ProcessEnv;
-  user?: { uid: number; gid: number };
-}
+export type GitContext = Pick<Program, 'env' | 'user'>;
 
 interface CallOptions {
   input?: string | Buffer | AsyncIterable<Buffer>;
@@ -22,12 +15,6 @@ interface CallOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
-const MAX_REASON_CHARS = 2000;
-
-let lastTurn = Promise.resolve();
-
-/** Starting a process holds the event loop for milliseconds, so a burst starts one in each turn of it. */
-const turnToStart = (): Promise<void> => (lastTurn = lastTurn.then(() => setImmediate()));
 
 /** Runs git in one fixed environment. */
 export class Git {
@@ -78,44 +65,25 @@ export class Git {
   async *stream(args: string[], options: CallOptions = {}): AsyncGenerator<Buffer> {
     const { input = '', timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
     const command = args[0] === '-C' ? args[2] : args[0];
-    const { env, user } = this.context;
-    await turnToStart();
     signal?.throwIfAborted();
-    // In a session of its own, nothing that git starts can reach a terminal to prompt on.
-    const child = spawn('git', args, { env, ...user, cwd: '/', detached: true });
+    const child = start({ name: 'git', args, ...this.context });
 
     let failure: Error | undefined;
-    let stderr = '';
-    let hasEnded = false;
     const stop = (cause?: Error): void => {
       failure ??= cause;
-      if (!hasEnded && child.pid !== undefined) killGroup(child.pid);
+      child.kill();
     };
-    const ended = new Promise<number | null>((resolve) => {
-      child.on('error', (cause) => {
-        failure ??= new Error(`Cannot run git (${cause.message}). Install git.`);
-      });
-      child.on('close', (code) => {
-        hasEnded = true;
-        resolve(code);
-      });
-    });
     const timer = new AwakeTimer(timeoutMs, () =>
       stop(new GitError(`${command}`, `no answer within ${timeoutMs / 1000} s`)),
     );
     signal?.addEventListener('abort', () => stop(signal.reason as Error));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      stderr = (stderr + text).slice(-MAX_REASON_CHARS);
-    });
-
-    // A broken pipe only means that git has ended, and its exit code says how.
-    child.stdin.on('error', () => undefined);
     if (typeof input === 'string' || Buffer.isBuffer(input)) child.stdin.end(input);
     else pipeline(reportingFailure(input, stop), child.stdin).catch(() => undefined);
 
     try {
       yield* child.stdout as AsyncIterable<Buffer>;
-      const code = await ended;
+      const { code, stderr, obstacle } = await child.ended;
+      if (obstacle) throw new Error(`Cannot run git (${obstacle}). Install git.`);
       if (failure) throw failure;
       if (code === 0) return;
       throw (
@@ -124,7 +92,7 @@ export class Git {
     } finally {
       timer.clear();
       stop();
-      await ended;
+      await child.ended;
     }
   }
 }

@@ -1,0 +1,76 @@
+// Node starts a program by forking itself, and holds its event loop meanwhile: the larger the
+// process, the longer. So a service leaves that to a small process of its own.
+import { type ChildProcess, fork } from 'node:child_process';
+import { type Batch, batching, Lane, type Order, type Report } from './channel';
+import { type Exit, type Program, type Running, startHere } from './program';
+
+const STAY_SMALL = ['--max-semi-space-size=1', '--v8-pool-size=1', '--jitless'];
+
+let script: string | undefined;
+let launcher: Launcher | undefined;
+
+/** By way of the launcher, if this process has one. */
+export function start(program: Program): Running {
+  if (script === undefined) return startHere(program);
+  if (!launcher?.process.connected) launcher = new Launcher(script);
+  return launcher.start(program);
+}
+
+/**
+ * `built` is main.ts as a script. It starts when first needed, and again if it is lost. The
+ * function that comes back ends it.
+ */
+export function useLauncher(built: string): () => Promise<void> {
+  script = built;
+  return () => {
+    script = undefined;
+    if (launcher?.process.connected) launcher.process.disconnect();
+    return Promise.resolve();
+  };
+}
+
+class Launcher {
+  readonly process: ChildProcess;
+  private readonly programs = new Map<number, { lane: Lane; end: PromiseWithResolvers<Exit> }>();
+  private readonly order = batching<Order>((batch) => {
+    if (this.process.connected) this.process.send(batch);
+  });
+  private started = 0;
+
+  constructor(built: string) {
+    this.process = fork(built, {
+      ...{ cwd: '/', env: {}, execArgv: STAY_SMALL, detached: true },
+      ...{ serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'] },
+    });
+    this.process.on('message', (batch: Batch<Report>) => {
+      for (const [id, report] of batch) this.take(id, report);
+    });
+    const lose = (): void => {
+      const message = 'The process that starts git for this service was ended. Try again.';
+      for (const id of this.programs.keys()) this.take(id, { is: 'fault', message });
+    };
+    this.process.on('error', lose).on('exit', lose);
+  }
+
+  start(program: Program): Running {
+    const id = ++this.started;
+    const lane = new Lane((flow) => this.order(id, flow)).on('error', () => undefined);
+    const end = Promise.withResolvers<Exit>();
+    // Its caller reads the output to the end before it asks.
+    end.promise.catch(() => undefined);
+    this.programs.set(id, { lane, end });
+    this.order(id, { is: 'start', program });
+    const kill = (): void => void (this.programs.has(id) && this.order(id, { is: 'kill' }));
+    return { stdin: lane, stdout: lane, ended: end.promise, kill };
+  }
+
+  private take(id: number, report: Report): void {
+    const program = this.programs.get(id);
+    if (!program) return;
+    if (report.is === 'bytes' || report.is === 'more') return program.lane.receive(report);
+    this.programs.delete(id);
+    program.lane.push(null);
+    if (report.is === 'exit') program.end.resolve(report.exit);
+    else program.end.reject(new Error(report.message));
+  }
+}
