@@ -5,13 +5,15 @@ import type { Span } from '@echelon/domain';
 /** The longest that such a stretch is drawn, as a share of the time at work. */
 const IDLE_SHARE = 0.05;
 const GROWTH = 1.25;
+const ROUND_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800];
+const HOUR_MS = 3_600_000;
 
 export interface Axis {
   /** From 0 to 1. */
   placeOf: (time: number) => number;
-  /** The time at a place, counted from the start. */
-  elapsedAt: (place: number) => number;
   shortened: { from: number; to: number }[];
+  /** At most this many round times, counted from the start. */
+  ticks: (most: number) => number[];
 }
 
 export function axisOf(spans: Span[], start: number, now: number, isLive: boolean): Axis {
@@ -37,13 +39,27 @@ export function axisOf(spans: Span[], start: number, now: number, isLive: boolea
     }, time - start);
   const lengthMs = settle(Math.max(1000, drawnMs(now)));
 
-  return {
-    shortened,
-    placeOf: (time) => drawnMs(time) / lengthMs,
-    elapsedAt: (place) =>
-      shortened.reduce((ms, { from, to }) => {
-        const passed = Math.min(Math.max(place * lengthMs - drawnMs(from), 0), mostMs);
-        return ms + passed * ((to - from) / mostMs - 1);
-      }, place * lengthMs),
+  const elapsedAt = (drawn: number): number =>
+    shortened.reduce((ms, { from, to }) => {
+      const passed = Math.min(Math.max(drawn - drawnMs(from), 0), mostMs);
+      return ms + passed * ((to - from) / mostMs - 1);
+    }, drawn);
+
+  const ticks = (most: number): number[] => {
+    const step = roundUp(lengthMs / most);
+    const found = [0];
+    for (;;) {
+      const aStepOn = elapsedAt(drawnMs(start + found.at(-1)!) + step);
+      const next = Math.ceil(Math.round(aStepOn) / step) * step;
+      // Its label needs room.
+      if (drawnMs(start + next) + step / 2 > lengthMs) return found;
+      found.push(next);
+    }
   };
+  return { shortened, ticks, placeOf: (time) => drawnMs(time) / lengthMs };
+}
+
+function roundUp(ms: number): number {
+  const round = ROUND_SECONDS.map((seconds) => seconds * 1000).find((step) => step >= ms);
+  return round ?? Math.ceil(ms / HOUR_MS) * HOUR_MS;
 }

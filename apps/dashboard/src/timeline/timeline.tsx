@@ -11,7 +11,7 @@ import { lanesOf } from './lanes';
 import { percent, Track } from './track';
 
 const ZOOMS = [1, 2, 4, 8, 16, 32];
-const TICKS = 6;
+const TICKS = 8;
 
 export function Timeline(): ReactNode {
   const { run, events } = useRun();
@@ -22,7 +22,7 @@ export function Timeline(): ReactNode {
   const path = useMemo(() => criticalPath(spans), [spans]);
   const critical = new Set(path);
   const now = run.end ? (path.at(-1)?.end ?? run.at) : Math.max(clock, run.at);
-  const { placeOf, elapsedAt, shortened } = axisOf(spans, run.createdAt, now, !run.end);
+  const { placeOf, ticks, shortened } = axisOf(spans, run.createdAt, now, !run.end);
 
   return (
     <div className="scroll padded stack busy">
@@ -56,9 +56,13 @@ export function Timeline(): ReactNode {
                 }}
               />
             ))}
-            {Array.from({ length: TICKS * zoom }, (_, tick) => tick / (TICKS * zoom)).map((at) => (
-              <span key={at} className="tick" style={{ left: percent(at) }}>
-                {formatDuration(elapsedAt(at))}
+            {ticks(TICKS * zoom).map((ms) => (
+              <span
+                key={ms}
+                className="tick"
+                style={{ left: percent(placeOf(run.createdAt + ms)) }}
+              >
+                {formatDuration(ms)}
               </span>
             ))}
           </div>
