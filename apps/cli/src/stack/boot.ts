@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { type AddressInfo, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '@echelon/domain';
 import { Audience, configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
@@ -63,6 +64,9 @@ export async function boot(settings: Settings, token: string, signal: AbortSigna
     const module = StackModule.on(settings, token, database, backend);
     const { app, url } = await startApp(settings, module, closers);
     monitor?.watch(app, token);
+    // On a large machine V8 would let the heap grow to four times what is in use. This comes last,
+    // since code that was cached under other flags is compiled again.
+    setFlagsFromString('--heap-growing-percent=50');
     const isWatched = (): boolean => url !== null && app.get(Audience).isPresent(Date.now());
     return { url, warnings: app.get(Fitness).problems(), isWatched, close };
   } catch (error) {
