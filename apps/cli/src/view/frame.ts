@@ -1,10 +1,9 @@
-import { formatUsd, type NodeView, type RunView } from '@echelon/domain';
+import { formatUsd, isOverBudget, type NodeView, type RunView } from '@echelon/domain';
 import truncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { detailOf } from './changes';
 import { BY_INTEREST, fold, type Row } from './fold';
-import { isOverBudget } from './plan';
 import { duration, oneLine, type Paint, type Style } from './text';
 
 const MAX_COLUMNS = 120;

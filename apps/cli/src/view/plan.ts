@@ -1,4 +1,11 @@
-import { counted, formatUsd, type NodeVersion, type NodeView, type RunView } from '@echelon/domain';
+import {
+  counted,
+  formatUsd,
+  isOverBudget,
+  type NodeVersion,
+  type NodeView,
+  type RunView,
+} from '@echelon/domain';
 import { block, type Page, paragraphs } from './page';
 import { duration, oneLine } from './text';
 
@@ -84,8 +91,4 @@ function forecast(view: RunView, { paint }: Page): string {
       ? [paint('yellow', 'The forecast is over the budget. The run pauses when it reaches that.')]
       : []),
   ].join('\n');
-}
-
-export function isOverBudget({ forecastUsd, budgetUsd }: RunView): boolean {
-  return (forecastUsd ?? 0) > (budgetUsd ?? Infinity);
 }

@@ -1,4 +1,4 @@
-import { formatPercent, formatUsd, WARNING_SHARE } from '@echelon/domain';
+import { formatPercent, formatUsd, isOverBudget, WARNING_SHARE } from '@echelon/domain';
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
@@ -13,7 +13,7 @@ export function CostBar(): ReactNode {
   const most = Math.max(spentUsd, forecastUsd ?? 0, budgetUsd ?? 0) || 1;
   const at = (usd: number): string => `${(100 * usd) / most}%`;
   const isNear = budgetUsd !== null && spentUsd >= budgetUsd * WARNING_SHARE;
-  const isOver = forecastUsd !== null && forecastUsd > (budgetUsd ?? Infinity);
+  const isOver = isOverBudget(view);
 
   return (
     <Popover.Root open={isOpen} onOpenChange={setOpen}>

@@ -1,4 +1,4 @@
-import { linesOfSome, unique } from '../text';
+import { counted, linesOfSome, unique } from '../text';
 import type { Act } from './acts';
 import { runName } from './measures';
 import type { SlotUsage } from './usage';
@@ -13,9 +13,9 @@ export function lineOf(usage: SlotUsage, acts: readonly Act[], stalled: number):
       .filter(({ behind }) => !acts.some((act) => isOnHold(act, id, behind)))
       .map(({ behind }) => `${runName(id)} is held behind ${runName(behind)}`),
   );
-  const stalls = stalled === 1 ? '1 step has stalled' : `${stalled} steps have stalled`;
+  const stalls = `${counted(stalled, 'step has', 'steps have')} stalled`;
   const clauses = [
-    ...linesOfSome(sharesOf(usage), CLAUSES_OF_A_KIND),
+    ...linesOfSome(slotClausesOf(usage), CLAUSES_OF_A_KIND),
     ...linesOfSome(unique([...done, ...standing]), CLAUSES_OF_A_KIND),
     ...(stalled > 0 ? [stalls] : []),
   ];
@@ -23,7 +23,7 @@ export function lineOf(usage: SlotUsage, acts: readonly Act[], stalled: number):
 }
 
 /** One for each priority, and one for each run that has none. Only queues in use count. */
-function sharesOf({ queues, runs }: SlotUsage): string[] {
+function slotClausesOf({ queues, runs }: SlotUsage): string[] {
   const inUse = queues.filter(({ busy, queued }) => busy + queued > 0);
   const slots = inUse.reduce((sum, queue) => sum + queue.slots, 0);
   const shares = new Map<string, { busy: number; queued: number }>();

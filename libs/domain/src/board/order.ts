@@ -19,15 +19,21 @@ export function jobPriority(rank: number | null, share: number): number {
  * so neither a big run nor a stream of small ones can keep another waiting for good.
  */
 export function jobPriorities(run: Run, rank: number | null): Map<string, number> {
+  const shares = [...sharesOf(run.steps.values())];
+  return new Map(shares.map(([stepId, share]) => [stepId, jobPriority(rank, share)]));
+}
+
+/** By step id, how many of those before it are in the same queue. */
+export function sharesOf(steps: Iterable<Step>): Map<string, number> {
+  const lengths = new Map<string, number>();
   const shares = new Map<string, number>();
-  const numbers = new Map<string, number>();
-  for (const step of run.steps.values()) {
+  for (const step of steps) {
     const queue = queueOf(step);
-    const share = shares.get(queue) ?? 0;
-    shares.set(queue, share + 1);
-    numbers.set(step.id, jobPriority(rank, share));
+    const share = lengths.get(queue) ?? 0;
+    lengths.set(queue, share + 1);
+    shares.set(step.id, share);
   }
-  return numbers;
+  return shares;
 }
 
 export function queueOf({ kind, tier }: Pick<Step, 'kind' | 'tier'>): string {

@@ -1,5 +1,5 @@
 import { concurrencyOf } from '../board/measures';
-import { queueOf } from '../board/order';
+import { sharesOf } from '../board/order';
 import { stationConversation, stationLeadOf, whyStationStarts } from '../station/station';
 import { taskFor } from '../step/briefing';
 import type { Step, StepKind } from '../step/step';
@@ -40,8 +40,7 @@ function openStep(decision: Decision, want: Want): void {
   const { nodeId } = want;
   const { version, attempt } = decision.node(nodeId);
   const step: Step = { id: `${run.id}-${seq}`, seq, openedAt, ...want, version, attempt };
-  const queue = queueOf(step);
-  const share = [...run.steps.values()].filter((other) => queueOf(other) === queue).length;
+  const share = sharesOf([...run.steps.values(), step]).get(step.id);
   decision.emit({ type: 'step.opened', nodeId, step, share });
   decision.tasks.push(taskFor(run, step, decision.spentNanos));
 }

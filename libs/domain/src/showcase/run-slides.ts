@@ -5,7 +5,7 @@ import type { Diffstat } from '../revision';
 import { type Node, tierOf } from '../run/node';
 import { nodeOf, ROOT, type Run, runStatus } from '../run/state';
 import { subtreeOf } from '../run/tree';
-import { clip, formatPercent } from '../text';
+import { clip, counted, formatPercent } from '../text';
 import { caveatsOf } from '../view/caveats';
 import { omissionsOf, passesOf } from './evidence';
 import type { Slide } from './slide';
@@ -117,7 +117,7 @@ function changesSlide(run: Run, diffstat: Diffstat | null): Slide {
   );
   return {
     label,
-    title: `${fileCount} ${fileCount === 1 ? 'file' : 'files'} changed, +${added} −${removed}`,
+    title: `${counted(fileCount, 'file')} changed, +${added} −${removed}`,
     table: tableOf(['File', 'Added', 'Removed'], rows, fileCount),
   };
 }

@@ -1,6 +1,7 @@
 // What a deliver step is told: the run's branch, or that of a station's chunk.
 import { headOf } from '../run/assembly';
 import type { Node } from '../run/node';
+import { shortId } from '../run/short-id';
 import { ROOT, type Run } from '../run/state';
 import type { Task } from './task';
 
@@ -24,5 +25,5 @@ export function deliveryOf(
 export function branchName(title: string, runId: string, prefix = ''): string {
   const letters = title.toLowerCase().normalize('NFKD').replace(/\p{M}/gu, '');
   const words = letters.match(/[a-z0-9]+/g) ?? ['run'];
-  return `echelon/${prefix}${words.slice(0, 6).join('-').slice(0, 48)}-${runId.slice(0, 8)}`;
+  return `echelon/${prefix}${words.slice(0, 6).join('-').slice(0, 48)}-${shortId(runId)}`;
 }

@@ -169,3 +169,8 @@ export function viewRun(run: Run, live: Live, now: number): RunView {
     drafts: (live.drafts ?? []).filter(({ stepId }) => run.steps.has(stepId)),
   };
 }
+
+/** By its forecast, whatever has been spent so far. */
+export function isOverBudget({ forecastUsd, budgetUsd }: RunView): boolean {
+  return (forecastUsd ?? 0) > (budgetUsd ?? Infinity);
+}
