@@ -1,9 +1,10 @@
 // After every input the tree is walked once: what has finished is settled, and what can start is
 // opened. Nothing here remembers why a step is missing, so one that was stopped, aborted or lost
 // simply comes back, and a run cannot stall.
-import { leavesOf, skippedNodes } from '../plan/seams';
+import { leavesOf } from '../plan/seams';
 import { POLL_QUESTIONS } from '../run/attention';
 import { isSettled } from '../run/node';
+import { skippedNodes } from '../run/skips';
 import { ROOT } from '../run/state';
 import { childNodes } from '../run/tree';
 import { counted } from '../text';

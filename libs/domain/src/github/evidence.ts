@@ -1,8 +1,8 @@
 // A pull request's body: what was asked, what code saw pass, and what to doubt.
 import { formatUsd, type Nanos, toUsd } from '../money';
-import { skippedNodes } from '../plan/seams';
 import { gatesOf } from '../run/gates';
 import type { Node } from '../run/node';
+import { skippedNodes } from '../run/skips';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { subtreeOf } from '../run/tree';
 import { isStanding } from '../self-audit/call';

@@ -1,10 +1,11 @@
 // The work that passed, as a branch that says what it lacks. It is never the run's delivery.
 import { z } from 'zod';
 import { withoutClosing } from '../github/inert';
-import { isSeams, seamsOf, skippedNodes } from '../plan/seams';
+import { isSeams, seamsOf } from '../plan/seams';
 import { commitMessageOf, diffstatSchema, type Revision } from '../revision';
 import { type Refusal, wrongState } from '../run/input';
 import type { Node } from '../run/node';
+import { skippedNodes } from '../run/skips';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { lineageOf, subtreeOf } from '../run/tree';
 import { branchName } from '../step/delivery';

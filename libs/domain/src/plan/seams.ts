@@ -28,17 +28,6 @@ export function leavesOf(run: Run): Node[] {
   return [...run.nodes.values()].filter(({ id, kind }) => kind === 'leaf' && !isSeams(id));
 }
 
-/** A later plan may have dropped one, and it is still not done. */
-export function skippedNodes(run: Run): Node[] {
-  const gone = new Map(
-    run.retired.filter(({ id }) => !run.nodes.has(id)).map((node) => [node.id, node]),
-  );
-  const dropped = [...gone.values()].filter(({ skippedByPerson }) => skippedByPerson);
-  return [...run.nodes.values(), ...dropped].filter(
-    ({ id, phase }) => phase === 'skipped' && !isSeams(id),
-  );
-}
-
 export function seamsSpec(lead: Node, { brief, checks, estimate }: Seams): NodeSpec {
   return {
     id: seamsId(lead.id),

@@ -4,7 +4,7 @@ import { isSeams } from '../plan/seams';
 import type { RunEvent } from './events';
 import type { Node, NodeSpec } from './node';
 import { nodeOf, ROOT, type Run } from './state';
-import { isWithin } from './tree';
+import { isWithin, subtreeOf } from './tree';
 
 /** A node as it was when a person skipped it. */
 export interface Skip extends Pick<NodeSpec, 'title' | 'brief' | 'owns'> {
@@ -18,10 +18,31 @@ export function skipUndoneBy({ skips }: Run, task: NodeSpec): Skip | undefined {
   return skips.find((skip) => isSameWork(skip, task));
 }
 
+/** A later plan may have dropped one, and it is still not done. */
+export function skippedNodes(run: Run): Node[] {
+  const gone = new Map(
+    run.retired.filter(({ id }) => !run.nodes.has(id)).map((node) => [node.id, node]),
+  );
+  const dropped = [...gone.values()].filter(({ skippedByPerson }) => skippedByPerson);
+  return [...run.nodes.values(), ...dropped].filter(
+    ({ id, phase }) => phase === 'skipped' && !isSeams(id),
+  );
+}
+
 /** The paths of skipped work that lie in a node's own. Seams must still declare all of theirs. */
-export function barredBySkips({ skips }: Run, { id, owns }: Node): string[] {
-  if (skips.length === 0 || isSeams(id)) return [];
-  return skips.flatMap(({ barred }) => barred).filter(overlapWith(owns));
+export function barredBySkips(run: Run, node: Node): string[] {
+  if (isSeams(node.id)) return [];
+  // A repair must not do what was left out below it either, dependents of a skip included.
+  const below = subtreeOf(run, node);
+  const isSkipped = ({ phase }: Node): boolean => phase === 'skipped';
+  const leftOut = pathsOf(below.filter(isSkipped));
+  return [
+    ...unshared(
+      leftOut,
+      below.filter((each) => !isSkipped(each)),
+    ),
+    ...run.skips.flatMap(({ barred }) => barred).filter(overlapWith(node.owns)),
+  ];
 }
 
 export function skipsAfter(run: Run, event: RunEvent): readonly Skip[] {
@@ -54,11 +75,23 @@ export function skipsAfter(run: Run, event: RunEvent): readonly Skip[] {
 
 function skipOf(run: Run, { id: nodeId, title, brief, owns }: Node): Skip {
   const others = [...run.nodes.values()].filter(
-    ({ id, children, skippedByPerson }) =>
-      children.length === 0 && !skippedByPerson && !isSeams(id) && !isWithin(id, nodeId),
+    ({ id, skippedByPerson }) => !skippedByPerson && !isWithin(id, nodeId),
   );
-  const isShared = overlapWith(others.flatMap((other) => other.owns));
-  return { nodeId, title, brief, owns, barred: owns.filter((path) => !isShared(path)) };
+  return { nodeId, title, brief, owns, barred: unshared(owns, others) };
+}
+
+/** Those of the paths in which none of these nodes has work. */
+function unshared(paths: string[], others: Node[]): string[] {
+  if (paths.length === 0) return [];
+  const isShared = overlapWith(pathsOf(others));
+  return paths.filter((path) => !isShared(path));
+}
+
+/** A planned chunk and its seams own all that their children do, so they say nothing of whose it is. */
+function pathsOf(nodes: Node[]): string[] {
+  return nodes
+    .filter(({ id, children }) => children.length === 0 && !isSeams(id))
+    .flatMap(({ owns }) => owns);
 }
 
 /** Where all of its paths were shared, only its words tell it from the work beside it. */

@@ -1,7 +1,7 @@
 // What a run can honestly claim, and what it left out.
-import { skippedNodes } from '../plan/seams';
 import { gatesOf } from '../run/gates';
 import type { Node } from '../run/node';
+import { skippedNodes } from '../run/skips';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { subtreeOf } from '../run/tree';
 import { clip } from '../text';

@@ -1,13 +1,12 @@
 // A node's surroundings, cut to fit a prompt however large the tree is and however much was written.
 import type { Finding } from '../answers';
-import { overlapWith } from '../plan/ownership';
 import { isSeams, seamsOf } from '../plan/seams';
 import { grantedTo } from '../question/paths';
 import { gatesOf } from '../run/gates';
 import { briefOf, isSettled, type Node } from '../run/node';
 import { barredBySkips } from '../run/skips';
 import { nodeOf, type Run } from '../run/state';
-import { childNodes, leadOf, lineageOf, subtreeOf, waitsFor } from '../run/tree';
+import { childNodes, leadOf, lineageOf, waitsFor } from '../run/tree';
 import { clip, unique } from '../text';
 import type { Assignment, Digest, ProbedRisk, Task } from './task';
 
@@ -20,7 +19,7 @@ export function assignmentOf(run: Run, node: Node): Assignment {
   const lead = leadOf(run, node);
   return {
     ...{ kind, title, brief: briefOf(node), owns, reads },
-    barred: unique([...run.project.protected, ...barredIn(run, node), ...barredBySkips(run, node)]),
+    barred: unique([...run.project.protected, ...barredBySkips(run, node)]),
     granted: grantedTo(node),
     checks: gatesOf(run, node).checks,
     settled: node.settled,
@@ -102,15 +101,4 @@ function accountOf(run: Run, node: Node): string {
   return [...skipped, node.plan?.summary, report?.summary, report?.notes]
     .filter(Boolean)
     .join('\n');
-}
-
-/** A repair must not do what a person chose to leave out. */
-function barredIn(run: Run, node: Node): string[] {
-  const ends = subtreeOf(run, node).filter(
-    ({ id, children }) => children.length === 0 && !isSeams(id),
-  );
-  const ownedBy = (isSkipped: boolean): string[] =>
-    ends.filter(({ phase }) => (phase === 'skipped') === isSkipped).flatMap(({ owns }) => owns);
-  const isShared = overlapWith(ownedBy(false));
-  return ownedBy(true).filter((path) => !isShared(path));
 }
