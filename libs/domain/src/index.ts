@@ -8,7 +8,14 @@ export * from './config/config';
 export * from './config/prices';
 export type { Login, RepositoryAccess } from './config/repositories';
 export { hostAndPort, type Mirrors } from './config/sandbox';
-export { DEFAULT_USD, limitNanos, openingBudget, wakeAt, WARNING_SHARE } from './decide/budget';
+export {
+  DEFAULT_USD,
+  isWarnedOfDay,
+  limitNanos,
+  openingBudget,
+  wakeAt,
+  WARNING_SHARE,
+} from './decide/budget';
 export * from './decide/decide';
 export * from './fleet';
 export * from './github';

@@ -2,11 +2,13 @@
 // and writes the events and steps in one transaction. A crash before the commit leaves no trace, and
 // after it leaves only jobs unsent, which the sweep sends.
 import {
+  type Account,
   type BudgetChange,
   type Command,
   decide,
   type Decided,
   type Input,
+  isWarnedOfDay,
   LAPSE_MS,
   type Refusal,
   type Run,
@@ -111,8 +113,7 @@ export class Coordinator {
       const totals = await this.ledger.totals(runId, sql, freezeSpend);
       const input = await inputFrom(sql, totals);
       const confidence = await this.confidenceFor(input, sql);
-      const { dayUsd } = this.settings.config.ceilings;
-      const day = dayUsd === null ? undefined : await this.ledger.day(sql, toNanos(dayUsd));
+      const day = await this.dayFor(before, sql);
       const now = Date.now();
       const lapses = now - before.at < LAPSE_MS ? [] : await this.pulse.lapsesSince(sql, before.at);
 
@@ -142,6 +143,13 @@ export class Coordinator {
     const reports = input.type === 'reports' ? input.reports : [];
     if (!reports.some(({ outcome }) => outcome.type === 'assessed')) return undefined;
     return (await this.calls.audit(sql)).confidence;
+  }
+
+  /** It sums the whole day's ledger, and serves only the warning. */
+  private async dayFor(run: Run, sql: Sql): Promise<Account | undefined> {
+    const { dayUsd } = this.settings.config.ceilings;
+    if (dayUsd === null || isWarnedOfDay(run, Date.now())) return undefined;
+    return this.ledger.day(sql, toNanos(dayUsd));
   }
 
   private afterCommit(before: Run | null, after: Run, jobs: Job[]): void {

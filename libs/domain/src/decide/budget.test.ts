@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { child, Driver, plan } from '../../test/driver';
-import { openingBudget, wakeAt } from './budget';
+import { isWarnedOfDay, openingBudget, wakeAt } from './budget';
 
 const MINUTE = 60_000;
 const twoLeaves = (input) => Driver.planned(plan([child('a'), child('b')]), input);
@@ -46,6 +46,16 @@ describe("the day's ceiling", () => {
       limit: 'day',
       message: expect.stringMatching(/\$8.00 of .* \$10.00 a day/),
     });
+  });
+
+  it("needs the day's spend only until it has warned, and again from midnight", () => {
+    const driver = twoLeaves();
+    const isWarnedIn = (ms) => isWarnedOfDay(driver.run, driver.now + ms);
+    expect(isWarnedIn(0)).toBe(false);
+
+    spend(driver, 8e9);
+
+    expect([0, DAY - 1, DAY].map(isWarnedIn)).toEqual([true, true, false]);
   });
 
   it.each([

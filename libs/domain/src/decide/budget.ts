@@ -32,6 +32,12 @@ export function enforceBudget(decision: Decision): void {
   if (day && day.spentNanos >= day.limitNanos * WARNING_SHARE) warn(decision, 'day');
 }
 
+/** Once it is, no decision needs the day's spend until midnight UTC. */
+export function isWarnedOfDay({ warned }: Run, now: number): boolean {
+  const midnight = now - (now % MS_PER_DAY);
+  return (warned.dayAt ?? -Infinity) >= midnight;
+}
+
 /** When time alone will next call for a decision, if ever. */
 export function wakeAt(run: Run): number | null {
   if (run.budget.minutes === null || !isActive(run)) return null;
@@ -106,10 +112,8 @@ function warn(decision: Decision, limit: Limit | 'day'): void {
   decision.emit({ type: 'budget.warned', limit, message: `${message}.` });
 }
 
-function isWarned({ run: { warned }, now }: Decision, limit: Limit | 'day'): boolean {
-  if (limit !== 'day') return warned[limit];
-  const midnight = now - (now % MS_PER_DAY);
-  return (warned.dayAt ?? -Infinity) >= midnight;
+function isWarned({ run, now }: Decision, limit: Limit | 'day'): boolean {
+  return limit === 'day' ? isWarnedOfDay(run, now) : run.warned[limit];
 }
 
 function stop(decision: Decision, limit: Limit | 'day', ceilingNanos: Nanos = 0): void {

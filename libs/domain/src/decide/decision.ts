@@ -15,7 +15,7 @@ export interface Facts {
   now: number;
   /** The run's total, from the ledger. */
   spentNanos: Nanos;
-  /** What all runs have spent in this UTC day, if the operator has a ceiling for that. */
+  /** What all runs have spent in this UTC day, if that has a ceiling of which the run has yet to be warned. */
   day?: Pick<Account, 'limitNanos' | 'spentNanos'>;
   /** Those since the run's last event. */
   lapses?: Lapse[];
