@@ -1,5 +1,5 @@
 import { isNews, stopsWaiting, waitsOf } from '@echelon/domain';
-import { Waits, Workers } from '@echelon/store';
+import { Waits } from '@echelon/store';
 import { repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Coordinator } from '../coordinator/coordinator';
@@ -16,7 +16,6 @@ export class StrandedSteps implements OnModuleInit, OnModuleDestroy {
   private stop?: () => Promise<void>;
 
   constructor(
-    private readonly workers: Workers,
     private readonly waits: Waits,
     private readonly cache: RunCache,
     private readonly coordinator: Coordinator,
@@ -31,9 +30,8 @@ export class StrandedSteps implements OnModuleInit, OnModuleDestroy {
   }
 
   private async look(): Promise<void> {
-    const unheld = (await this.waits.steps(null)).filter(({ holderSaid }) => holderSaid === null);
-    if (unheld.length === 0 || (await this.workers.areCatchingUp())) return;
-    const fleet = await this.workers.attestations();
+    const { steps: all, fleet } = await this.waits.survey(null);
+    const unheld = all.filter(({ holderSaid }) => holderSaid === null);
 
     for (const [runId, waiting] of Map.groupBy(unheld, (step) => step.runId)) {
       const { steps } = await this.cache.load(runId);

@@ -1,4 +1,10 @@
-import { type Outcome, type Wait, type WaitingStep, waitsOf } from '@echelon/domain';
+import {
+  type Outcome,
+  type StoredAttestation,
+  type Wait,
+  type WaitingStep,
+  waitsOf,
+} from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database';
 import { CHANNELS } from '../database/notifications';
@@ -15,15 +21,24 @@ export class Waits {
   ) {}
 
   async of(runId: string): Promise<Wait[]> {
-    const steps = await this.steps(runId);
-    if (steps.length === 0) return [];
-    // Nobody should be told to restart a worker that is about to renew.
-    const isEarly = await this.workers.areCatchingUp();
-    const told = steps.filter(({ holderSaid }) => holderSaid !== null || !isEarly);
-    return waitsOf(told, await this.workers.attestations());
+    const { steps, fleet } = await this.survey(runId);
+    return waitsOf(steps, fleet);
   }
 
-  /** Of one run, or of all. */
+  /** Of one run, or of all. The fleet is read only if some step lacks a worker. */
+  async survey(
+    runId: string | null,
+  ): Promise<{ steps: WaitingStep[]; fleet: StoredAttestation[] }> {
+    const steps = await this.steps(runId);
+    const held = steps.filter(({ holderSaid }) => holderSaid !== null);
+    // Nobody should be told to restart a worker that is about to renew.
+    if (held.length === steps.length || (await this.workers.areCatchingUp())) {
+      return { steps: held, fleet: [] };
+    }
+    return { steps, fleet: await this.workers.attestations() };
+  }
+
+  /** Of one run, or of all, whether or not the workers are about to renew. */
   steps(runId: string | null): Promise<WaitingStep[]> {
     return this.database.sql(
       `SELECT run_id AS "runId", id AS "stepId", service, tier,
