@@ -79,3 +79,11 @@ it('uses no GitHub token that commands are given, and hides its file from them',
   expect([settingsWith(null, {}, env).githubToken, sharing.githubToken]).toEqual(['made-up', null]);
   expect(sharing.privatePaths()).toContain('/run/token');
 });
+
+it("keeps the values of Echelon's secrets from commands, but not those of its other variables", () => {
+  const config = 'sandbox: { allowedVariables: [SHARED] }';
+  const sharing = (name) => settingsWith(config, {}, { [name]: 'on', SHARED: 'on' }).variables;
+
+  expect(sharing('ECHELON_SANDBOX')).toEqual({ SHARED: 'on' });
+  expect(() => sharing('ANTHROPIC_API_KEY')).toThrow(/SHARED has the value of ANTHROPIC_API_KEY/);
+});

@@ -12,7 +12,8 @@ import { type Endpoint, endpointsFrom } from './webhooks';
 const DEFAULT_PORT = 7433;
 const DEFAULT_CONCURRENCY = 16;
 const MIN_KEY_CHARS = 32;
-const OWN_KEYS = [
+/** Fewer than `isOwnVariable` names: a value such as that of ECHELON_HOST is no secret. */
+const SECRET_VARIABLES = [
   'ANTHROPIC_API_KEY',
   'ECHELON_TOKEN',
   'ECHELON_SECRET_KEY',
@@ -131,14 +132,14 @@ export class Settings {
 
 function variablesFrom(env: NodeJS.ProcessEnv, names: string[]): Record<string, string> {
   const variables: Record<string, string> = {};
-  const ownKeys = [
-    ...OWN_KEYS,
+  const secrets = [
+    ...SECRET_VARIABLES,
     ...Object.keys(env).filter((key) => key.startsWith('ECHELON_WEBHOOK_')),
   ];
   for (const name of names) {
     const value = Object.hasOwn(env, name) ? env[name] : undefined;
     if (value === undefined) continue;
-    const own = ownKeys.find((key) => env[key]?.trim() && env[key].trim() === value.trim());
+    const own = secrets.find((key) => env[key]?.trim() && env[key].trim() === value.trim());
     if (own) {
       throw new SetupError(
         `${name} has the value of ${own}, which no command may see. Give it a value of its own, ` +
