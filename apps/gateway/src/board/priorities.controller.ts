@@ -12,6 +12,7 @@ import { log } from '@echelon/worker';
 import { Body, Get, Param, Post, Put } from '@nestjs/common';
 import { Actor } from '../access/caller';
 import { Coordinator } from '../coordinator/coordinator';
+import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from '../http/api.decorators';
 import { refusalError } from '../http/problems';
 import { RunIdPipe } from '../http/run-id.pipe';
@@ -24,6 +25,7 @@ export class PrioritiesController {
     private readonly priorities: Priorities,
     private readonly beats: Beats,
     private readonly order: QueueOrder,
+    private readonly cache: RunCache,
     private readonly coordinator: Coordinator,
     private readonly views: RunViews,
   ) {}
@@ -44,6 +46,8 @@ export class PrioritiesController {
     log.info({ actor, ids: list.priorities.map(({ id }) => id) }, 'The priorities were replaced.');
     await this.order.reorder();
     for (const { id } of await this.beats.openRuns()) {
+      // A command locks its run, and no list ranks one that serves no priority.
+      if ((await this.cache.load(id)).options.priority === null) continue;
       await this.coordinator.command(id, { type: 'rerank' }, actor);
     }
     return list;

@@ -21,6 +21,7 @@ export class QueueOrder {
     const numbers = new Map<string, number>();
     for (const runId of new Set(steps.map((step) => step.runId))) {
       const run = await this.cache.load(runId);
+      // The run's own rank can lag: the list may have changed during its import, or just before a crash.
       const rank = rankOf(run.options.priority, list);
       for (const [stepId, priority] of jobPriorities(run, rank)) numbers.set(stepId, priority);
     }
