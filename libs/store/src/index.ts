@@ -16,7 +16,7 @@ export { runsStartingWith } from './runs/run-prefixes';
 export * from './runs/runs';
 export * from './steps/artifacts';
 export { Backlog } from './steps/backlog';
-export type { Job, UnheldStep } from './steps/step-changes';
+export type { Job, UnheldStep } from './steps/record-steps';
 export { type Claim, type Lease, LEASE_MS, LeaseLostError, offersTo, Steps } from './steps/steps';
 export * from './steps/transcripts';
 export { Waits } from './steps/waits';

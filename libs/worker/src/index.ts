@@ -3,7 +3,7 @@ export * from './fitness';
 export * from './from-settings';
 export * from './keyed-mutex';
 export * from './log';
-export { addMetrics, countCall, METRICS_TYPE, scrapeMetrics } from './metrics';
+export { addMetrics, countModelCall, METRICS_TYPE, scrapeMetrics } from './metrics';
 export * from './outage-watch';
 export { RepositoryNotes } from './prompt/repository-notes';
 export * from './prompt/sections';

@@ -50,7 +50,7 @@ export function countStep(task: Task, outcome: string, seconds: number): void {
   steps.inc({ ...queueOf(task), outcome });
 }
 
-export function countCall(call: Settled, usage?: Usage): void {
+export function countModelCall(call: Settled, usage?: Usage): void {
   const labels = { tier: call.tier ?? PLAIN, model: call.model };
   spend.inc({ ...labels, state: usage ? 'confirmed' : 'unconfirmed' }, toUsd(call.nanos));
   if (!usage) return;

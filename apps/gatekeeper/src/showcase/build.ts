@@ -1,4 +1,4 @@
-// Carries out a recipe. All that a preview shows as having happened, happened here.
+// Carries out a recipe. All that a showcase shows as having happened, happened here.
 import {
   type ApiDescription,
   apiPage,

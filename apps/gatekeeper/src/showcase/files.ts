@@ -1,4 +1,4 @@
-// Reads and writes a preview's files. This runs outside the sandbox, on folders that commands have
+// Reads and writes a showcase's files. This runs outside the sandbox, on folders that commands have
 // shaped, so every path is resolved before it is trusted.
 import { mkdir, readdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';

@@ -40,7 +40,7 @@ const PRUNED: Refusal = { refused: 'not-found', message: 'The run has just been 
 export class Coordinator {
   /** By run. Waiting here, and not on the row lock, keeps connections free. */
   private readonly turns = new KeyedMutex();
-  /** Calls to `applyOutcomes` that have not started, and so can serve later callers too. */
+  /** Turns of `applyOutcomes` that have not started, and so can serve later callers too. */
   private readonly waiting = new Map<string, Promise<unknown>>();
 
   constructor(

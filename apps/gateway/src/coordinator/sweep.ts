@@ -11,7 +11,7 @@ import {
   Steps,
   Waits,
 } from '@echelon/store';
-import { countCall, log, Queues, repeat } from '@echelon/worker';
+import { countModelCall, log, Queues, repeat } from '@echelon/worker';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { QueueOrder } from '../board/queue-order';
 import { Coordinator } from './coordinator';
@@ -44,7 +44,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     // Apart, so that an unreachable queue does not hold up the others.
     this.stops = [
       repeat('keep the pulse', SWEEP_MS, () => this.pulse.tick()),
-      repeat('settle abandoned calls', SWEEP_MS, () => this.settleAbandoned()),
+      repeat('settle abandoned model calls', SWEEP_MS, () => this.settleAbandoned()),
       repeat('apply outcomes', SWEEP_MS, () => this.applyOutcomes()),
       repeat('resend jobs', SWEEP_MS, () => this.resendJobs()),
     ];
@@ -55,7 +55,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   }
 
   private async settleAbandoned(): Promise<void> {
-    for (const call of await this.ledger.settleAbandoned()) countCall(call);
+    for (const call of await this.ledger.settleAbandoned()) countModelCall(call);
   }
 
   private async applyOutcomes(): Promise<void> {
@@ -75,7 +75,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     await this.pulse.tick();
     const jobs = await this.order.jobsOf(await this.steps.unheld(STEPS_IN_A_SWEEP));
     const waiting = await this.queues.waitingAmong(jobs);
-    // First, or a run could end with its lost call still uncharged.
+    // First, or a run could end with its lost model call still uncharged.
     if (jobs.some(({ id }) => !waiting.has(id))) await this.settleAbandoned();
     for (const job of jobs) {
       if (job.tier !== null && !this.settings.config.ladder.tiers.includes(job.tier)) {

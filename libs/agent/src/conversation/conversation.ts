@@ -45,7 +45,7 @@ export class Conversation {
   }
 
   private apply(fact: Fact): void {
-    this.progress = advance(this.progress, fact, this.history.openCalls);
+    this.progress = advance(this.progress, fact, this.history.openToolCalls);
     this.history.apply(fact);
   }
 

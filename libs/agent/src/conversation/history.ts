@@ -41,7 +41,7 @@ export class History {
     return this.tools.find(isSearchTool)?.max_uses ?? 0;
   }
 
-  get openCalls(): ToolUseBlockParam[] {
+  get openToolCalls(): ToolUseBlockParam[] {
     return this.messages.at(-1)?.content.filter((block) => block.type === 'tool_use') ?? [];
   }
 

@@ -34,7 +34,11 @@ export const NO_PROGRESS: Progress = {
   checkpoint: null,
 };
 
-export function advance(progress: Progress, fact: Fact, openCalls: ToolUseBlockParam[]): Progress {
+export function advance(
+  progress: Progress,
+  fact: Fact,
+  openToolCalls: ToolUseBlockParam[],
+): Progress {
   switch (fact.type) {
     case 'round-opened':
       return { ...NO_PROGRESS, round: fact.round, topic: fact.topic };
@@ -46,7 +50,7 @@ export function advance(progress: Progress, fact: Fact, openCalls: ToolUseBlockP
         isModelsTurn: true,
         rejections: fact.problems ? [...progress.rejections, fact.problems] : progress.rejections,
         nudgesInARow: 0,
-        streak: extendStreak(progress.streak, openCalls, fact.results),
+        streak: extendStreak(progress.streak, openToolCalls, fact.results),
         checkpoint: fact.checkpoint ?? progress.checkpoint,
       };
     case 'nudged':

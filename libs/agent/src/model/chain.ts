@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Model } from '@echelon/domain';
 import type { Conversation } from '../conversation/conversation';
 import type { AgentOptions } from '../types';
-import { type Call, meteredCall, type Asking } from './metered-call';
-import { modelFailed, providerFailed, type ModelTrouble, type Stop } from './call-end';
+import { type ModelCall, meteredCall, type Asking } from './metered-call';
+import { modelFailed, providerFailed, type ModelTrouble, type Stop } from './model-call-end';
 import { traitsOf } from './traits';
 
 /** Retries of one request on one model, for each kind of trouble. */
@@ -20,7 +20,7 @@ export class Chain {
 
   constructor(
     private readonly options: AgentOptions,
-    private readonly job: Call['job'],
+    private readonly job: ModelCall['job'],
     private readonly conversation: Conversation,
   ) {
     this.models = job.tier.models;

@@ -1,7 +1,7 @@
 import { APIError } from '@anthropic-ai/sdk';
 import { messageOf } from '@echelon/domain';
 import { clipMiddle } from '../text';
-import { type CallEnd, providerFailed } from './call-end';
+import { type ModelCallEnd, providerFailed } from './model-call-end';
 
 /** An error event inside a stream has a type but no status. */
 const STATUS_OF_TYPE: Record<string, number> = {
@@ -31,7 +31,7 @@ const ABOUT_SEARCH = /web.?search/i;
 const TURNED_OFF = /disabled|not (been )?(enabled|available|allowed|permitted|support)/i;
 const ABOUT_THE_MODEL = /retention|\bmodels?\b|claude-|max_tokens|effort/i;
 
-export function endOfError(error: unknown, model: string, apiKey: string): CallEnd {
+export function endOfError(error: unknown, model: string, apiKey: string): ModelCallEnd {
   const said = quote(error, apiKey);
   if (!isApiError(error)) return { type: 'down', reason: said };
 
@@ -92,7 +92,7 @@ export function keyRejected(error: APIError, apiKey: string): string {
   return `The API rejected the key: ${quote(error, apiKey)}. Set ANTHROPIC_API_KEY to ${wanted}.`;
 }
 
-export function endOfUnsendable(error: unknown, apiKey: string): CallEnd {
+export function endOfUnsendable(error: unknown, apiKey: string): ModelCallEnd {
   return halted(
     `No request could be made: ${quote(error, apiKey)}. ` +
       'Check ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL for stray characters.',
@@ -103,7 +103,7 @@ export function isApiError(error: unknown): error is APIError {
   return error instanceof APIError;
 }
 
-const halted = (reason: string): CallEnd => ({ type: 'halted', reason });
+const halted = (reason: string): ModelCallEnd => ({ type: 'halted', reason });
 
 /** A proxy's error page can be long, and can echo the request's headers. */
 export function quote(error: unknown, apiKey: string): string {

@@ -6,7 +6,7 @@ import type { Fact } from '../conversation/facts';
 import type { History, Message } from '../conversation/history';
 import { textBlocks } from '../text';
 import type { AgentJob, AgentOptions } from '../types';
-import type { CallEnd } from './call-end';
+import type { ModelCallEnd } from './model-call-end';
 import { send } from './send';
 import { traitsOf } from './traits';
 
@@ -23,7 +23,7 @@ export interface Asking {
   factOf(reply: Reply, model: string): Fact;
 }
 
-export interface Call {
+export interface ModelCall {
   options: AgentOptions;
   job: Pick<AgentJob<unknown>, 'tier' | 'maxTokens' | 'headers' | 'journal' | 'signal' | 'onDraft'>;
   conversation: Conversation;
@@ -33,7 +33,7 @@ export interface Call {
 }
 
 /** Reserves the worst case, calls, and settles. A crash in between leaves the reservation to be charged. */
-export async function meteredCall(call: Call): Promise<CallEnd> {
+export async function meteredCall(call: ModelCall): Promise<ModelCallEnd> {
   const { job, conversation, asking, model } = call;
   const promptTokens = conversation.history.size.atMost(model.id) + asking.extraTokens;
   const floorTokens = Math.min(USEFUL_TOKENS, call.maxTokens);
@@ -69,7 +69,7 @@ export async function meteredCall(call: Call): Promise<CallEnd> {
   return end.type === 'cut' && isLowered ? { type: 'refused' } : end;
 }
 
-function requestFor(call: Call): Anthropic.MessageStreamParams {
+function requestFor(call: ModelCall): Anthropic.MessageStreamParams {
   const { history } = call.conversation;
   const { effort } = call.job.tier;
   return {

@@ -4,11 +4,11 @@ import type { Usage } from '@echelon/domain';
 import type { AgentJob, AgentOptions } from '../types';
 import { watchDrafts } from './drafts';
 import { isApiError, endOfError, endOfUnsendable } from './errors';
-import { type CallEnd, endOfReply } from './call-end';
+import { type ModelCallEnd, endOfReply } from './model-call-end';
 import { Overheard } from './overheard';
 
 export interface Sent {
-  end: CallEnd;
+  end: ModelCallEnd;
   /** Null if the call may have been billed and its end is unknown. */
   usage: Usage | null;
 }

@@ -4,7 +4,7 @@ import type { Fact } from '../conversation/facts';
 import type { History, Message } from '../conversation/history';
 import { maxTokensOf } from '../conversation/prompt-size';
 import type { Chain } from '../model/chain';
-import { modelFailed, type Stop } from '../model/call-end';
+import { modelFailed, type Stop } from '../model/model-call-end';
 import { clipMiddle, textBlocks } from '../text';
 import type { AgentJob } from '../types';
 import { warnings } from './bounds';

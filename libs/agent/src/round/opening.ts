@@ -21,7 +21,7 @@ export function opening<Answer>(
     round: job.round,
     topic: job.topic,
     content: [
-      ...history.openCalls.map(close),
+      ...history.openToolCalls.map(close),
       ...(texts.length > 0 ? texts : textBlocks(CARRY_ON)),
     ],
   };

@@ -3,14 +3,14 @@ import type { ToolsAnswered } from '../conversation/facts';
 import { extendStreak } from '../conversation/progress';
 import type { Chain } from '../model/chain';
 import type { Asking } from '../model/metered-call';
-import { modelFailed, type Stop } from '../model/call-end';
+import { modelFailed, type Stop } from '../model/model-call-end';
 import { usageOf } from '../model/send';
 import type { AgentJob, AgentResult } from '../types';
 import { boundReached, NUDGE, warnings } from './bounds';
 import { isFull, startAfresh } from './fresh-start';
 import { opening } from './opening';
 import { rejection, SUBMIT, validate } from './submit';
-import { resultOf, runCalls } from './tool-calls';
+import { resultOf, runToolCalls } from './tool-calls';
 
 const NEXT_TURN: Asking = {
   messages: (history) => history.messages,
@@ -66,7 +66,7 @@ export class Round<Answer> {
 
   private async respond(): Promise<AgentResult<Answer> | null> {
     const { job, conversation } = this;
-    const calls = conversation.history.openCalls;
+    const calls = conversation.history.openToolCalls;
     const [call] = calls;
 
     if (!call) {
@@ -80,14 +80,14 @@ export class Round<Answer> {
       const { problems } = verdict;
       await this.storeResults({ results: [resultOf(call, rejection(problems), true)], problems });
     } else {
-      await this.storeResults(await runCalls(calls, job));
+      await this.storeResults(await runToolCalls(calls, job));
     }
     return null;
   }
 
   private async storeResults(answered: Omit<ToolsAnswered, 'type' | 'warnings'>): Promise<void> {
     const { progress, history } = this.conversation;
-    const streak = extendStreak(progress.streak, history.openCalls, answered.results);
+    const streak = extendStreak(progress.streak, history.openToolCalls, answered.results);
     await this.conversation.store({
       type: 'tools-answered',
       ...answered,

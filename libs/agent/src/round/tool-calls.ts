@@ -11,7 +11,7 @@ const SUBMIT_NOT_ALONE =
   'calls, then submit again.';
 
 /** Runs one reply's calls in order. Nothing is stored until all have run, so a crash repeats them. */
-export async function runCalls(
+export async function runToolCalls(
   calls: ToolUseBlockParam[],
   { tools, checkpoints, signal }: Pick<AgentJob<unknown>, 'tools' | 'checkpoints' | 'signal'>,
 ): Promise<Pick<ToolsAnswered, 'results' | 'checkpoint'>> {

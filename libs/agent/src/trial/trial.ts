@@ -3,8 +3,8 @@
 import type { Effort, Model } from '@echelon/domain';
 import { Conversation } from '../conversation/conversation';
 import { type Asked, Chain } from '../model/chain';
-import { type Call, meteredCall, type Asking } from '../model/metered-call';
-import type { CallEnd } from '../model/call-end';
+import { type ModelCall, meteredCall, type Asking } from '../model/metered-call';
+import type { ModelCallEnd } from '../model/model-call-end';
 import { Round } from '../round/round';
 import type { AgentJob, AgentOptions } from '../types';
 
@@ -17,7 +17,7 @@ export type TrialResult =
   | { type: 'answered' }
   /** The API took each request, but the model gave no valid answer in its turns. */
   | { type: 'unanswered'; problems: string[] }
-  | Exclude<CallEnd, { type: 'replied' }>;
+  | Exclude<ModelCallEnd, { type: 'replied' }>;
 
 export async function trial(options: AgentOptions, given: TrialJob): Promise<TrialResult> {
   const { model, effort, maxTokens } = given;
@@ -32,7 +32,7 @@ export async function trial(options: AgentOptions, given: TrialJob): Promise<Tri
 class OneTry extends Chain {
   trouble?: TrialResult;
 
-  constructor(private readonly call: Omit<Call, 'asking'>) {
+  constructor(private readonly call: Omit<ModelCall, 'asking'>) {
     super(call.options, call.job, call.conversation);
   }
 

@@ -25,7 +25,7 @@ export interface Hold {
 
 export const NO_MEASURES: Measures = { rank: null, lent: null, holds: [], settled: [] };
 
-export type BoardChange =
+export type BoardEventBody =
   | { type: 'run.prioritised'; priority: string | null }
   | { type: 'run.ranked'; rank: number | null; reason: string }
   | { type: 'slots.lent'; concurrency: number; reason: string }
@@ -35,9 +35,9 @@ export type BoardChange =
   | { type: 'leaves.held' | 'leaves.released'; behind: string; nodeIds: string[]; reason: string }
   | { type: 'finding.settled'; finding: string; answer: string };
 
-export function changeToMeasures({ measures, options }: Run, event: RunEvent): Partial<Run> {
-  const changed = (change: Partial<Measures>): Partial<Run> => ({
-    measures: { ...measures, ...change },
+export function updateToMeasures({ measures, options }: Run, event: RunEvent): Partial<Run> {
+  const changed = (fields: Partial<Measures>): Partial<Run> => ({
+    measures: { ...measures, ...fields },
   });
   const settle = (finding: string): Partial<Run> =>
     changed({ settled: unique([...measures.settled, finding]) });

@@ -75,7 +75,7 @@ export function costOf(price: Price, usage: Usage): Nanos {
 }
 
 /**
- * The most that a call can cost: every prompt token at the dearest input rate, a full reply, and the
+ * The most that a model call can cost: every prompt token at the dearest input rate, a full reply, and the
  * surcharge, which is not known beforehand.
  */
 export function worstCase(price: Price, maxPromptTokens: number, maxTokens: number): Nanos {
@@ -85,7 +85,7 @@ export function worstCase(price: Price, maxPromptTokens: number, maxTokens: numb
 }
 
 /**
- * What web searches may add to a call: their fees, their results, and another pass over the cached
+ * What web searches may add to a model call: their fees, their results, and another pass over the cached
  * prompt after each. Generous, but no ceiling: the provider bounds neither results nor output.
  */
 export function searchAllowance(price: Price, maxPromptTokens: number, searches: number): Nanos {

@@ -1,4 +1,4 @@
-// The ledger keeps spend under the limit call by call. These rules warn, pause and resume.
+// The ledger holds each model call to the limit. These rules warn, pause and resume.
 import { formatUsd, type Nanos, toNanos, toUsd } from '../money';
 import type { BudgetChange, Command, Refusal, RunCeilings } from '../run/input';
 import { type Budget, clocksAt, isActive, type Limit, ROOT, type Run } from '../run/state';
@@ -27,7 +27,7 @@ export function enforceBudget(decision: Decision): void {
     if (used >= allowed * WARNING_SHARE) warn(decision, limit);
     if (used >= allowed) stop(decision, limit);
   }
-  // The ledger stops a run at the day's ceiling, and only if it has another call to make.
+  // The ledger stops a run at the day's ceiling, and only if it has another model call to make.
   const { day } = decision;
   if (day && day.spentNanos >= day.limitNanos * WARNING_SHARE) warn(decision, 'day');
 }
@@ -131,7 +131,7 @@ function stop(decision: Decision, limit: Limit | 'day', ceilingNanos: Nanos = 0)
 
   warn(decision, limit);
   decision.emit({ type: 'budget.exceeded', limit, message });
-  // Calls in flight have their money reserved, but not their time.
+  // Model calls in flight have their money reserved, but not their time.
   if (limit === 'minutes') decision.abortSteps();
   decision.emit({ type: 'run.paused', cause: limit, message });
   decision.raise({ kind: 'budget', nodeId: ROOT, message });

@@ -1,7 +1,7 @@
 import type { Account } from '../admission';
 import type { Nanos } from '../money';
 import type { Standards } from '../question/decide-alone';
-import type { Change, RunEvent } from '../run/events';
+import type { EventBody, RunEvent } from '../run/events';
 import { apply, type Draft, draftOf } from '../run/evolve';
 import { type Attention, isAbout } from '../run/attention';
 import { type Lapse, sleptMs } from '../run/lapses';
@@ -77,9 +77,9 @@ export class Decision {
     return nodeOf(this.draft, id);
   }
 
-  emit(change: Change): void {
+  emit(body: EventBody): void {
     const { nextSeq: seq, at, actor } = this;
-    const event = actor ? { seq, at, actor, ...change } : { seq, at, ...change };
+    const event = actor ? { seq, at, actor, ...body } : { seq, at, ...body };
     apply(this.draft, event);
     this.events.push(event);
   }
@@ -132,9 +132,9 @@ export class Decision {
     this.closeAttention((item) => item.nodeId === nodeId && !isRunWide(item));
   }
 
-  end(change: Change & { type: 'run.succeeded' | 'run.failed' | 'run.cancelled' }): void {
+  end(body: EventBody & { type: 'run.succeeded' | 'run.failed' | 'run.cancelled' }): void {
     this.abortSteps();
     this.closeAttention(({ kind }) => kind !== 'poll');
-    this.emit(change);
+    this.emit(body);
   }
 }

@@ -73,7 +73,7 @@ export function obstaclesTo(ladder: Ladder, fleet: StoredAttestation[]): string[
 
 /**
  * Whether a step that only unfit workers could take ends as halted. The run then goes on without an
- * optional one. It pauses if every key is rejected, as it would have had a call found that out.
+ * optional one. It pauses if every key is rejected, as it would have had a model call found that out.
  */
 export function stopsWaiting(
   { kind, openedAt }: Pick<Step, 'kind' | 'openedAt'>,

@@ -30,7 +30,7 @@ export const pullRequestSchema = targetSchema.extend({
 });
 export type PullRequest = z.infer<typeof pullRequestSchema>;
 
-export type PullRequestChange =
+export type PullRequestEventBody =
   | { type: 'pull-request.requested'; target: PullRequestTarget }
   | { type: 'pull-request.opened'; url: string; commit: string }
   | { type: 'pull-request.failed'; reason: string };

@@ -1,10 +1,10 @@
 // What each event of a question changes in its asker.
-import type { NodeChange } from '../run/events';
+import type { NodeEventBody } from '../run/events';
 import type { Node } from '../run/node';
 
 export const NO_QUESTION = { question: null, reply: null } as const;
 
-export function changeByQuestion(node: Node, event: NodeChange): Partial<Node> | null {
+export function updateByQuestion(node: Node, event: NodeEventBody): Partial<Node> | null {
   switch (event.type) {
     case 'question.asked': {
       const { question, change } = event;

@@ -1,7 +1,7 @@
 import type { Finding, Form, Goal, Question } from '../answers';
-import type { BoardChange } from '../board/measures';
+import type { BoardEventBody } from '../board/measures';
 import type { Taker } from '../fleet/affinity';
-import type { PullRequestChange } from '../github/pull-request';
+import type { PullRequestEventBody } from '../github/pull-request';
 import type { Answered } from '../goal/refinement';
 import type { Nanos } from '../money';
 import type { Exported } from '../partial/export';
@@ -29,10 +29,10 @@ import type {
 import type { Budget, Delivered, Delivery, Limit, Pause, RunSpec, TierFit } from './state';
 
 /** An event before it has its place in the log. */
-export type Change =
-  RunChange | BoardChange | PullRequestChange | ({ nodeId: string } & NodeChange);
+export type EventBody =
+  RunEventBody | BoardEventBody | PullRequestEventBody | ({ nodeId: string } & NodeEventBody);
 
-export type RunChange =
+export type RunEventBody =
   | { type: 'run.created'; run: RunSpec; budget: Budget }
   | ({ type: 'run.paused' } & Pause)
   | { type: 'run.resumed' }
@@ -63,7 +63,7 @@ export type RunChange =
   | { type: 'budget.exceeded'; limit: Limit | 'day'; message: string }
   | { type: 'budget.changed'; budget: Budget };
 
-export type NodeChange =
+export type NodeEventBody =
   | { type: 'goal.refined'; goal: Goal; byPerson: boolean }
   /** A child that exists already keeps its progress. */
   | { type: 'node.planned'; plan: NodePlan; children: NodeSpec[] }
@@ -129,4 +129,4 @@ export interface StepEnded {
 }
 
 /** Numbered from 1 in each run, without gaps. `at` is an ISO time. A person's doing has `actor`. */
-export type RunEvent = Change & { seq: number; at: string; actor?: string };
+export type RunEvent = EventBody & { seq: number; at: string; actor?: string };

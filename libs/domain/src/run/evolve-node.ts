@@ -1,9 +1,9 @@
 // What each event changes in the node that it names.
 import { NEW_STATION } from '../station/station';
-import { changeByQuestion, NO_QUESTION } from '../question/evolve-question';
+import { updateByQuestion, NO_QUESTION } from '../question/evolve-question';
 import { probedAfter } from '../score/tally';
 import { isOnTree } from '../step/step';
-import type { NodeChange } from './events';
+import type { NodeEventBody } from './events';
 import type { Ending, Node, NodePlan, NodeSpec, Progress } from './node';
 import type { Run } from './state';
 
@@ -35,7 +35,7 @@ export function newNode(run: Run, spec: NodeSpec, lead: Node | null): Node {
   };
 }
 
-export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<Node> | null {
+export function updateToNode(run: Run, node: Node, event: NodeEventBody): Partial<Node> | null {
   switch (event.type) {
     case 'goal.refined': {
       const { title, brief } = event.goal;
@@ -151,7 +151,7 @@ export function changeToNode(run: Run, node: Node, event: NodeChange): Partial<N
       };
     }
     default:
-      return changeByQuestion(node, event);
+      return updateByQuestion(node, event);
   }
 }
 
@@ -207,7 +207,7 @@ function retried({ options }: Run, node: Node, note: string | null): Partial<Nod
 
 function edited(
   node: Node,
-  { field, text, risk = 0 }: NodeChange & { type: 'node.edited' },
+  { field, text, risk = 0 }: NodeEventBody & { type: 'node.edited' },
 ): Partial<Node> {
   if (text === null) return {};
   if (field === 'finding') {

@@ -4,7 +4,7 @@ import { unique } from '../text';
 import type { RunEvent } from './events';
 import { nodeOf, ROOT, type Run } from './state';
 
-export function changeToRun(run: Run, event: RunEvent): Partial<Run> {
+export function updateToRun(run: Run, event: RunEvent): Partial<Run> {
   const { refinement, goal } = run;
   switch (event.type) {
     case 'goal.proposed': {

@@ -1,4 +1,4 @@
-import { changeToMeasures, NO_MEASURES } from '../board/measures';
+import { updateToMeasures, NO_MEASURES } from '../board/measures';
 import { pullRequestAfter } from '../github/pull-request';
 import { EVERYTHING } from '../plan/ownership';
 import { blameFor, penaltiesAfter } from '../score/tally';
@@ -7,9 +7,9 @@ import { stationAfter } from '../station/station';
 import type { Step } from '../step/step';
 import { clip } from '../text';
 import type { Attention } from './attention';
-import type { NodeChange, RunEvent } from './events';
-import { changeToNode, newNode } from './evolve-node';
-import { changeToRun } from './evolve-run';
+import type { NodeEventBody, RunEvent } from './events';
+import { updateToNode, newNode } from './evolve-node';
+import { updateToRun } from './evolve-run';
 import { NO_GATES, type Node, type NodeSpec } from './node';
 import { skipsAfter } from './skips';
 import { clocksAt, nodeOf, ROOT, type Run } from './state';
@@ -45,19 +45,19 @@ export function apply(run: Draft, event: RunEvent): void {
   }
   const at = Date.parse(event.at);
   Object.assign(run, clocksAt(run, at), { seq: event.seq, at });
-  Object.assign(run, changeToRun(run, event), { penalties: penaltiesAfter(run.penalties, event) });
+  Object.assign(run, updateToRun(run, event), { penalties: penaltiesAfter(run.penalties, event) });
   run.skips = skipsAfter(run, event);
   run.calls = callsAfter(run.calls, event);
   run.pullRequest = pullRequestAfter(run, event);
-  Object.assign(run, changeToMeasures(run, event));
+  Object.assign(run, updateToMeasures(run, event));
   if ('nodeId' in event) applyToNode(run, nodeOf(run, event.nodeId), event);
 }
 
-function applyToNode(run: Draft, node: Node, event: NodeChange): void {
-  const update = (target: Node | null, change: Partial<Node> | null): void => {
-    if (target && change) run.nodes.set(target.id, { ...nodeOf(run, target.id), ...change });
+function applyToNode(run: Draft, node: Node, event: NodeEventBody): void {
+  const update = (target: Node | null, fields: Partial<Node> | null): void => {
+    if (target && fields) run.nodes.set(target.id, { ...nodeOf(run, target.id), ...fields });
   };
-  update(node, changeToNode(run, node, event));
+  update(node, updateToNode(run, node, event));
   const lead = leadOf(run, node);
   if (lead?.staffing)
     update(lead, { station: stationAfter(lead, node, nodeOf(run, node.id), event) });

@@ -9,7 +9,10 @@ import type { Station } from '../station/station';
 import type { Staffing } from '../station/stream';
 import type { Delivered } from './state';
 
-/** In the order in which they run: the cheap and objective ones first, a person last. */
+/**
+ * In the order in which they run: the cheap and objective ones first, a person last. `preview` is
+ * passed by building a showcase.
+ */
 export const GATES = ['check', 'review', 'preview', 'approval'] as const;
 export type Gate = (typeof GATES)[number];
 
@@ -133,7 +136,7 @@ export interface Progress {
   /** Of this attempt, by reviewer. */
   verdicts: Record<number, Verdict>;
   passed: Partial<Record<Gate, Pass>>;
-  /** The latest developer preview that was built. */
+  /** The latest that was built. */
   showcase: Showcase | null;
   /** Why the latest failed attempt failed. */
   feedback: Feedback | null;

@@ -1,11 +1,11 @@
 // The facts that the scorers need, gathered as events are folded.
-import type { Change, NodeChange } from '../run/events';
+import type { EventBody, NodeEventBody } from '../run/events';
 import { type Feedback, isGateFailure, type Node } from '../run/node';
 import type { Run } from '../run/state';
 import { leadOf } from '../run/tree';
 import type { Penalty } from './scoring';
 
-export function penaltiesAfter(counts: Run['penalties'], event: Change): Run['penalties'] {
+export function penaltiesAfter(counts: Run['penalties'], event: EventBody): Run['penalties'] {
   if (counts === null) {
     const startsExecution =
       event.type === 'step.opened' && ['seams', 'exec'].includes(event.step.kind);
@@ -15,7 +15,7 @@ export function penaltiesAfter(counts: Run['penalties'], event: Change): Run['pe
   return penalty ? { ...counts, [penalty]: counts[penalty] + 1 } : counts;
 }
 
-function penaltyFor(event: Change): Penalty | null {
+function penaltyFor(event: EventBody): Penalty | null {
   switch (event.type) {
     case 'node.invalidated':
       return 'invalidation';
@@ -41,7 +41,7 @@ export function blameFor(run: Run, node: Node, feedback: Feedback): Node | null 
 /** A finding has changed the plan only once the planner has acted on it. */
 export function probedAfter(
   { probed, doubts }: Node,
-  event: NodeChange & { type: 'node.probed' | 'replan.decided' },
+  event: NodeEventBody & { type: 'node.probed' | 'replan.decided' },
 ): Node['probed'] {
   if (event.type === 'replan.decided') {
     const isForFinding = doubts.some(({ cause }) => cause === 'finding');

@@ -4,7 +4,7 @@ import type { Call } from './call';
 type Calls = ReadonlyMap<string, Call>;
 
 export function callsAfter(calls: Calls, event: RunEvent): Calls {
-  const change = (id: string, fields: Partial<Call>): Calls => {
+  const update = (id: string, fields: Partial<Call>): Calls => {
     const call = calls.get(id);
     return call ? new Map(calls).set(id, { ...call, ...fields }) : calls;
   };
@@ -12,10 +12,10 @@ export function callsAfter(calls: Calls, event: RunEvent): Calls {
     case 'call.recorded':
       return new Map(calls).set(event.call.id, event.call);
     case 'call.followed':
-      return change(event.callId, { isFollowed: true });
+      return update(event.callId, { isFollowed: true });
     case 'call.graded': {
       const grading = { grade: event.grade, reason: event.reason };
-      return change(event.callId, { [event.by === 'person' ? 'byPerson' : 'hindsight']: grading });
+      return update(event.callId, { [event.by === 'person' ? 'byPerson' : 'hindsight']: grading });
     }
     default:
       return calls;

@@ -1,9 +1,9 @@
-import type { Change } from '../run/events';
+import type { EventBody } from '../run/events';
 import { ROOT } from '../run/state';
 import type { Call, Grading } from './call';
 
 /** What an event shows of a call that work went ahead on, if anything. */
-export function hindsightOn(call: Call, event: Change): Grading | null {
+export function hindsightOn(call: Call, event: EventBody): Grading | null {
   if (!call.isFollowed || call.stake === 'none') return null;
   if (call.hindsight?.grade === 'contradicted') return null;
 
@@ -14,7 +14,7 @@ export function hindsightOn(call: Call, event: Change): Grading | null {
     : null;
 }
 
-function setbackTo({ stake, nodeId, question, hindsight }: Call, event: Change): string | null {
+function setbackTo({ stake, nodeId, question, hindsight }: Call, event: EventBody): string | null {
   const isItsWork = stake === 'node' && 'nodeId' in event && event.nodeId === nodeId;
   switch (event.type) {
     case 'node.invalidated':

@@ -1,4 +1,4 @@
-// What the agent of a developer preview answers, and code then carries out. The descriptions are
+// What the agent of a showcase answers, and code then carries out. The descriptions are
 // part of the prompt: models read them.
 import { z } from 'zod';
 import type { ShowcaseRequest } from '../plan/schema';
@@ -85,7 +85,7 @@ const terminal = z.object({
   fault,
 });
 
-const callSchema = z.object({
+const apiCallSchema = z.object({
   note: text(300).describe('What this call shows.'),
   method: z.enum(HTTP_METHODS),
   path: urlPath.describe('With its query, such as /items?limit=2.'),
@@ -93,7 +93,7 @@ const callSchema = z.object({
   body: z.string().max(20_000).optional().describe('Sent as it is. Set its content-type header.'),
   status: z.int().min(200).max(599).describe('The status that it should answer with.'),
 });
-export type ApiCall = z.infer<typeof callSchema>;
+export type ApiCall = z.infer<typeof apiCallSchema>;
 
 const api = z.object({
   ...common,
@@ -118,7 +118,7 @@ const api = z.object({
     .default([])
     .describe('Only if there is no OpenAPI document: the routes, as the code has them.'),
   calls: z
-    .array(callSchema)
+    .array(apiCallSchema)
     .min(1)
     .max(30)
     .describe('Made in order, to one freshly started server.'),

@@ -11,7 +11,7 @@ export interface Showcase {
   instructions: string;
 }
 
-/** The page that a preview opens at. */
+/** The page that a showcase opens at. */
 export const ENTRY_PAGE = 'index.html';
 
 export const ARTIFACT_LIMITS = { files: 2000, fileMegabytes: 20, totalMegabytes: 50 };
@@ -25,6 +25,7 @@ export const launchSchema = z.object({
 /** How to start an `app` or `api` on a person's own machine. */
 export type Launch = z.infer<typeof launchSchema>;
 
+/** An entry of the API's `previews`, which is its word for showcases. */
 export const previewLinkSchema = z.object({
   nodeId: z.string(),
   version: z.int(),

@@ -1,7 +1,7 @@
 // A station is no process. It is one stored conversation that a chain's leaves continue in turn, so
 // it outlives any worker.
 import { isSeams } from '../plan/seams';
-import type { NodeChange } from '../run/events';
+import type { NodeEventBody } from '../run/events';
 import type { Node } from '../run/node';
 import { nodeOf, ROOT, type Run } from '../run/state';
 import { leadOf } from '../run/tree';
@@ -18,7 +18,7 @@ export interface Station {
 
 export const NEW_STATION: Station = { generation: 1, started: null, outdatedBy: null };
 
-const FATES: Partial<Record<NodeChange['type'], string>> = {
+const FATES: Partial<Record<NodeEventBody['type'], string>> = {
   'node.invalidated': 'was invalidated',
   'node.reopened': 'now starts from another tree',
   'node.skipped': 'was skipped',
@@ -54,7 +54,7 @@ export function stationAfter(
   { station }: Node,
   before: Node,
   after: Node,
-  { type }: NodeChange,
+  { type }: NodeEventBody,
 ): Station {
   const isOutdated =
     before.isStarted &&

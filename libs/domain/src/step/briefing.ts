@@ -144,7 +144,7 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
       };
     case 'showcase': {
       const { showcase: request, resources } = gatesOf(run, node);
-      if (!request) throw new Error(`Step ${step.id} has no preview to build.`);
+      if (!request) throw new Error(`Step ${step.id} has no showcase to build.`);
       return { ...judging(), kind, request, resources };
     }
     case 'score':

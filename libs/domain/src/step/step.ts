@@ -116,9 +116,9 @@ export interface Executed {
 export type Setback =
   /** It stopped at its last stored turn, because the run is paused or its worker is leaving. */
   | { type: 'stopped' }
-  /** Its next call does not fit under `limitNanos`. */
+  /** Its next model call does not fit under `limitNanos`. */
   | { type: 'over-budget'; cause: 'usd' | 'day'; limitNanos: Nanos }
-  /** Other calls' reservations have long been in the way, and it gives up its worker meanwhile. */
+  /** Other model calls' reservations have long been in the way, and it gives up its worker meanwhile. */
   | { type: 'crowded' }
   | { type: 'unavailable'; reason: string; retryAfterMs: number | null; progressed: boolean }
   | { type: 'halted'; reason: string }

@@ -19,7 +19,7 @@ import { APPEND, type TranscriptEntry, valuesToAppend } from '../steps/transcrip
 import { askPermit } from './model-limits';
 import { CeilingRow } from './rows';
 
-export interface CallRequest {
+export interface ModelCallRequest {
   model: string;
   worstNanos: Nanos;
   floorNanos: Nanos;
@@ -59,7 +59,7 @@ const TOTALS = `spent_nanos AS "spentNanos", reserved_nanos AS "reservedNanos",
 export class Ledger {
   constructor(private readonly database: Database) {}
 
-  async reserve(lease: Lease, request: CallRequest): Promise<Reserved> {
+  async reserve(lease: Lease, request: ModelCallRequest): Promise<Reserved> {
     const { model, worstNanos, floorNanos } = request;
     const id = randomUUID();
     const take = async (sql: Sql, nanos: Nanos, isLocked: boolean): Promise<Taken> => {
@@ -109,7 +109,7 @@ export class Ledger {
     return settled ?? null;
   }
 
-  /** Settles a call and stores its reply, at once. The charge stands even if the lease is lost. */
+  /** Settles a model call and stores its reply, at once. The charge stands even if the lease is lost. */
   async settleReply(
     id: string,
     charge: Charge | null,
@@ -127,7 +127,7 @@ export class Ledger {
     return row ?? { call: null, isStored: false };
   }
 
-  /** Charges the calls whose holder is gone, so that their reservations block nobody. */
+  /** Charges the model calls whose holder is gone, so that their reservations block nobody. */
   async settleAbandoned(): Promise<Settled[]> {
     const rows = await this.database.sql<{ id: string }>(
       `SELECT id FROM ledger WHERE state = 'reserved' AND NOT EXISTS (
@@ -139,7 +139,7 @@ export class Ledger {
     return settled.filter((call) => call !== null);
   }
 
-  /** With `lock`, no call can reserve until the transaction ends. */
+  /** With `lock`, no model call can reserve until the transaction ends. */
   async totals(runId: string, sql = this.database.sql, lock = false): Promise<Totals> {
     const [totals] = await sql<Totals>(
       `SELECT ${TOTALS} FROM budgets WHERE run_id = $1 ${lock ? 'FOR UPDATE' : ''}`,

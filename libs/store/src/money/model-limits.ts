@@ -69,7 +69,7 @@ export class ModelLimits {
   }
 }
 
-/** Whether a call may start. Nobody else is told until the transaction, and its reservation, ends. */
+/** Whether a model call may start. Nobody else is told until the transaction, and its reservation, ends. */
 export async function askPermit(sql: Sql, model: string): Promise<Permit> {
   const { limit, inFlight, now } = await lockModel(sql, model);
   // One that has lapsed would keep every call on this slow path.

@@ -12,7 +12,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '../database/database';
 import { CHANNELS } from '../database/notifications';
-import { type Job, recordSteps } from '../steps/step-changes';
+import { type Job, recordSteps } from '../steps/record-steps';
 import { recordCalls } from './calls';
 import { RunRow } from './rows';
 

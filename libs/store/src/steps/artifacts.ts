@@ -9,13 +9,13 @@ export interface Artifact {
   bytes: Buffer;
 }
 
-/** What a developer preview was built from, and how to start it again. */
+/** What a showcase was built from, and how to start it again. */
 export interface Provenance {
   revision: Revision;
   launch: Launch | null;
 }
 
-/** The files of developer previews, each set under the step that built it. */
+/** The files of showcases, each set under the step that built it. */
 @Injectable()
 export class Artifacts {
   constructor(private readonly database: Database) {}

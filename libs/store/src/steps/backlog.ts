@@ -1,7 +1,7 @@
 import type { QueueKey } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database';
-import { UNHELD, WAITED_SECONDS } from './step-changes';
+import { UNHELD, WAITED_SECONDS } from './record-steps';
 
 export interface QueueBacklog extends QueueKey {
   waiting: number;

@@ -57,7 +57,7 @@ export class LogRow {
   @Column('bytea') bytes!: Buffer;
 }
 
-/** A developer preview that was built. */
+/** A showcase that was built. */
 @Entity('showcases')
 export class ShowcaseRow {
   @ForeignKey('steps', { name: 'showcases_step', onDelete: 'CASCADE' })

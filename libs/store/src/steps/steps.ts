@@ -6,7 +6,7 @@ import { Database, type Sql } from '../database/database';
 import { CHANNELS } from '../database/notifications';
 import { MAY_TAKE } from '../fleet/workers';
 import { LogRow } from './rows';
-import { type Job, SWEEP_GRACE, UNHELD, type UnheldStep, WAITED_SECONDS } from './step-changes';
+import { type Job, SWEEP_GRACE, UNHELD, type UnheldStep, WAITED_SECONDS } from './record-steps';
 
 export const LEASE_MS = 10_000;
 

@@ -9,7 +9,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database';
 import { CHANNELS } from '../database/notifications';
 import { MAY_TAKE, Workers } from '../fleet/workers';
-import { UNHELD } from './step-changes';
+import { UNHELD } from './record-steps';
 import { HELD, type Lease } from './steps';
 
 /** The open steps that get nowhere: for want of an attested worker, or of a model's permit. */

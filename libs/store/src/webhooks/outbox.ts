@@ -1,7 +1,7 @@
 import type { DeliveryTally, Undelivered, WebhookMessage } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '../database/database';
-import { SWEEP_GRACE } from '../steps/step-changes';
+import { SWEEP_GRACE } from '../steps/record-steps';
 
 const LISTED = 50;
 const DUE = `number, endpoint, due_at AS "dueAt",

@@ -20,7 +20,7 @@ import {
 } from '@echelon/store';
 import { Injectable } from '@nestjs/common';
 import type { Logger } from 'pino';
-import { countCall } from '../metrics';
+import { countModelCall } from '../metrics';
 import { ModelLine } from './model-line';
 
 const BUDGET_POLL_MS = 1000;
@@ -112,7 +112,8 @@ export class StepJournal implements Journal {
 
   async settle({ id }: Reservation, charge: Charge | null, entry?: unknown): Promise<void> {
     const { ledger } = this.stores;
-    const count = (call: Settled | null): void => void (call && countCall(call, charge?.usage));
+    const count = (call: Settled | null): void =>
+      void (call && countModelCall(call, charge?.usage));
     try {
       if (entry === undefined) return count(await outlastOutage(() => ledger.settle(id, charge)));
       const reply = this.placed(entry);

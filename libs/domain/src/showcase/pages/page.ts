@@ -39,7 +39,7 @@ button, input { padding: 0.4rem 0.9rem; border: 1px solid var(--line); border-ra
 .wide { overflow-x: auto; }
 `;
 
-/** What heads the page of a preview that was built at a commit. */
+/** What heads the page of a showcase that was built at a commit. */
 export interface Heading {
   title: string;
   instructions: string;

@@ -20,7 +20,7 @@ export interface ModelTrouble {
 }
 
 /** How one call ended. Only a `replied` message is kept. */
-export type CallEnd =
+export type ModelCallEnd =
   | { type: 'replied'; message: Message }
   /** The reply reached `max_tokens`, so a tool input in it may look valid and be incomplete. */
   | { type: 'cut' }
@@ -33,7 +33,7 @@ export type CallEnd =
   | ModelTrouble
   | Stop;
 
-export function endOfReply(message: Message, hasBrokenInput: boolean): CallEnd {
+export function endOfReply(message: Message, hasBrokenInput: boolean): ModelCallEnd {
   switch (message.stop_reason) {
     case 'tool_use':
       return hasBrokenInput
