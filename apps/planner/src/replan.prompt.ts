@@ -34,7 +34,7 @@ ${KEEPING}`;
 
 /** Nothing for a first plan that nobody has commented on. `logs` are those of the failed steps. */
 export function presentPlanSections(task: Planning, logs: string[]): string {
-  const { present, wanted, briefBefore, decisions, doubts, tree } = task;
+  const { present, skipped, wanted, briefBefore, decisions, doubts, tree } = task;
   const ends = logs.map((log) => log.slice(-Math.ceil(LOGS_LENGTH / logs.length)));
   return joined(
     present &&
@@ -46,6 +46,9 @@ export function presentPlanSections(task: Planning, logs: string[]): string {
           ...present.children.map(describe),
         ),
       ),
+    section('work_the_engineer_skipped', joined(...skipped.map(describeSkipped))),
+    skipped.length > 0 &&
+      'Leave that work out, under any key or wording, unless the engineer has since asked for it.',
     findingsSection(present?.risks ?? []),
     section('the_task_as_it_read_when_that_plan_was_made', briefBefore),
     section('your_earlier_decisions', bullets(decisions)),
@@ -68,6 +71,10 @@ function describe(child: PresentChild): string {
     ...(isByPerson ? ['The engineer wrote this brief. It stays for as long as its key does.'] : []),
   ];
   return `## ${key}: ${title} (${kind}, ${tier}, ${state})\n${bullets(facts)}\n${brief}`;
+}
+
+function describeSkipped({ title, brief, owns }: Planning['skipped'][number]): string {
+  return `## ${title} (owned ${listSome(owns, 30) || 'nothing'})\n${brief}`;
 }
 
 function gateLines({ checks, reviewTier, reviewers, showcase, approval }: Gates): string[] {

@@ -49,10 +49,15 @@ it.each([
 const chunk = (key, more = {}) => child(key, { kind: 'chunk', ...more });
 const planned = (children, more = {}) => ({ type: 'planned', plan: plan(children, more) });
 
-/** Has the root replace its plan, for a leaf that says that it cannot be done. */
-function replan(driver, children) {
+/** Has a leaf say that it cannot be done, so that the root must think again. */
+function block(driver) {
   const report = { status: 'blocked', summary: 'No.', notes: '' };
   driver.finish('exec root/a', { type: 'executed', report, finished: true, outside: [] });
+}
+
+/** Has the root replace its plan. */
+function replan(driver, children) {
+  block(driver);
   const a = child('a', { brief: `Try ${driver.run.seq}` });
   driver.finish('replan root', invalidated(plan([a, ...children])));
 }
@@ -105,6 +110,33 @@ describe("a person's skip", () => {
     driver.finish('decide root/c');
 
     expect(driver.view.attention).toMatchObject([{ kind: 'escalation', nodeId: 'root/c' }]);
+  });
+
+  const B = { title: 'Do b', brief: 'Brief of b', owns: ['b'] };
+
+  it.each([
+    { rule: 'by its plan, while that has the leaf', children: [child('b')], told: [] },
+    { rule: 'apart, once a plan has dropped the leaf', children: [], told: [B] },
+    {
+      rule: 'apart, once its key is that of other work',
+      children: [child('b', { title: 'Other', brief: 'Other.', owns: ['x'] })],
+      told: [B],
+    },
+  ])('is told to the planner $rule', ({ children, told }) => {
+    const driver = skipped();
+    replan(driver, children);
+
+    block(driver);
+
+    expect(driver.task('replan root').skipped).toEqual(told);
+  });
+
+  it('is told to the planner of a new chunk only if that owns some of its paths', () => {
+    const driver = skipped();
+
+    replan(driver, [chunk('c', { owns: ['b', 'c'] }), chunk('d')]);
+
+    expect(['c', 'd'].map((key) => driver.task(`plan root/${key}`).skipped)).toEqual([[B], []]);
   });
 
   it('holds in the plan of a new chunk', () => {

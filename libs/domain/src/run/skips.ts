@@ -18,6 +18,17 @@ export function skipUndoneBy({ skips }: Run, task: NodeSpec): Skip | undefined {
   return skips.find((skip) => isSameWork(skip, task));
 }
 
+/** The skips that a plan for this node could undo, and that none of its children shows as skipped. */
+export function skipsOutOfSight(run: Run, node: Node): Skip[] {
+  const isShown = ({ nodeId, title }: Skip): boolean => {
+    const child = run.nodes.get(nodeId);
+    return child?.parentId === node.id && child.skippedByPerson && child.title === title;
+  };
+  return run.skips.filter(
+    (skip) => (isWithin(skip.nodeId, node.id) || overlaps(skip.owns, node.owns)) && !isShown(skip),
+  );
+}
+
 /** A later plan may have dropped one, and it is still not done. */
 export function skippedNodes(run: Run): Node[] {
   const gone = new Map(

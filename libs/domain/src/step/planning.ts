@@ -2,6 +2,7 @@
 import { planBounds } from '../plan/children';
 import { headOf } from '../run/assembly';
 import { briefOf, keyOf, type Node, tierOf } from '../run/node';
+import { skipsOutOfSight } from '../run/skips';
 import { nodeOf, type Run } from '../run/state';
 import { childNodes, lineageOf } from '../run/tree';
 import { clip } from '../text';
@@ -10,6 +11,8 @@ import type { Assigned, Planning, PresentPlan } from './task';
 
 const PRESENT_BRIEFS_LENGTH = 80_000;
 const MAX_DECISIONS = 10;
+const MAX_SKIPS = 40;
+const SKIPPED_BRIEF_LENGTH = 500;
 
 export function planningOf(run: Run, node: Node): Omit<Planning, keyof Assigned> {
   const { base, ladder, budget } = run;
@@ -22,6 +25,9 @@ export function planningOf(run: Run, node: Node): Omit<Planning, keyof Assigned>
     budgetUsd: budget.usd,
     approvalPolicy: policyFor(run, node),
     present: presentPlanOf(run, node),
+    skipped: skipsOutOfSight(run, node)
+      .slice(-MAX_SKIPS)
+      .map(({ title, brief, owns }) => ({ title, brief: clip(brief, SKIPPED_BRIEF_LENGTH), owns })),
     wanted: pinned.plan ?? null,
     briefBefore:
       !node.isPlanned && before?.plan && before.brief !== node.brief ? before.brief : null,

@@ -66,6 +66,8 @@ export interface Planning extends Assigned {
   budgetUsd: number | null;
   approvalPolicy: string | null;
   present: PresentPlan | null;
+  /** Work that a person has left out, and that `present` does not show. */
+  skipped: Pick<NodeSpec, 'title' | 'brief' | 'owns'>[];
   /** The plan in a person's words. */
   wanted: string | null;
   /** What a person's edit has just replaced. */

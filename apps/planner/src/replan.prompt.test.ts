@@ -1,0 +1,19 @@
+import { expect, it } from '@jest/globals';
+import { presentPlanSections } from './replan.prompt';
+
+const FIRST_PLAN = {
+  ...{ present: null, wanted: null, briefBefore: null, decisions: [], doubts: [], skipped: [] },
+  tree: { base: 'base', changes: [] },
+};
+
+it('adds nothing to a first plan that nobody has commented on', () => {
+  expect(presentPlanSections(FIRST_PLAN, [])).toBe('');
+});
+
+it('names skipped work, and says to leave it out', () => {
+  const skipped = [{ title: 'Send mail', brief: 'Over SMTP.', owns: ['mail'] }];
+
+  expect(presentPlanSections({ ...FIRST_PLAN, skipped }, [])).toMatch(
+    /Send mail \(owned mail\)\nOver SMTP\.[^]*Leave that work out/,
+  );
+});
