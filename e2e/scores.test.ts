@@ -132,6 +132,7 @@ describe('tierFit', () => {
     expect(run.scores.tierFit).toBe(0.5);
     expect(run.misfits).toEqual([misfit('root/a')]);
     expect(told(stack.calls('score')[0])).toContain('root/a (leaf, sonnet)');
+    expect(told(stack.calls('score')[0])).toContain('a.txt +1 -0');
   });
 
   it('is left out of the total if the answer is unreadable', async () => {

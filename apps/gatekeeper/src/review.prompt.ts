@@ -15,6 +15,7 @@ import {
   joined,
   section,
 } from '@echelon/worker';
+import { changedFilesSection } from './changed-files';
 
 export const REVIEW_PROMPT = `Your job is to review the work done for one task of a larger goal. You are \
 told what its planner knew, so judge it as the planner would. The engineer will trust what you approve, \
@@ -98,14 +99,11 @@ export function opinionBrief({ assignment }: Task<'review'>, range: Diff, concer
 }
 
 function rangeSections({ from, to, patch, truncated, stat }: Diff): string {
-  const files = stat.files.map(({ path, added, removed }) =>
-    added === null ? `${path} (binary)` : `${path} +${added} -${removed}`,
-  );
   return joined(
     from === to
       ? 'No file was changed. Approve only if the task really needed no change.'
       : `Review ${from}..${to}. Files changed: ${stat.fileCount}.`,
-    section('changed_files', files.join('\n')),
+    changedFilesSection(stat),
     section('diff', patch),
     truncated && `That diff is cut short. Read the rest with \`git diff ${from} ${to} -- PATH\`.`,
   );

@@ -1,6 +1,8 @@
-import { formatUsd, type NodeRecord, type Outcome, tierFitSchema } from '@echelon/domain';
+import { formatUsd, listSome, type NodeRecord, type Outcome, tierFitSchema } from '@echelon/domain';
 import { bullets, joined, section, type StepContext, type StepHandler } from '@echelon/worker';
+import { Workspaces } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
+import { changedFilesSection } from './changed-files';
 
 const PROMPT = `A coding request was split into a tree of tasks, and each was given to a model of some tier. \
 The root and chunks were planned at their tier; leaves were executed at theirs. Judge from the record whether \
@@ -16,13 +18,17 @@ a leaf. Call \`submit\` straight away.`;
 export class ScoreHandler implements StepHandler<'score'> {
   readonly kind = 'score';
 
+  constructor(private readonly workspaces: Workspaces) {}
+
   async handle(step: StepContext<'score'>): Promise<Outcome> {
-    const { ladder, nodes } = step.task;
+    const { base, head, ladder, nodes } = step.task;
+    const { stat } = await this.workspaces.diff({ base, changes: [] }, head, 0);
     const asked = await step.ask({
       system: [PROMPT],
       brief: joined(
         section('tiers_strongest_first', bullets(ladder.tiers)),
         ...nodes.map((node) => section('node', describe(node))),
+        changedFilesSection(stat),
       ),
       answer: { schema: tierFitSchema },
       maxTokens: 4000,
@@ -40,6 +46,7 @@ function describe(node: NodeRecord): string {
   return [
     `${id} (${kind}, ${tier}): ${title}`,
     brief,
+    `Owns ${listSome(node.owns, 10) || 'nothing'}.`,
     `Version ${version}, attempt ${attempts}, cost ${formatUsd(actual.costUsd)}${forecast}.`,
     ...(node.origin ? [`The version before ended thus: ${node.origin}`] : []),
     ...(node.review ? [`Last review, ${node.review}`] : []),

@@ -6,6 +6,7 @@ import {
   THROWAWAY_FOLDER,
 } from '@echelon/domain';
 import { assignmentSections, joined, section } from '@echelon/worker';
+import { changedFilesSection } from '../changed-files';
 
 const LOG_LENGTH = 8000;
 
@@ -80,7 +81,7 @@ export function showcaseBrief(task: Task<'showcase'>, range: Diff): string {
   return joined(
     assignmentSections(task),
     section('authors_account', joined(report?.summary, report?.notes)),
-    section('changed_files', stat.files.map(({ path }) => path).join('\n')),
+    changedFilesSection(stat),
     section('diff', patch),
     truncated && `That diff is cut short. Read the rest with \`git diff ${from} ${to} -- PATH\`.`,
     section('what_the_preview_should_show', request.brief),

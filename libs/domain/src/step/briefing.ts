@@ -148,7 +148,7 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
       return { ...judging(), kind, request, resources };
     }
     case 'score':
-      return { ...common, kind, ladder, nodes: judgedNodes(run).map(recordOf) };
+      return { ...common, kind, ladder, head: headOf(run, node), nodes: judgedNodes(run).map(recordOf) };
     case 'deliver':
       return { ...common, kind, ...deliveryOf(run, node, goal.title) };
     case 'publish':
@@ -157,9 +157,9 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
 }
 
 function recordOf(node: Node): NodeRecord {
-  const { id, kind, title, estimate, version, attempt: attempts, feedback } = node;
+  const { id, kind, title, owns, estimate, version, attempt: attempts, feedback } = node;
   const lastFailure = feedback && clip(feedback.text, 200);
-  const brief = clip(node.brief, 300);
+  const brief = clip(node.brief, 600);
   const review = node.verdicts[0]?.review;
   return {
     id,
@@ -167,6 +167,7 @@ function recordOf(node: Node): NodeRecord {
     tier: tierOf(node),
     title,
     brief,
+    owns,
     estimate,
     version,
     attempts,

@@ -81,7 +81,7 @@ export interface Planning extends Assigned {
 /** One node, as the judge of tiers sees it. */
 export interface NodeRecord extends Pick<
   NodeSpec,
-  'id' | 'kind' | 'tier' | 'title' | 'brief' | 'estimate'
+  'id' | 'kind' | 'tier' | 'title' | 'brief' | 'owns' | 'estimate'
 > {
   version: number;
   attempts: number;
@@ -146,7 +146,7 @@ interface Details {
     leadKnew: { risks: ProbedRisk[]; fromPerson: string[] };
   };
   showcase: Judging & { request: ShowcaseRequest; resources: string[] };
-  score: { ladder: Ladder; nodes: NodeRecord[] };
+  score: { ladder: Ladder; head: Revision; nodes: NodeRecord[] };
   deliver: {
     head: Revision;
     /** The commits that the root's gates passed on. Each must be the one delivered. */
