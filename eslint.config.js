@@ -9,6 +9,11 @@ import typescript from 'typescript-eslint';
 const MARKDOWN = ['react', 'react-dom/server', 'react-markdown', 'remark-gfm'];
 const TESTS = ['**/*.test.ts', '**/test/**', 'e2e/**'];
 
+const WHOLE_ZOD = {
+  selector: 'ImportDeclaration[source.value="zod"] > ImportSpecifier[imported.name="z"]',
+  message: 'Use `import * as z`, or the bundles get all of zod, with its 250 KB of locales.',
+};
+
 const boundaries = (domainMayImport) => [
   'error',
   {
@@ -35,7 +40,11 @@ export default defineConfig(
   {
     languageOptions: { globals: globals.node },
     plugins: { '@nx': nx },
-    rules: { '@nx/enforce-module-boundaries': boundaries(['zod']), eqeqeq: 'error' },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries(['zod*']),
+      eqeqeq: 'error',
+      'no-restricted-syntax': ['error', WHOLE_ZOD],
+    },
   },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
   {
@@ -59,6 +68,7 @@ export default defineConfig(
       'react-hooks/exhaustive-deps': 'error',
       'no-restricted-syntax': [
         'error',
+        WHOLE_ZOD,
         {
           selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"]',
           message: 'Text stays text.',
@@ -75,7 +85,7 @@ export default defineConfig(
     files: TESTS,
     rules: {
       '@nx/enforce-module-boundaries': boundaries([
-        'zod',
+        'zod*',
         'fast-check',
         '@jest/globals',
         ...MARKDOWN,

@@ -10,7 +10,7 @@ import {
   type StepContext,
 } from '@echelon/worker';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const PROMPT = `Another agent has a question about this repository, and you answer it by reading. You \
 cannot change files. Whatever you write stays in that agent's context for a long time, so give only the \

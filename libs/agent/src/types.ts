@@ -1,5 +1,5 @@
 import type { Nanos, Tier, Usage } from '@echelon/domain';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** One round of one conversation: from a message that opens it to a valid answer. */
 export interface AgentJob<Answer> {

@@ -8,7 +8,7 @@ import {
   startMockModel,
 } from '@echelon/mock-model';
 import { afterEach, expect } from '@jest/globals';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Agent, type AgentJob, type AgentOptions, type Tool } from '../src';
 import { MemoryJournal } from './memory-journal';
 

@@ -1,5 +1,5 @@
 // Who may do what.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Each may do all that those before it may. */
 const SCOPES = ['read', 'agent', 'full'] as const;

@@ -1,5 +1,5 @@
 // What each role must answer. The descriptions are part of the prompt: models read them.
-import { z } from 'zod';
+import * as z from 'zod';
 import { commandsSchema } from './project/baseline';
 import { text } from './text-schemas';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Names a stored delta: each changed path with its old and new blob, and a commit message. */
 export type ChangeId = string;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A model's text. */
 export const text = (maxLength: number): z.ZodString => z.string().trim().min(1).max(maxLength);

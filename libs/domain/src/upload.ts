@@ -1,5 +1,5 @@
 // A repository that the gateway cannot read is sent to it: first its commits, then a run that names one.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PACK_TYPE = 'application/x-git-packed-objects';
 export const UPLOAD_TIMEOUT_MS = 60 * 60_000;

@@ -1,5 +1,5 @@
 // The Socket.IO messages, and the documents of the HTTP API that are not about a run.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Wait } from './fleet/waits';
 import type { PlanDraft } from './plan/draft';
 import type { RunEvent } from './run/events';

@@ -1,9 +1,10 @@
-import { z } from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 
 /** One line for each problem, led by the field that has it. */
 export function listProblems(error: z.ZodError): string {
   return error.issues
-    .map(({ path, message }) => `- ${z.core.toDotPath(path) || 'top level'}: ${message}`)
+    .map(({ path, message }) => `- ${toDotPath(path) || 'top level'}: ${message}`)
     .join('\n');
 }
 

@@ -6,7 +6,7 @@ import type { Settings } from '@echelon/settings';
 import { agentOptionsOf } from '@echelon/worker';
 import { workspaceTools } from '@echelon/workspace';
 import { Semaphore } from 'async-mutex';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Finding, skipped, warning } from './finding';
 import { judgeTrial } from './verdict';
 

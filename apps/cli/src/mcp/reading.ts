@@ -2,7 +2,7 @@
 import type { RunUpdate } from '@echelon/client';
 import { ROOT, type RunView } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ifNoNode, nodeIdOf, readRun } from '../lookup';
 import { UNFINISHED } from '../overview';
 import type { Connection } from '../stack/connect';

@@ -8,7 +8,7 @@ import {
   type RunView,
   runViewSchema,
 } from '@echelon/domain';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Hint } from '../view/hint';
 
 const MAX_LISTED = 30;

@@ -1,6 +1,6 @@
 import { DEFAULT_USD, runInputSchema, type RunView } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UNFINISHED } from '../overview';
 import { locate, submitRun } from '../remote/submit';
 import type { Connection } from '../stack/connect';

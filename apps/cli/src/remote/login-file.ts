@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '@echelon/settings';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const loginSchema = z.object({ url: z.string(), token: z.string() });
 export type Login = z.infer<typeof loginSchema>;

@@ -2,7 +2,7 @@
 // small program does both, and reports in one line of JSON.
 import type { ApiCall, Reply, Server } from '@echelon/domain';
 import { quote } from '@echelon/workspace';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Bench } from './bench';
 import { BuildFailure } from './build-failure';
 

@@ -13,7 +13,8 @@ import { SignIns } from '@echelon/store';
 import { Body, Controller, Delete, Get, Header, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { Answers, V1 } from '../http/api.decorators';
 import { originOf } from '../http/origin';
 import { ProblemError } from '../http/problems';
@@ -67,7 +68,7 @@ export class SignInController {
   @Answers('Swap a code, once, for a session', sessionSchema)
   @Header('Cache-Control', 'no-store')
   async redeem(
-    @Body({ schema: signInSchema }) { code }: z.infer<typeof signInSchema>,
+    @Body({ schema: signInSchema }) { code }: Infer<typeof signInSchema>,
   ): Promise<Session> {
     const session = await this.keyring.redeem(code);
     if (session) return session;

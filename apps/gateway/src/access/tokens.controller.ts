@@ -9,7 +9,7 @@ import {
 } from '@echelon/domain';
 import { Tokens } from '@echelon/store';
 import { Body, Delete, Get, Param, Post } from '@nestjs/common';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Answers, V1 } from '../http/api.decorators';
 import { ProblemError, refusalError } from '../http/problems';
 import { Actor } from './caller';

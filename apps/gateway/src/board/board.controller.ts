@@ -10,7 +10,8 @@ import {
 } from '@echelon/domain';
 import { Beats, BEATS_KEPT } from '@echelon/store';
 import { Get, Param, Post, Query } from '@nestjs/common';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { Actor } from '../access/caller';
 import { Coordinator } from '../coordinator/coordinator';
 import { Answers, V1 } from '../http/api.decorators';
@@ -45,7 +46,7 @@ export class BoardController {
   @Get('beats')
   @Answers('List the recent beats, newest first', beatListSchema)
   async list(
-    @Query({ schema: beatsQuery }) { limit }: z.infer<typeof beatsQuery>,
+    @Query({ schema: beatsQuery }) { limit }: Infer<typeof beatsQuery>,
   ): Promise<{ beats: Beat[] }> {
     return { beats: await this.beats.recent(limit) };
   }

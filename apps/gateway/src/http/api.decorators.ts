@@ -1,7 +1,7 @@
 import { problemSchema } from '@echelon/domain';
 import { applyDecorators, Controller, HttpCode } from '@nestjs/common';
 import { ApiBearerAuth, ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** A controller under /v1, where the token is required. */
 export function V1(tag: string, path: string): ClassDecorator {

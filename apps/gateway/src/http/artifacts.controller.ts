@@ -3,7 +3,8 @@ import { Steps } from '@echelon/store';
 import { Workspaces } from '@echelon/workspace';
 import { Get, Param, Query, StreamableFile } from '@nestjs/common';
 import { ApiOperation, ApiProduces } from '@nestjs/swagger';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { RunCache } from '../coordinator/run-cache';
 import { V1 } from './api.decorators';
 import { ProblemError } from './problems';
@@ -26,7 +27,7 @@ export class ArtifactsController {
   @ApiProduces('application/octet-stream')
   async bundle(
     @Param('id', RunIdPipe) id: string,
-    @Query({ schema: bundleQuery }) { node }: z.infer<typeof bundleQuery>,
+    @Query({ schema: bundleQuery }) { node }: Infer<typeof bundleQuery>,
   ): Promise<StreamableFile> {
     const run = await this.cache.load(id);
     const delivery = node === ROOT ? run.delivery : run.nodes.get(node)?.delivery;

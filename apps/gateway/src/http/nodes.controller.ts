@@ -16,7 +16,8 @@ import { Runs } from '@echelon/store';
 import { ChangeConflictError, Workspaces } from '@echelon/workspace';
 import { Get, Param, Query } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from './api.decorators';
 import { noSuchNode, ProblemError } from './problems';
@@ -62,7 +63,7 @@ export class NodesController {
   @Answers("Read what a node has changed so far; the root's is the whole run's", diffSchema)
   async diff(
     @Param('id', RunIdPipe) id: string,
-    @Query({ schema: diffQuery }) query: z.infer<typeof diffQuery>,
+    @Query({ schema: diffQuery }) query: Infer<typeof diffQuery>,
   ): Promise<Diff> {
     const { start, head } = await this.work(id, query.node, query.version);
     return this.workspaces.diff(start, head, MAX_PATCH_BYTES).catch((error) => {

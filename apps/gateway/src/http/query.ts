@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const whole = z.coerce.number({ error: 'Give a whole number' }).int().min(0);
 

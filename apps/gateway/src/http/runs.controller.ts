@@ -14,7 +14,8 @@ import {
 import { Ledger, Runs } from '@echelon/store';
 import { Body, Get, Headers, Param, Post, Query } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { Who } from '../access/caller';
 import { Rates } from '../access/rates';
 import { Needs } from '../access/scope.guard';
@@ -88,7 +89,7 @@ export class RunsController {
   @Get()
   @Answers('List runs, newest first', listSchema)
   list(
-    @Query({ schema: listQuery }) { cursor, limit, status, hasSteps }: z.infer<typeof listQuery>,
+    @Query({ schema: listQuery }) { cursor, limit, status, hasSteps }: Infer<typeof listQuery>,
   ): Promise<{ runs: RunSummary[]; next: string | null }> {
     return this.runs.list(cursor ?? null, limit, status, hasSteps !== undefined);
   }
@@ -110,7 +111,7 @@ export class RunsController {
   @Answers("Read a run's events; go on until a page is empty", eventsSchema)
   async events(
     @Param('id', RunIdPipe) id: string,
-    @Query({ schema: eventsQuery }) { after }: z.infer<typeof eventsQuery>,
+    @Query({ schema: eventsQuery }) { after }: Infer<typeof eventsQuery>,
   ): Promise<{ events: RunEvent[] }> {
     return { events: (await this.runs.page(id, after, PAGE_BYTES)).events };
   }

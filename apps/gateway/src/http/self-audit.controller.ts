@@ -7,7 +7,8 @@ import {
 } from '@echelon/domain';
 import { Calls } from '@echelon/store';
 import { Get, Query } from '@nestjs/common';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { Answers, V1 } from './api.decorators';
 import { pageFields } from './query';
 
@@ -26,7 +27,7 @@ export class SelfAuditController {
   @Get('calls')
   @Answers('List the calls behind the scores, newest first', callPageSchema)
   list(
-    @Query({ schema: listQuery }) { kind, cursor, limit }: z.infer<typeof listQuery>,
+    @Query({ schema: listQuery }) { kind, cursor, limit }: Infer<typeof listQuery>,
   ): Promise<CallPage> {
     return this.calls.list(kind ?? null, cursor ?? null, limit);
   }

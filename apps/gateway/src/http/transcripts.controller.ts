@@ -11,7 +11,8 @@ import {
 } from '@echelon/domain';
 import { Transcripts } from '@echelon/store';
 import { Get, Param, Query } from '@nestjs/common';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { RunCache } from '../coordinator/run-cache';
 import { Answers, V1 } from './api.decorators';
 import { noSuchNode, ProblemError } from './problems';
@@ -41,7 +42,7 @@ export class TranscriptsController {
   )
   async list(
     @Param('id', RunIdPipe) id: string,
-    @Query({ schema: listQuery }) { node }: z.infer<typeof listQuery>,
+    @Query({ schema: listQuery }) { node }: Infer<typeof listQuery>,
   ): Promise<{ conversations: ConversationSummary[] }> {
     const run = await this.cache.load(id);
     if (versionsOf(run, node).length === 0) throw noSuchNode(node);
@@ -53,7 +54,7 @@ export class TranscriptsController {
   @Answers("Read a page of a conversation's turns", transcriptSchema)
   async read(
     @Param('id', RunIdPipe) id: string,
-    @Query({ schema: readQuery }) { name, after }: z.infer<typeof readQuery>,
+    @Query({ schema: readQuery }) { name, after }: Infer<typeof readQuery>,
   ): Promise<TranscriptPage> {
     const found = (await this.transcripts.list(id, [name])).find((one) => one.name === name);
     if (!found) {

@@ -1,7 +1,7 @@
 import { Database } from '@echelon/store';
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Answers } from '../http/api.decorators';
 import { ProblemError } from '../http/problems';
 

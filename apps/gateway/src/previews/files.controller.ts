@@ -7,7 +7,7 @@ import { Artifacts } from '@echelon/store';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { originOf } from '../http/origin';
 import { ProblemError } from '../http/problems';
 import { folderOf, PreviewLinks } from './links';

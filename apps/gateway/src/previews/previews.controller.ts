@@ -14,7 +14,8 @@ import { Workspaces } from '@echelon/workspace';
 import { Get, Param, Query, Req, StreamableFile } from '@nestjs/common';
 import { ApiOperation, ApiProduces } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { Who } from '../access/caller';
 import type { Caller } from '../access/keyring';
 import { RunCache } from '../coordinator/run-cache';
@@ -26,7 +27,7 @@ import { folderOf, PreviewLinks } from './links';
 
 const listSchema = z.object({ previews: z.array(previewLinkSchema) });
 const nodeQuery = z.strictObject({ node: z.string().default(ROOT) });
-type NodeQuery = z.infer<typeof nodeQuery>;
+type NodeQuery = Infer<typeof nodeQuery>;
 
 @V1('previews', 'runs/:id/previews')
 export class PreviewsController {

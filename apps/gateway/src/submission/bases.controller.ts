@@ -10,7 +10,8 @@ import { Repositories, RepositoryError, TooLargeError } from '@echelon/workspace
 import { Body, Param, Post, Put, Query, Req } from '@nestjs/common';
 import { ApiConsumes } from '@nestjs/swagger';
 import type { Request } from 'express';
-import { z } from 'zod';
+import type { infer as Infer } from 'zod';
+import * as z from 'zod';
 import { Needs } from '../access/scope.guard';
 import { Answers, V1 } from '../http/api.decorators';
 import { ProblemError, refusalError } from '../http/problems';
@@ -35,7 +36,7 @@ export class BasesController {
   @Post('lookup')
   @Answers('Ask which of some commits need no upload', storedBasesSchema)
   lookUp(
-    @Body({ schema: lookupSchema }) { commits }: z.infer<typeof lookupSchema>,
+    @Body({ schema: lookupSchema }) { commits }: Infer<typeof lookupSchema>,
   ): Promise<StoredBases> {
     return this.repositories.stored(commits);
   }
@@ -44,8 +45,8 @@ export class BasesController {
   @ApiConsumes(PACK_TYPE)
   @Answers('Upload a commit, as a git pack', commitSchema)
   async put(
-    @Param({ schema: commitSchema }) { commit }: z.infer<typeof commitSchema>,
-    @Query({ schema: packQuery }) outline: z.infer<typeof packQuery>,
+    @Param({ schema: commitSchema }) { commit }: Infer<typeof commitSchema>,
+    @Query({ schema: packQuery }) outline: Infer<typeof packQuery>,
     @Req() request: Request,
   ): Promise<{ commit: string }> {
     // The connection has to outlive a refusal, to carry it.

@@ -1,6 +1,7 @@
 import type { Tool as ToolDefinition } from '@anthropic-ai/sdk/resources/messages';
 import { toolInputOf } from '@echelon/domain';
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import type { AgentJob } from '../types';
 
 export const SUBMIT = 'submit';
@@ -24,7 +25,7 @@ export async function validate<Answer>(
   const parsed = schema.safeParse(input);
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ path, message }) =>
-      path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+      path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
     );
     return { problems };
   }

@@ -1,5 +1,5 @@
 // What the board finds, and what it can ask of a run. Each act can be undone, and has its reason.
-import { z } from 'zod';
+import * as z from 'zod';
 import { formSchema } from '../answers';
 
 const choicesSchema = formSchema.pick({ options: true, recommended: true, reason: true });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { actSchema, boardFindingSchema } from './acts';
 import { assess } from './assess';
 import type { Board } from './board';

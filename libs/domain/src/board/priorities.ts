@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { invalid, type Refusal } from '../run/input';
 import { clip } from '../text';
 import { verbatim } from '../text-schemas';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { publicId } from '../plan/seams';
 import type { Run } from '../run/state';
 import { queueOf } from './order';

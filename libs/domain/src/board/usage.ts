@@ -1,5 +1,5 @@
 // Who has the slots at this moment. It is shown, and no rule reads it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { nodeOf, ROOT, type Run, RUN_STATUSES } from '../run/state';
 import { type Board, unheldOf } from './board';
 import { concurrencyOf } from './measures';

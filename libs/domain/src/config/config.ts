@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_USD } from '../money';
 import { scoringSchema } from '../score/scoring';
 import { beatConfigSchema } from './beat';

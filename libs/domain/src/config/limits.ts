@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const limitsSchema = z.strictObject({
   repositoryMb: z.number().positive().max(1_000_000).default(2048),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { absolutePath } from '../text-schemas';
 
 const host = z.string().regex(/^([a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(:\d+)?$/);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isOwnVariable, variableName } from '../project/variables';
 import { unique } from '../text';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unique } from '../text';
 
 export const WEBHOOK_EVENTS = [

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const workersSchema = z.strictObject({
   /** With less than this on the data folder's disk, a worker takes no steps. */

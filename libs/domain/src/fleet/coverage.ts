@@ -1,5 +1,5 @@
 // Which queues have an attested worker, and what follows for runs where one has none.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Ladder } from '../config/config';
 import { isOptional, SERVICES, type Step } from '../step/step';
 import { unique } from '../text';

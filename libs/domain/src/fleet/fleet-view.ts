@@ -1,5 +1,5 @@
 // The fleet as clients see it. The schemas are the API's description, and the source of these types.
-import { z } from 'zod';
+import * as z from 'zod';
 import { SERVICES } from '../step/step';
 import { unique } from '../text';
 import {

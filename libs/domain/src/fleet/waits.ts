@@ -1,5 +1,5 @@
 // Why a step that is open gets nowhere. That can end without an event, so it travels beside the log.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Step } from '../step/step';
 import type { QueueKey, StoredAttestation } from './attestation';
 import { coverageOf } from './coverage';

@@ -1,6 +1,6 @@
 // A run's one pull request. Each asking approves one push: that of the run's next success, or of the
 // present one.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RunEvent } from '../run/events';
 import { type Refusal, wrongState } from '../run/input';
 import type { Run } from '../run/state';

@@ -1,5 +1,5 @@
 // The work that passed, as a branch that says what it lacks. It is never the run's delivery.
-import { z } from 'zod';
+import * as z from 'zod';
 import { withoutClosing } from '../github/inert';
 import { isSeams, seamsOf } from '../plan/seams';
 import { commitMessageOf, diffstatSchema, type Revision } from '../revision';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../text';
 
 const MAX_DRAFTED = 200;

@@ -1,5 +1,5 @@
 // What planners answer. The descriptions are part of the prompt: models read them.
-import { z } from 'zod';
+import * as z from 'zod';
 import { streamSchema } from '../station/stream';
 import { text } from '../text-schemas';
 

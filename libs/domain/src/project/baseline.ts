@@ -1,6 +1,6 @@
 // The repository's setup and checks are tried on the base before anything executes. Otherwise a
 // test that was already failing would be found out last, and blamed on the work.
-import { z } from 'zod';
+import * as z from 'zod';
 import { text } from '../text-schemas';
 
 const commands = z.array(text(2000)).max(20).default([]);

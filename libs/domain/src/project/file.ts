@@ -1,5 +1,6 @@
 // The repository's own file. It has no key for the sandbox or for hosts: those are the operator's.
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { EVERYTHING, normalisePath, pathProblem } from '../plan/ownership';
 import { unique } from '../text';
 import { withoutNul } from '../text-schemas';
@@ -117,5 +118,5 @@ export function declaredIn(contents: unknown): Declared | { problems: string[] }
 
 function problemOf(issue: z.core.$ZodIssue): string {
   const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
-  return `${z.core.toDotPath(issue.path) || 'the top level'}: ${message}`;
+  return `${toDotPath(issue.path) || 'the top level'}: ${message}`;
 }

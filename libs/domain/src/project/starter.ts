@@ -1,5 +1,5 @@
 // A first project file, from the manifests at the top of a repository.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The text of a file at the top, or null. */
 type Read = (name: string) => string | null;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const FIX = 'Use letters, digits and underscores, with no digit first';
 

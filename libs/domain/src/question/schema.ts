@@ -1,5 +1,5 @@
 // An executor's question, and its assessment. The descriptions are part of the prompt.
-import { z } from 'zod';
+import * as z from 'zod';
 import { reportSchema } from '../answers';
 import { pathProblem } from '../plan/ownership';
 import { text } from '../text-schemas';

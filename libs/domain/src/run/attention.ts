@@ -1,5 +1,5 @@
 // What waits for a person, and what they may answer.
-import { z } from 'zod';
+import * as z from 'zod';
 import { formSchema, goalSchema } from '../answers';
 import { publicId } from '../plan/seams';
 import { verbatim } from '../text-schemas';

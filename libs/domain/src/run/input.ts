@@ -1,5 +1,5 @@
 // What people send: a new run, and the bodies of the commands that steer one.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BoardCommand } from '../board/acts';
 import type { Wait } from '../fleet/waits';
 import type { PullRequestTarget } from '../github/pull-request';

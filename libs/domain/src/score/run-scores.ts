@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Misfit } from '../answers';
 import { toUsd } from '../money';
 import type { Estimate } from '../plan/schema';

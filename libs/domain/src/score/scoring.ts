@@ -1,5 +1,5 @@
 // Every weight, value and penalty. A run keeps those that were in force when it was submitted.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const weight = (value: number): z.ZodDefault<z.ZodNumber> => z.number().default(value);
 const share = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(1).default(value);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { verbatim } from '../text-schemas';
 
 export const CALL_KINDS = ['answer', 'recommendation'] as const;

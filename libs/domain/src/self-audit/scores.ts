@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { callSchema } from './call';
 
 /** Only recent calls count, so that a bad spell ends even if code then answers nothing alone. */

@@ -1,6 +1,6 @@
 // What the agent of a showcase answers, and code then carries out. The descriptions are
 // part of the prompt: models read them.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ShowcaseRequest } from '../plan/schema';
 import { text, withoutNul } from '../text-schemas';
 import { slideSchema } from './slide';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SHOWCASE_KINDS, type ShowcaseRequest } from '../plan/schema';
 import { serverSchema } from './recipe';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { text } from '../text-schemas';
 
 /** Its parts are shown in this order. The descriptions are part of the prompt: models read them. */

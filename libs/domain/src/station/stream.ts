@@ -1,5 +1,5 @@
 // What a lead says of leaves that form a chain. The descriptions are part of the prompt.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const tokens = z.number().min(0).max(1e7);
 

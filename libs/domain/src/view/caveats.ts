@@ -1,5 +1,5 @@
 // What a person must know before they trust the branch.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isBlocking } from '../audit';
 import { publicId } from '../plan/seams';
 import { grantedTo, protectedAmong } from '../question/paths';

@@ -1,5 +1,5 @@
 // All that one version of a node holds.
-import { z } from 'zod';
+import * as z from 'zod';
 import { findingSchema, reportSchema, reviewSchema } from '../answers';
 import { estimateSchema } from '../plan/schema';
 import { settledSchema } from '../question/schema';

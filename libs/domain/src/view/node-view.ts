@@ -1,5 +1,5 @@
 // A node as one line of the tree.
-import { z } from 'zod';
+import * as z from 'zod';
 import { heldBehind, type Hold } from '../board/measures';
 import type { Wait } from '../fleet/waits';
 import { toUsd } from '../money';

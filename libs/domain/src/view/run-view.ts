@@ -1,5 +1,5 @@
 // A run as clients see it. The schemas are the API's description, and the source of these types.
-import { z } from 'zod';
+import * as z from 'zod';
 import { heldBehind, isHeldUp } from '../board/measures';
 import { type Wait, waitSchema } from '../fleet/waits';
 import { pullRequestSchema } from '../github/pull-request';

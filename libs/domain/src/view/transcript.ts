@@ -1,5 +1,5 @@
 // Agents' conversations as clients see them.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const blockSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['text', 'thinking']), text: z.string() }),

@@ -1,5 +1,5 @@
 // Webhooks as clients see them. The schemas are the API's description, and the source of these types.
-import { z } from 'zod';
+import * as z from 'zod';
 import { WEBHOOK_EVENTS, WEBHOOK_FORMATS } from '../config/webhooks';
 
 const tallySchema = z.object({

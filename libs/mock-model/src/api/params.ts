@@ -1,5 +1,5 @@
 // The shape of a request. Unknown fields are refused, which covers sampling and beta parameters.
-import { z } from 'zod';
+import * as z from 'zod';
 import { reject } from './errors';
 
 const marker = z

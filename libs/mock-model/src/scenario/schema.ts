@@ -8,7 +8,7 @@ import {
   streamSchema,
   tierFitSchema,
 } from '@echelon/domain';
-import { z } from 'zod';
+import * as z from 'zod';
 import { faultFields, latencySchema, pageFields } from '../reply';
 
 const STEPS = [

@@ -10,7 +10,7 @@ import { messageOf } from '@echelon/domain';
 import pg from 'pg';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import type { QueryRunner } from 'typeorm';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sourceAt, type Sql, sqlOn } from '../database/database';
 import { migrateIn, MIGRATIONS } from '../database/schema';
 

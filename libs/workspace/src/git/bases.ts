@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ObjectStore } from '../types';
 import { GitError, RepositoryError } from './errors';
 import type { Git } from './git';

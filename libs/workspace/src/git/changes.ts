@@ -6,7 +6,7 @@ import { pipeline, Readable, type Transform } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import type { ChangeId } from '@echelon/domain';
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ObjectStore } from '../types';
 import type { Edit } from './file-tree';
 import { isObjectId } from './git-dir';

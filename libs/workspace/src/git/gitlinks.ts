@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nullIfRefused } from './errors';
 import { MODES } from './file-tree';
 import type { Git } from './git';

@@ -1,6 +1,6 @@
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import type { Tool } from '@echelon/agent';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineTool, MAX_RESULT_BYTES, withoutWorkdir, type OpenWorkspace } from './define-tool';
 
 export interface BashOptions {

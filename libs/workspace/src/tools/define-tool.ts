@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import type { Tool } from '@echelon/agent';
 import { toolInputOf } from '@echelon/domain';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProjectWorkspace } from '../setup';
 
 export const MAX_RESULT_BYTES = 30_000;

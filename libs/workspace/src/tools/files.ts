@@ -12,7 +12,7 @@ import {
   resolvePath,
 } from '@anthropic-ai/sdk/tools/agent-toolset/node';
 import type { Tool } from '@echelon/agent';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkWithin } from './boundary';
 import { defineTool, fitLines, type OpenWorkspace } from './define-tool';
 

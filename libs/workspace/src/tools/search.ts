@@ -6,7 +6,7 @@ import { stat } from 'node:fs/promises';
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import { betaGlobTool, betaGrepTool } from '@anthropic-ai/sdk/tools/agent-toolset/node';
 import type { Tool } from '@echelon/agent';
-import { z } from 'zod';
+import * as z from 'zod';
 import { clipBytes, defineTool, fitLines, type OpenWorkspace } from './define-tool';
 import { textWithoutNul, resolveInside } from './files';
 
