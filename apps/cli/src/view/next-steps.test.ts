@@ -63,6 +63,15 @@ describe('nextSteps', () => {
     expect(commandsIn(text)).toContain(`git -C '/tom'\\''s shop' merge echelon/x`);
   });
 
+  it('shows the change from the base, as a repository with no commits has no HEAD', () => {
+    const text = stepsFor({ status: 'succeeded', branch: 'echelon/x', repo: '/new' });
+
+    expect(commandsIn(text)).toEqual([
+      'git -C /new diff aaaaaaaaaaaa..echelon/x',
+      'git -C /new merge echelon/x',
+    ]);
+  });
+
   it('fetches from the bundle when the repository is remote', () => {
     const text = stepsFor({ status: 'succeeded', branch: 'echelon/x' }, { bundle: '/d/r1.bundle' });
 

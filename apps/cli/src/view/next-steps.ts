@@ -108,7 +108,7 @@ function itemSteps(runId: string, item: Attention, hint: Hint): string[] {
 }
 
 export function takeBranch(
-  { repo, pullRequest }: RunView,
+  { repo, base, pullRequest }: RunView,
   branch: string,
   bundle: string | null,
 ): string {
@@ -123,7 +123,8 @@ export function takeBranch(
   }
   const git = repo === process.cwd() ? ['git'] : ['git', '-C', repo];
   return commands('Read the change, then take it:', [
-    shellLine(...git, 'diff', `HEAD...${branch}`),
+    // From the base, since a repository that had no commits has no HEAD.
+    shellLine(...git, 'diff', `${base.slice(0, 12)}..${branch}`),
     shellLine(...git, 'merge', branch),
   ]);
 }
