@@ -1,9 +1,10 @@
-// Finds the run or the node that a person or an agent has named.
+// Finds the run, node or call that a person or an agent has named.
 import { type Client, ProblemError } from '@echelon/client';
 import { listSome, type NodeVersion, ROOT, type RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { unlessAborted } from './signals';
 import type { Connection } from './stack/connect';
+import type { Hint } from './view/hint';
 
 const MAX_NAMED = 20;
 
@@ -42,6 +43,12 @@ export async function readNode(
 export function ifNoNode({ nodes }: RunView, name: string): (error: unknown) => never {
   const ids = nodes.map(({ id }) => id);
   return ifMissing(`The run has no node "${name}". It has ${listSome(ids, MAX_NAMED)}.`);
+}
+
+export function ifNoCall(run: RunView, id: string, hint: Hint): (error: unknown) => never {
+  return ifMissing(
+    `The run has no call "${id}". To see its calls:\n  ${hint('self-audit', run.id)}`,
+  );
 }
 
 function ifMissing(message: string): (error: unknown) => never {

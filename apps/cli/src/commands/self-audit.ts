@@ -1,7 +1,7 @@
 import type { Call, Grade } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
-import { readRun } from '../lookup';
+import { ifNoCall, readRun } from '../lookup';
 import { interruption, unlessAborted } from '../signals';
 import { connect } from '../stack/connect';
 import { callText, scoresText } from '../view/calls';
@@ -40,7 +40,7 @@ export async function overturn(
   const reopened = await unlessAborted(
     signal,
     connection.client.selfAudit.overturn(run.id, callId, answer),
-  );
+  ).catch(ifNoCall(run, callId, connection.hint));
   return followAndReport(connection, reopened, signal, flags.json);
 }
 
@@ -55,7 +55,7 @@ export async function grade(
   const graded = await unlessAborted(
     signal,
     api.grade(run.id, callId, { grade: given, note: flags.note }),
-  );
+  ).catch(ifNoCall(run, callId, connection.hint));
   if (flags.json) printJson(graded);
   else print(scoresText(await unlessAborted(signal, api.scores())));
   return EXIT.ok;
