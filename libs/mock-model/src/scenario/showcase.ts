@@ -12,7 +12,7 @@ const STOCK: Record<ShowcaseRequest['kind'], object> = {
   app: { build: [`mkdir made-up && echo '${PAGE}' > made-up/index.html`], output: 'made-up' },
   terminal: { commands: [{ command: 'git show --stat --format=%s' }] },
   api: {
-    server: { start: SERVER, port: 7435 },
+    server: { start: SERVER, port: 4020 },
     calls: [{ note: 'It answers', method: 'GET', path: '/', status: 200 }],
   },
   'throwaway-ui': { files: [{ path: 'index.html', content: PAGE }] },
