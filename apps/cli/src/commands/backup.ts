@@ -9,6 +9,7 @@ import { EXIT, type ExitCode } from '../exit';
 import { interruption, unlessAborted } from '../signals';
 import { prepareDataFolder } from '../stack/data-folder';
 import { holdStack } from '../stack/hold';
+import { unusableDatabase } from '../stack/unusable-database';
 import { print } from '../view/output';
 
 interface Flags {
@@ -61,13 +62,22 @@ export async function restore(folder: string, flags: Flags): Promise<ExitCode> {
 
 async function onDatabase<T>(settings: Settings, work: (url: string) => Promise<T>): Promise<T> {
   const signal = interruption();
-  const on = (url: string): Promise<T> => unlessAborted(signal, work(url).catch(explain));
+  const fail = (error: unknown): never => {
+    if (store.isOutage(error) || isRefusedLogin(error)) throw unusableDatabase(settings, error);
+    return explain(error);
+  };
+  const on = (url: string): Promise<T> => unlessAborted(signal, work(url).catch(fail));
   if (settings.databaseUrl !== null) return on(settings.databaseUrl);
 
   prepareDataFolder(settings.dataDir);
   holdStack(settings.dataDir);
   const postgres = await reachLocalPostgres(clusterOf(settings));
   return on(postgres.url).finally(() => postgres.stop());
+}
+
+/** PostgreSQL's codes for a wrong user, a wrong password and a database that does not exist. */
+function isRefusedLogin(error: unknown): boolean {
+  return ['28000', '28P01', '3D000'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
 function clusterOf({ dataDir }: Settings): string {

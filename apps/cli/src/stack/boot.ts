@@ -22,6 +22,7 @@ import { DASHBOARD, LAUNCHER } from '../installation';
 import { Monitor } from './monitor';
 import { onceReachable } from './patience';
 import { StackModule } from './stack.module';
+import { unusableDatabase } from './unusable-database';
 
 export interface Stack {
   /** Null without the gateway. */
@@ -101,9 +102,7 @@ async function openDatabase(settings: Settings, closers: Closer[]): Promise<Data
   }
   const database = await Database.open(url).catch((error: unknown) => {
     if (error instanceof NewerSchemaError) throw new SetupError(error.message);
-    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-    const fix = settings.databaseUrl === null ? '' : ' Start it, or fix or unset DATABASE_URL.';
-    throw new SetupError(`Cannot use the database: ${cause}.${fix}`, { cause: error });
+    throw unusableDatabase(settings, error);
   });
   closers.push(bounded('the database', CLOSE_MS, () => database.close()));
   return database;

@@ -1,0 +1,18 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { SetupError } from '@echelon/settings';
+import { freePort, tempDir } from '@echelon/testing';
+import { expect, it, jest } from '@jest/globals';
+import { backup } from './backup';
+
+it('gives the cause and the fix when the database is down, and leaves no folder', async () => {
+  const DATABASE_URL = `postgres://echelon@127.0.0.1:${await freePort()}/echelon`;
+  jest.replaceProperty(process, 'env', { DATABASE_URL });
+  const backups = tempDir();
+
+  const failure = backup(join(backups, 'monday'), { dataDir: tempDir() });
+
+  await expect(failure).rejects.toThrow(SetupError);
+  await expect(failure).rejects.toThrow(/Cannot use the database: .*ECONNREFUSED.*DATABASE_URL/);
+  expect(readdirSync(backups)).toEqual([]);
+});
