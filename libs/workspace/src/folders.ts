@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
-import { promisify } from 'node:util';
-import { execa } from 'execa';
+import { outputOf } from './launch/launcher';
 
 /**
  * Gives the owner back their access to everything in a folder. `chmod -R` would touch every file,
@@ -11,15 +9,15 @@ export async function unlockFolder(dir: string): Promise<void> {
   // A folder has to be opened up before `find` enters it; files can wait and go in batches.
   const folders = '-type d ! -perm -700 -exec chmod u+rwx {} ;';
   const files = '-type f ! -perm -600 -exec chmod u+rw {} +';
-  await promisify(execFile)('find', [dir, ...`${folders} -o ${files}`.split(' ')], {
-    env: { PATH: process.env.PATH },
-  });
+  const args = [dir, ...`${folders} -o ${files}`.split(' ')];
+  await outputOf({ name: 'find', args, env: { PATH: process.env.PATH } });
 }
 
 /** The bytes that each folder takes on the disk. Files that vanish meanwhile are left out. */
 export async function sizesOf(dirs: string[]): Promise<Map<string, number>> {
   if (dirs.length === 0) return new Map();
-  const { stdout } = await execa('du', ['-sk', ...dirs], { reject: false, stderr: 'ignore' });
+  const du = { name: 'du', args: ['-sk', ...dirs], env: { PATH: process.env.PATH } };
+  const stdout = await outputOf(du, { mayFail: true });
   const lines = [...stdout.matchAll(/^(\d+)\t(.*)$/gm)];
   return new Map(lines.map(([, kilobytes, dir = '']) => [dir, Number(kilobytes) * 1024]));
 }

@@ -1,6 +1,7 @@
 // Node starts a program by forking itself, and holds its event loop meanwhile: the larger the
 // process, the longer. So a service leaves that to a small process of its own.
 import { type ChildProcess, fork } from 'node:child_process';
+import { text } from 'node:stream/consumers';
 import { type Batch, batching, Lane, type Order, type Report } from './channel';
 import { type Exit, type Program, type Running, startHere } from './program';
 
@@ -14,6 +15,15 @@ export function start(program: Program): Running {
   if (script === undefined) return startHere(program);
   if (!launcher?.process.connected) launcher = new Launcher(script);
   return launcher.start(program);
+}
+
+/** For a short program that reads nothing. `mayFail` takes its output whatever its exit code. */
+export async function outputOf(program: Program, { mayFail = false } = {}): Promise<string> {
+  const { stdin, stdout, ended } = start(program);
+  stdin.end();
+  const [output, { code, stderr, obstacle }] = await Promise.all([text(stdout), ended]);
+  if (obstacle === undefined && (code === 0 || mayFail)) return output;
+  throw new Error(`${program.name} failed: ${obstacle ?? stderr.trim()}`);
 }
 
 /**
@@ -46,7 +56,7 @@ class Launcher {
       for (const [id, report] of batch) this.take(id, report);
     });
     const lose = (): void => {
-      const message = 'The process that starts git for this service was ended. Try again.';
+      const message = 'The process that starts programs for this service was ended. Try again.';
       for (const id of this.programs.keys()) this.take(id, { is: 'fault', message });
     };
     this.process.on('error', lose).on('exit', lose);

@@ -1,8 +1,7 @@
 // What a run asks of a local repository before any money is spent on it.
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { outputOf } from '../../launch/launcher';
 import { checkRoomFor } from '../delivery/branch';
 import { RepositoryError } from '../errors';
 import { BRANCH_FOLDER, LocalRepository } from '../local-repository';
@@ -66,10 +65,6 @@ async function readOnlyFolder({ git, commonDir }: LocalRepository): Promise<stri
         .map((folder) => join(commonDir, folder))
         .findLast((folder) => existsSync(`${folder}/`)) ?? [],
   );
-  const { stdout } = await promisify(execFile)(
-    '/bin/sh',
-    ['-c', PRINT_FIRST_READ_ONLY, 'sh', ...folders],
-    { ...git.user, cwd: '/', env: {} },
-  );
-  return stdout || null;
+  const args = ['-c', PRINT_FIRST_READ_ONLY, 'sh', ...folders];
+  return (await outputOf({ name: '/bin/sh', args, env: {}, user: git.user })) || null;
 }
