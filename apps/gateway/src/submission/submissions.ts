@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import {
   checkPriority,
   createRun,
@@ -27,11 +28,17 @@ import { asProblem } from '../github/problem';
 import { Targets } from '../github/targets';
 import { ProblemError } from '../http/problems';
 import { MadeRepositories } from './made-repositories';
+import { Pace } from './pace';
 import { ProjectReader } from './project-reader';
+
+const PATIENCE_MS = 500;
 
 /** Turns a request into a run. All that can be wrong with it shows here, before any money is spent. */
 @Injectable()
 export class Submissions {
+  /** Each starts git a dozen times, and a hundred at once would leave readers no processor. */
+  private readonly pace = new Pace(Math.ceil(availableParallelism() / 2), PATIENCE_MS);
+
   constructor(
     private readonly settings: Settings,
     private readonly runs: Runs,
@@ -81,10 +88,12 @@ export class Submissions {
 
     const asked = await this.withIssue(prompt, issue, caller);
     const id = randomUUID();
-    const imported = upload
-      ? await this.repositories.importUpload(upload, { repo, ref })
-      : await this.import(id, repo, ref);
-    const { project, notices } = await this.projects.read(id, imported, upload);
+    const { imported, project, notices } = await this.pace.run(async () => {
+      const imported = upload
+        ? await this.repositories.importUpload(upload, { repo, ref })
+        : await this.import(id, repo, ref);
+      return { imported, ...(await this.projects.read(id, imported, upload)) };
+    });
     imported.notices.push(...notices, ...asked.notices);
     const target = pullRequest
       ? await this.targets.find(imported, true).catch(asProblem('pullRequest'))
