@@ -49,6 +49,7 @@ import { PreviewsController } from './previews/previews.controller';
 import { Slideshow } from './previews/slideshow';
 import { EventsGateway } from './socket/events.gateway';
 import { Revocations } from './socket/revocations';
+import { RunReads } from './socket/run-reads';
 import { BasesController } from './submission/bases.controller';
 import { MadeRepositories } from './submission/made-repositories';
 import { ProjectReader } from './submission/project-reader';
@@ -84,6 +85,7 @@ import { webhookProcessors } from './webhooks/webhooks.processor';
   providers: [
     { provide: APP_GUARD, useClass: ScopeGuard },
     Revocations,
+    RunReads,
     Audience,
     Beater,
     Branches,

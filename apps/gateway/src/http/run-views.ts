@@ -20,9 +20,11 @@ export class RunViews {
     const isPlanning = [...run.steps.values()].some(
       ({ kind }) => kind === 'plan' || kind === 'replan',
     );
-    const drafts = isPlanning ? await this.steps.drafts(runId) : [];
-    const waits = run.steps.size > 0 ? await this.waits.of(runId) : [];
-    const totals = await this.ledger.totals(runId);
+    const [drafts, waits, totals] = await Promise.all([
+      isPlanning ? this.steps.drafts(runId) : [],
+      run.steps.size > 0 ? this.waits.of(runId) : [],
+      this.ledger.totals(runId),
+    ]);
     return viewRun(run, { ...totals, drafts, waits, outage: this.outages.reason }, Date.now());
   }
 }

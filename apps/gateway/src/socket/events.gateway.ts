@@ -1,5 +1,5 @@
 import { subscriptionSchema } from '@echelon/domain';
-import { Ledger, Notifications, outlastOutage, Runs, Steps, Waits } from '@echelon/store';
+import { Notifications, outlastOutage } from '@echelon/store';
 import { OutageWatch } from '@echelon/worker';
 import { type OnGatewayConnection, type OnGatewayInit, WebSocketGateway } from '@nestjs/websockets';
 import type { Server } from 'socket.io';
@@ -11,6 +11,7 @@ import { RunIdPipe } from '../http/run-id.pipe';
 import { Feed, type RunSocket } from './feed';
 import { Outlet } from './outlet';
 import { Revocations } from './revocations';
+import { RunReads } from './run-reads';
 
 const MAX_FEEDS = 200;
 const MAX_MESSAGE_BYTES = 64 * 1024;
@@ -23,10 +24,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
     private readonly revocations: Revocations,
     private readonly audience: Audience,
     private readonly runIds: RunIdPipe,
-    private readonly runs: Runs,
-    private readonly steps: Steps,
-    private readonly waits: Waits,
-    private readonly ledger: Ledger,
+    private readonly reads: RunReads,
     private readonly notifications: Notifications,
     private readonly outages: OutageWatch,
   ) {}
@@ -79,16 +77,7 @@ export class EventsGateway implements OnGatewayInit<Server>, OnGatewayConnection
 
     // Subscribing again moves the cursor, and never doubles the feed.
     feeds.get(runId)?.close();
-    const { runs, steps, waits, ledger, notifications } = this;
-    feeds.set(
-      runId,
-      new Feed(socket, outlet, runId, parsed.data.after, {
-        runs,
-        steps,
-        waits,
-        ledger,
-        notifications,
-      }),
-    );
+    const { reads, notifications } = this;
+    feeds.set(runId, new Feed(socket, outlet, runId, parsed.data.after, reads, notifications));
   }
 }

@@ -1,17 +1,13 @@
 import type { ClientMessages, ServerMessages } from '@echelon/domain';
-import {
-  isOutage,
-  type Ledger,
-  type Notifications,
-  type Runs,
-  type Steps,
-  type Waits,
-} from '@echelon/store';
+import { isOutage, type Notifications } from '@echelon/store';
 import { log } from '@echelon/worker';
 import type { Socket } from 'socket.io';
 import type { Outlet } from './outlet';
+import type { RunReads } from './run-reads';
 
 export type RunSocket = Socket<ClientMessages, ServerMessages>;
+
+type Part = 'events' | 'spend' | 'waits' | 'drafts';
 
 const POLL_MS = 5000;
 const TURNS_MS = 250;
@@ -26,9 +22,9 @@ export class Feed {
   private readonly stops: (() => void)[];
   private sentSpend = '';
   private sentWaits = '';
-  private areGaugesDue = true;
+  private due = new Set<Part>();
+  private readonly dueSoon = new Set<Part>();
   private gaugesTimer: NodeJS.Timeout | undefined;
-  private hasNewDrafts = true;
   private turnsTimer: NodeJS.Timeout | undefined;
   private closed = false;
 
@@ -37,32 +33,23 @@ export class Feed {
     private readonly outlet: Outlet,
     private readonly runId: string,
     private cursor: number,
-    private readonly store: {
-      runs: Runs;
-      steps: Steps;
-      waits: Waits;
-      ledger: Ledger;
-      notifications: Notifications;
-    },
+    private readonly reads: RunReads,
+    notifications: Notifications,
   ) {
-    const wake = (): void => this.wake();
-    // Nothing announces that an attestation has expired, so the poll looks too.
-    const poll = setInterval(this.wakeForGauges, POLL_MS);
+    // Nothing announces that an attestation has expired, and a notification can be missed.
+    const poll = setInterval(() => this.wake('events', 'spend', 'waits'), POLL_MS);
     this.stops = [
-      store.notifications.on('events', runId, wake),
-      store.notifications.on('spend', runId, this.wakeForGauges),
-      store.notifications.on('waits', runId, this.wakeForGauges),
-      store.notifications.on('drafts', runId, () => {
-        this.hasNewDrafts = true;
-        wake();
-      }),
-      store.notifications.on('turns', runId, () => this.announceTurns()),
+      notifications.on('events', runId, () => this.wake('events')),
+      notifications.on('spend', runId, () => this.wakeSoon('spend')),
+      notifications.on('waits', runId, () => this.wakeSoon('waits')),
+      notifications.on('drafts', runId, () => this.wake('drafts')),
+      notifications.on('turns', runId, () => this.announceTurns()),
       () => outlet.withdraw(this.trySending),
       () => clearInterval(poll),
       () => clearTimeout(this.turnsTimer),
       () => clearTimeout(this.gaugesTimer),
     ];
-    wake();
+    this.wake('events', 'spend', 'waits', 'drafts');
   }
 
   close(): void {
@@ -78,51 +65,54 @@ export class Feed {
     }, TURNS_MS);
   }
 
-  private readonly wakeForGauges = (): void => {
+  private wakeSoon(part: Part): void {
+    this.dueSoon.add(part);
     this.gaugesTimer ??= setTimeout(() => {
       this.gaugesTimer = undefined;
-      this.areGaugesDue = true;
-      this.wake();
+      this.wake(...this.dueSoon);
+      this.dueSoon.clear();
     }, GAUGES_MS);
-  };
+  }
 
-  private wake(): void {
+  private wake(...parts: Part[]): void {
+    for (const part of parts) this.due.add(part);
     if (!this.closed) this.outlet.request(this.trySending);
   }
 
   private readonly trySending = (): Promise<void> =>
     this.send().catch(async (err: unknown) => {
       if (isOutage(err)) return;
-      const isPruned = !(await this.store.runs.exists(this.runId).catch(() => true));
+      const isPruned = !(await this.reads.exists(this.runId).catch(() => true));
       if (isPruned) return this.close();
       log.warn({ err, run: this.runId }, 'Could not read events for a socket. Trying again.');
     });
 
   private async send(): Promise<void> {
-    const { runId, socket } = this;
-    const { areGaugesDue } = this;
-    this.areGaugesDue = false;
-    const { events, isFull } = await this.store.runs.page(runId, this.cursor);
+    const { runId, socket, due } = this;
+    this.due = new Set();
+    const { events, isFull } = due.has('events')
+      ? await this.reads.page(runId, this.cursor)
+      : { events: [], isFull: false };
     // Spend goes first, so that whoever sees a run stop already has its cost.
-    if (areGaugesDue || events.some(({ type }) => /^(run|attention|budget)\./.test(type)))
+    if (due.has('spend') || events.some(({ type }) => /^(run|attention|budget)\./.test(type)))
       await this.sendSpend();
     if (this.closed) return;
 
     if (events.length > 0) socket.emit('events', events, runId);
     this.cursor += events.length;
-    if (isFull) this.wake();
+    if (isFull) this.wake('events');
 
-    if (areGaugesDue) await this.sendWaits();
-    if (events.some(({ type }) => type === 'step.opened')) this.wakeForGauges();
+    // A want of workers begins with an event, and ends with none: any sign of work may be its end.
+    if (due.has('waits')) await this.sendWaits();
+    else if (this.sentWaits !== '[]') this.wakeSoon('waits');
+    if (events.some(({ type }) => type === 'step.stranded')) this.wakeSoon('waits');
 
-    if (!this.hasNewDrafts) return;
-    this.hasNewDrafts = false;
-    const drafts = await this.store.steps.drafts(runId);
+    const drafts = due.has('drafts') ? await this.reads.drafts(runId) : [];
     if (drafts.length > 0 && !this.closed) socket.emit('drafts', drafts, runId);
   }
 
   private async sendSpend(): Promise<void> {
-    const { spentNanos, unconfirmedNanos } = await this.store.ledger.totals(this.runId);
+    const { spentNanos, unconfirmedNanos } = await this.reads.totals(this.runId);
     const spend = `${spentNanos} ${unconfirmedNanos}`;
     if (spend === this.sentSpend || this.closed) return;
     this.sentSpend = spend;
@@ -132,7 +122,7 @@ export class Feed {
   }
 
   private async sendWaits(): Promise<void> {
-    const waits = await this.store.waits.of(this.runId);
+    const waits = await this.reads.waits(this.runId);
     const text = JSON.stringify(waits);
     if (text !== this.sentWaits && !this.closed) this.socket.emit('waits', waits, this.runId);
     this.sentWaits = text;
