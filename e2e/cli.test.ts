@@ -66,7 +66,7 @@ describe('run, on a stack of its own', () => {
     const paused = await echelon(['run', 'Add a', '--budget-usd', '0.001']);
     expect(paused.exitCode).toBe(3);
     expect(paused.stderr).toContain('Starting the local stack');
-    expect(paused.stdout).toMatch(/Paused:[^]*Raise the budget/);
+    expect(paused.stdout).toMatch(/Paused:[^]*up\s+to\s+\$\d[^]*Raise the budget/);
 
     const done = await type(paused.stdout.replace('--usd 1', '--usd 9'), ' budget ' + idIn(paused));
     expect(done.exitCode).toBe(0);

@@ -49,13 +49,12 @@ export function limitNanos({ usd }: Budget): Nanos | null {
   return usd === null ? null : toNanos(usd);
 }
 
-export function takeOverBudget(
-  decision: Decision,
-  setback: Setback & { type: 'over-budget' },
-): void {
+type OverBudget = Setback & { type: 'over-budget' };
+
+export function takeOverBudget(decision: Decision, setback: OverBudget): void {
   // A limit raised since the worker was refused has already answered it.
   if (setback.cause === 'usd' && allowance(decision.run, 'usd') > setback.limitNanos) return;
-  stop(decision, setback.cause, setback.limitNanos);
+  stop(decision, setback.cause, setback);
 }
 
 export function changeBudget(
@@ -116,14 +115,16 @@ function isWarned({ run, now }: Decision, limit: Limit | 'day'): boolean {
   return limit === 'day' ? isWarnedOfDay(run, now) : run.warned[limit];
 }
 
-function stop(decision: Decision, limit: Limit | 'day', ceilingNanos: Nanos = 0): void {
+function stop(decision: Decision, limit: Limit | 'day', refused?: OverBudget): void {
   if (decision.run.pause) return;
+  const { limitNanos: ceilingNanos = 0, worstNanos } = refused ?? {};
+  const cost = worstNanos ? `: it can cost up to ${formatUsd(toUsd(worstNanos))}` : '';
   const message =
     limit === 'day'
       ? `The next model call does not fit under the operator's ceiling of ` +
         `${formatUsd(toUsd(ceilingNanos))} a day. All work is kept. Resume the run after ` +
         'midnight UTC, or once the ceiling has been raised.'
-      : `${usage(decision, limit)}${limit === 'usd' ? ', and the next model call may not fit' : ''}. ` +
+      : `${usage(decision, limit)}${limit === 'usd' ? `, and the next model call may not fit${cost}` : ''}. ` +
         (limit === 'minutes'
           ? 'Model calls in flight were stopped, and cost what they had reserved. '
           : '') +

@@ -116,8 +116,8 @@ export interface Executed {
 export type Setback =
   /** It stopped at its last stored turn, because the run is paused or its worker is leaving. */
   | { type: 'stopped' }
-  /** Its next model call does not fit under `limitNanos`. */
-  | { type: 'over-budget'; cause: 'usd' | 'day'; limitNanos: Nanos }
+  /** Its next model call, of `worstNanos` at most, does not fit under `limitNanos`. */
+  | { type: 'over-budget'; cause: 'usd' | 'day'; limitNanos: Nanos; worstNanos?: Nanos }
   /** Other model calls' reservations have long been in the way, and it gives up its worker meanwhile. */
   | { type: 'crowded' }
   | { type: 'unavailable'; reason: string; retryAfterMs: number | null; progressed: boolean }

@@ -89,7 +89,7 @@ export class StepJournal implements Journal {
       await line.leave();
       switch (reserved.type) {
         case 'grant':
-          this.blame(reserved.loweredBy);
+          this.blame(reserved.loweredBy, request);
           this.isLimited = reserved.isLimited;
           return reserved;
         case 'wait':
@@ -100,7 +100,7 @@ export class StepJournal implements Journal {
           await notifications.next('spend', this.lease.runId, BUDGET_POLL_MS);
           break;
         default:
-          this.blame(reserved.type === 'refuse' ? reserved.account : null);
+          this.blame(reserved.type === 'refuse' ? reserved.account : null, request);
           return null;
       }
     }
@@ -135,9 +135,9 @@ export class StepJournal implements Journal {
     return { conversation, position: this.position++, entry, turns: countTurns(entry) };
   }
 
-  private blame(account: Account | null): void {
+  private blame(account: Account | null, { worstNanos }: ReservationRequest): void {
     this.refusal = account
-      ? { type: 'over-budget', cause: account.cause, limitNanos: account.limitNanos }
+      ? { type: 'over-budget', cause: account.cause, limitNanos: account.limitNanos, worstNanos }
       : { type: 'stopped' };
   }
 
