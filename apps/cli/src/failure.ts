@@ -30,6 +30,14 @@ export function badFields(
   return new SetupError(lines.join('\n'));
 }
 
+/** For `catch`: does the same for the fields that a gateway has refused. */
+export function asFlags(names: Record<string, string>): (error: unknown) => never {
+  return (error) => {
+    const errors = error instanceof ProblemError && error.problem.errors;
+    throw errors ? badFields(errors, names) : error;
+  };
+}
+
 export function explain(error: unknown): [string, ExitCode] {
   if (error instanceof SetupError) return [error.message, EXIT.badInput];
   if (error instanceof ProblemError) {

@@ -1,5 +1,6 @@
 import { counted, type Pruned } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
+import { asFlags } from '../failure';
 import { printResult } from '../view/output';
 import { oneLine } from '../view/text';
 import { query, type QueryFlags } from './query';
@@ -15,7 +16,9 @@ export async function prune({
   ...flags
 }: Flags): Promise<ExitCode> {
   const { answer: pruned } = await query(flags, (client) =>
-    client.operations.prune({ olderThanDays, dryRun }),
+    client.operations
+      .prune({ olderThanDays, dryRun })
+      .catch(asFlags({ olderThanDays: '--older-than' })),
   );
   printResult(flags, pruned, describe(pruned));
   return EXIT.ok;

@@ -4,7 +4,7 @@ import { type RunInput, runInputSchema, type RunRequest, type RunView } from '@e
 import { SetupError } from '@echelon/settings';
 import { canAsk } from '../ask/can-ask';
 import { EXIT, type ExitCode } from '../exit';
-import { badFields } from '../failure';
+import { asFlags, badFields } from '../failure';
 import { followAndReport } from '../following';
 import { givenText } from '../given-text';
 import { type LimitFlag, limitOf } from '../parsers';
@@ -75,8 +75,7 @@ export async function run(
         tell(`\nThe run may have been submitted. To see: ${connection.hint('list')}`);
         throw error;
       }
-      if (!(error instanceof ProblemError)) return asBadField(error);
-      throw error.problem.errors ? badFields(error.problem.errors, OTHER_NAMES) : error;
+      return error instanceof ProblemError ? asFlags(OTHER_NAMES)(error) : asBadField(error);
     },
   );
   if (detach) return leave(connection, submitted, json);

@@ -1,9 +1,9 @@
 // The commands on one run. Those that set it going again follow it, as `run` does.
-import { type Client, ProblemError } from '@echelon/client';
+import type { Client } from '@echelon/client';
 import { formatUsd, type RunView, shortId } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { EXIT, type ExitCode } from '../exit';
-import { badFields } from '../failure';
+import { asFlags } from '../failure';
 import { followAndReport } from '../following';
 import { type LimitFlag, limitOf } from '../parsers';
 import { unlessAborted } from '../signals';
@@ -30,10 +30,7 @@ export function budget(
   }
   const change = { budgetUsd: limitOf(flags.usd), budgetMinutes: limitOf(flags.minutes) };
   return sendAndFollow(id, flags, { needsKey: true }, (client) =>
-    client.setBudget(id, change).catch((error: unknown) => {
-      const errors = error instanceof ProblemError && error.problem.errors;
-      throw errors ? badFields(errors, { budgetUsd: '--usd', budgetMinutes: '--minutes' }) : error;
-    }),
+    client.setBudget(id, change).catch(asFlags({ budgetUsd: '--usd', budgetMinutes: '--minutes' })),
   );
 }
 
