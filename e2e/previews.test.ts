@@ -2,10 +2,9 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { SHOWCASE_KINDS } from '@echelon/domain';
-import { describeWith, freePort, until } from '@echelon/testing';
+import { describeWith, findChromium, freePort, until } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { chromium } from 'playwright-core';
-import which from 'which';
 import * as scripted from './support/previews';
 import { filesOn } from './support/repository';
 import { leaf, nodeIn, TOKEN, told, useStack } from './support/stack';
@@ -34,7 +33,7 @@ describeWith(['chromium'], 'in a browser', () => {
       ...[staticApp(), serverApp(ports[0]), api(ports[1])],
       ...[terminal(), throwawayUi(), slideshow()],
     ]);
-    browser = await chromium.launch({ executablePath: which.sync('chromium') });
+    browser = await chromium.launch({ executablePath: findChromium() });
   });
   afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
   afterAll(() => browser?.close());

@@ -16,7 +16,8 @@ export async function* dashboard(options) {
   for (const { children } of scenario.root.children) {
     children.forEach((leaf, n) => (leaf.dependsOn = n % 3 === 2 ? [`l${n - 1}`] : []));
   }
-  const browser = await chromium.launch({ executablePath: which.sync('chromium') });
+  // The whole browser would take a core to start each new window's own interface.
+  const browser = await chromium.launch({ executablePath: which.sync('chromium-headless-shell') });
   yield* await Rig.serving(options, scenario, (rig) => measure(rig, browser)).finally(() =>
     browser.close(),
   );

@@ -1,14 +1,14 @@
 // A person at the dashboard, in a real browser.
+import { findChromium } from '@echelon/testing';
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { chromium } from 'playwright-core';
-import which from 'which';
 
 /** Gives `open(path)`, which follows a sign-in link. A page error or a policy violation fails the test. */
 export function useDashboard(stack) {
   let browser;
   const faults = [];
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: which.sync('chromium') });
+    browser = await chromium.launch({ executablePath: findChromium() });
   });
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));

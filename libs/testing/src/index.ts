@@ -2,7 +2,7 @@ export { seedCluster } from './cluster';
 export { freePort } from './free-port';
 export * from './git-server';
 export { startPostgres, type TestPostgres } from './postgres';
-export { describeWith, hasProgram, type Program } from './programs';
+export { describeWith, findChromium, hasProgram, type Program } from './programs';
 export { startRedis, type TestRedis } from './redis';
 export { tempDir } from './temp-dir';
 export { until } from './until';

@@ -11,8 +11,8 @@ const succeeds = (program: string, ...args: string[]): boolean =>
 
 const PROGRAMS: Record<Program, { works: () => boolean; missing: string }> = {
   chromium: {
-    works: () => onPath('chromium'),
-    missing: 'Chromium is missing: run `sudo apt-get install chromium`',
+    works: () => findChromium() !== undefined,
+    missing: 'Chromium is missing: run `sudo apt-get install chromium-headless-shell`',
   },
   linux: { works: () => process.platform === 'linux', missing: 'It needs Linux' },
   postgres: {
@@ -39,6 +39,13 @@ const PROGRAMS: Record<Program, { works: () => boolean; missing: string }> = {
       '`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`',
   },
 };
+
+/** The whole browser spends a second of processor time on each new window's own interface. */
+export function findChromium(): string | undefined {
+  return ['chromium-headless-shell', 'chromium']
+    .map((name) => which.sync(name, { nothrow: true }))
+    .find((path) => path !== null);
+}
 
 export function hasProgram(program: Program): boolean {
   return PROGRAMS[program].works();
