@@ -148,7 +148,13 @@ export function taskFor(run: Run, step: Step, spentNanos: Nanos): Task {
       return { ...judging(), kind, request, resources };
     }
     case 'score':
-      return { ...common, kind, ladder, head: headOf(run, node), nodes: judgedNodes(run).map(recordOf) };
+      return {
+        ...common,
+        kind,
+        ladder,
+        head: headOf(run, node),
+        nodes: judgedNodes(run).map(recordOf),
+      };
     case 'deliver':
       return { ...common, kind, ...deliveryOf(run, node, goal.title) };
     case 'publish':
