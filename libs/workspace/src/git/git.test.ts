@@ -3,9 +3,8 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { buildSync } from 'esbuild';
-import { useLauncher } from '../launch/launcher';
+import { afterAll, describe, expect, it } from '@jest/globals';
+import { withLauncher } from '../../test/launcher';
 import { isolatedGit } from './environment';
 
 const dir = mkdtempSync(join(tmpdir(), 'echelon-git-'));
@@ -18,15 +17,7 @@ describe('git, started here', () => {
 });
 
 describe('git, started by a launcher', () => {
-  let close;
-  beforeAll(() => {
-    const outfile = join(dir, 'launcher.mjs');
-    const entryPoints = [join(import.meta.dirname, '../launch/main.ts')];
-    buildSync({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm' });
-    close = useLauncher(outfile);
-  });
-  afterAll(() => close());
-
+  withLauncher();
   behavesWell();
 
   it('fails what a lost launcher ran, as no refusal by git, and starts another', async () => {

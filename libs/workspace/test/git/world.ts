@@ -7,6 +7,7 @@ import { serveGit } from '@echelon/testing';
 import { afterEach, beforeEach } from '@jest/globals';
 import { removeFolder } from '../../src/folders';
 import { Repositories, Workspaces } from '../../src/git';
+import { withLauncher } from '../launcher';
 import { MemoryStore } from './memory-store';
 
 /** Null deletes. */
@@ -15,6 +16,7 @@ export type Files = Record<string, string | Buffer | null>;
 /** A gateway and two machines that share a store and no disk, fresh for each test. */
 export function useWorld() {
   const world = new World();
+  withLauncher();
   beforeEach(() => world.start());
   afterEach(() => world.stop());
   return world;
