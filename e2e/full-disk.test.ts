@@ -18,7 +18,7 @@ describeWith(['linux', 'sandbox'], 'a full disk', () => {
   const stack = useStack({
     config: { workers: { minFreeDiskMb: 0 } },
     flags: ['--data-dir', data],
-    launcher: withDisks({ [data]: '64m', [database]: '128m' }),
+    wrapper: withDisks({ [data]: '64m', [database]: '128m' }),
   });
   const fillUp = (dir, leftBytes) => fill(stack.processes.get('all').pid, dir, leftBytes);
   const isTold = (run) => /disk that holds .* is full/.test(nodeIn(run, 'root/a')?.detail);

@@ -2,7 +2,7 @@
 import { closeSync, openSync, rmSync, statfsSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** A launcher that lays an empty disk over each folder, in order, and then drops root again. */
+/** A wrapper that lays an empty disk over each folder, in order, and then drops root again. */
 export function withDisks(sizes) {
   const mounts = Object.entries(sizes).map(
     ([dir, size]) => `mkdir -p '${dir}' && mount -t tmpfs -o size=${size},mode=700 tmpfs '${dir}'`,

@@ -29,8 +29,8 @@ export class Stack {
   holds = new Set();
 
   /** `split` runs five processes on Redis, each with a disk of its own. */
-  constructor({ split = false, config = undefined, env = {}, flags = [], launcher = [] } = {}) {
-    Object.assign(this, { split, config, flags, launcher, extraEnv: env });
+  constructor({ split = false, config = undefined, env = {}, flags = [], wrapper = [] } = {}) {
+    Object.assign(this, { split, config, flags, wrapper, extraEnv: env });
   }
 
   async start(names = this.split ? SERVICES : ['all']) {
@@ -56,7 +56,7 @@ export class Stack {
       Object.assign(this.env, { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
     }
     // The tests of the command leave the first start to make its own.
-    if (!this.env.DATABASE_URL && names.includes('all') && this.launcher.length === 0)
+    if (!this.env.DATABASE_URL && names.includes('all') && this.wrapper.length === 0)
       await seedCluster(join(this.dir, 'all/postgres'));
     await Promise.all(names.map((name) => this.serve(name)));
   }
@@ -65,14 +65,14 @@ export class Stack {
     writeFileSync(this.env.ECHELON_CONFIG, JSON.stringify(config));
   }
 
-  /** Starts the process `name`, which is a service or "all". A `launcher` execs its arguments. */
+  /** Starts the process `name`, which is a service or "all". A `wrapper` execs its arguments. */
   async serve(
     name = 'all',
     flags = name === 'all' ? this.flags : ['--only', name],
-    launcher = this.launcher,
+    wrapper = this.wrapper,
   ) {
     const args = ['serve', '--port', `${this.port}`, '--data-dir', join(this.dir, name), ...flags];
-    const [program, ...first] = [...launcher, process.execPath, BIN];
+    const [program, ...first] = [...wrapper, process.execPath, BIN];
     const child = spawn(program, [...first, ...args], { env: this.env, cwd: this.dir });
     this.processes.set(name, child);
     let said = '';

@@ -1,8 +1,11 @@
 import { formatUsd, listSome, type NodeRecord, type Outcome, tierFitSchema } from '@echelon/domain';
 import { bullets, joined, section, type StepContext, type StepHandler } from '@echelon/worker';
 import { Workspaces } from '@echelon/workspace';
+import { within } from '@echelon/workspace/waiting';
 import { Injectable } from '@nestjs/common';
 import { changedFilesSection } from './changed-files';
+
+const DIFF_MS = 2000;
 
 const PROMPT = `A coding request was split into a tree of tasks, and each was given to a model of some tier. \
 The root and chunks were planned at their tier; leaves were executed at theirs. Judge from the record whether \
@@ -21,14 +24,15 @@ export class ScoreHandler implements StepHandler<'score'> {
   constructor(private readonly workspaces: Workspaces) {}
 
   async handle(step: StepContext<'score'>): Promise<Outcome> {
-    const { base, head, ladder, nodes } = step.task;
-    const { stat } = await this.workspaces.diff({ base, changes: [] }, head, 0);
+    const { head, ladder, nodes } = step.task;
+    // A worker may first have to load a large repository, and the judge can do without.
+    const diff = await within(DIFF_MS, this.workspaces.diffFromBase(head)).catch(() => null);
     const asked = await step.ask({
       system: [PROMPT],
       brief: joined(
         section('tiers_strongest_first', bullets(ladder.tiers)),
         ...nodes.map((node) => section('node', describe(node))),
-        changedFilesSection(stat),
+        diff && changedFilesSection(diff.stat),
       ),
       answer: { schema: tierFitSchema },
       maxTokens: 4000,

@@ -15,12 +15,8 @@ export class DeliverHandler implements StepHandler<'deliver'> {
   ) {}
 
   async handle({ task }: StepContext<'deliver'>): Promise<Outcome> {
-    const { base, head, gated, repo } = task;
-    const { to: commit, stat: diffstat } = await this.workspaces.diff(
-      { base, changes: [] },
-      head,
-      0,
-    );
+    const { head, gated, repo } = task;
+    const { to: commit, stat: diffstat } = await this.workspaces.diffFromBase(head);
 
     const other = gated.find((judged) => judged !== commit);
     if (other) {

@@ -15,15 +15,13 @@ export class Slideshow {
 
   async of(runId: string): Promise<string> {
     const run = await this.cache.load(runId);
-    const diffstat = await this.workspaces
-      .diff({ base: run.base, changes: [] }, headOf(run, nodeOf(run, ROOT)), 0)
-      .then(
-        ({ stat }) => stat,
-        (error: unknown) => {
-          if (error instanceof ChangeConflictError) return null;
-          throw error;
-        },
-      );
+    const diffstat = await this.workspaces.diffFromBase(headOf(run, nodeOf(run, ROOT))).then(
+      ({ stat }) => stat,
+      (error: unknown) => {
+        if (error instanceof ChangeConflictError) return null;
+        throw error;
+      },
+    );
     const spentByTier = await this.ledger.spentByTier(runId);
     return slidesPage(runTitle(run), runSlides(run, { diffstat, spentByTier }));
   }

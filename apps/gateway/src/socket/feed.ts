@@ -79,17 +79,21 @@ export class Feed {
     if (!this.closed) this.outlet.request(this.trySending);
   }
 
-  private readonly trySending = (): Promise<void> =>
-    this.send().catch(async (err: unknown) => {
+  private readonly trySending = (): Promise<void> => {
+    const { due } = this;
+    this.due = new Set();
+    return this.send(due).catch(async (err: unknown) => {
+      // They go with whatever next wakes it.
+      this.due = this.due.union(due);
       if (isOutage(err)) return;
       const isPruned = !(await this.reads.exists(this.runId).catch(() => true));
       if (isPruned) return this.close();
       log.warn({ err, run: this.runId }, 'Could not read events for a socket. Trying again.');
     });
+  };
 
-  private async send(): Promise<void> {
-    const { runId, socket, due } = this;
-    this.due = new Set();
+  private async send(due: Set<Part>): Promise<void> {
+    const { runId, socket } = this;
     const { events, isFull } = due.has('events')
       ? await this.reads.page(runId, this.cursor)
       : { events: [], isFull: false };
@@ -102,7 +106,8 @@ export class Feed {
     this.cursor += events.length;
     if (isFull) this.wake('events');
 
-    // A want of workers begins with an event, and ends with none: any sign of work may be its end.
+    // A want of workers ends with no event, so any sign of work may be its end. Only a step's first
+    // begins with one, and the poll finds the others.
     if (due.has('waits')) await this.sendWaits();
     else if (this.sentWaits !== '[]') this.wakeSoon('waits');
     if (events.some(({ type }) => type === 'step.stranded')) this.wakeSoon('waits');

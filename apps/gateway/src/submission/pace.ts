@@ -2,7 +2,7 @@ import { Semaphore } from 'async-mutex';
 
 /**
  * Lets a burst of work start a few at a time, in order. Slow work gives up its place and goes on, so
- * a huge repository or a silent remote holds nobody up for long.
+ * a huge repository or a silent remote holds up the next only briefly.
  */
 export class Pace {
   private readonly places: Semaphore;

@@ -48,7 +48,7 @@ it.each([
     [['station', 4], ['repository']],
     'repository 0',
   ],
-  ['a step without files', { ...LEAF, kind: 'score' }, ['cold'], [['repository']], null],
+  ['a step without files', { ...LEAF, kind: 'preview' }, ['cold'], [['repository']], null],
 ])('offers a step, given %s', (_, work, holder, others, expected) => {
   expect(
     warmerWorker(

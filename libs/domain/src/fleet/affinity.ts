@@ -7,7 +7,7 @@ export const AFFINITY_MS = 250;
 
 /** As many repositories as a process keeps idle caches of. */
 const KEPT = { repositories: 8, stations: 64 };
-const WITHOUT_FILES: StepKind[] = ['form', 'preview', 'score'];
+const WITHOUT_FILES: StepKind[] = ['form', 'preview'];
 
 /** What a process has worked on, latest first. A repository is named by its base commit. */
 export interface Warmth {

@@ -1,8 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '@echelon/testing';
 import { afterAll, describe, expect, it } from '@jest/globals';
 import { withLauncher } from '../../test/launcher';
 import { isolatedGit } from './environment';
@@ -20,19 +22,22 @@ describe('git, started by a launcher', () => {
   withLauncher();
   behavesWell();
 
-  it('fails what a lost launcher ran, as no refusal by git, and starts another', async () => {
+  it('fails what a lost launcher ran, as no refusal by git, ends it, and starts another', async () => {
     const launcherOf = async () => Number(await doing('ps -o ppid= -p $PPID').line(['do']));
     const launcher = await launcherOf();
     expect(launcher).not.toBe(process.pid);
-    const output = doing('echo started; sleep 2').stream(['do']);
-    await output.next();
+    const output = doing('echo $$; exec sleep 600').stream(['do']);
+    const orphan = `${(await output.next()).value}`.trim();
 
     process.kill(launcher, 'SIGKILL');
 
     await expect(output.next()).rejects.toMatchObject({
       name: 'Error',
-      message: expect.stringContaining('was ended'),
+      message: expect.stringContaining('was lost (SIGKILL)'),
     });
+    const isRunning = () =>
+      /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', orphan], { encoding: 'utf8' }).stdout);
+    await until(() => !isRunning(), 'its program to end');
     expect([process.pid, launcher]).not.toContain(await launcherOf());
   });
 });

@@ -108,6 +108,11 @@ export class Workspaces {
     );
   }
 
+  /** All that a revision changes, with the counts and no patch. */
+  diffFromBase(revision: Revision): Promise<Diff> {
+    return this.diff({ base: revision.base, changes: [] }, revision, 0);
+  }
+
   /** What the step from one revision to the other does to tests and checkers, and what it leaves over. */
   async audit(from: Revision, to: Revision): Promise<AuditFinding[]> {
     return this.using(sharedBase(from, to), async ({ git, replay }) =>

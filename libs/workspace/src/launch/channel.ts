@@ -5,13 +5,17 @@ import type { Exit, Program } from './program';
 
 type Flow = { is: 'bytes'; bytes: Buffer | null; waits?: boolean } | { is: 'more' };
 export type Order = Flow | { is: 'start'; program: Program } | { is: 'kill' };
-export type Report = Flow | { is: 'exit'; exit: Exit } | { is: 'fault'; message: string };
+export type Report =
+  | Flow
+  | { is: 'started'; pid?: number }
+  | { is: 'exit'; exit: Exit }
+  | { is: 'fault'; message: string };
 export type Batch<Message> = [programId: number, message: Message][];
 
 const WINDOW_BYTES = 256 * 1024;
 
 /** One program's bytes: what is written at one end is read at the other. */
-export class Lane extends Duplex {
+export class Conduit extends Duplex {
   private sentBytes = 0;
   private goOn?: () => void;
   private isWaitedFor = false;

@@ -1,15 +1,15 @@
 // The launcher's process. It imports next to nothing, since being small is its whole use.
 import { finished } from 'node:stream/promises';
-import { type Batch, batching, Lane, type Order, type Report } from './channel';
+import { type Batch, batching, Conduit, type Order, type Report } from './channel';
 import { type Program, type Running, startHere } from './program';
 
-const programs = new Map<number, { lane: Lane; running: Running }>();
+const programs = new Map<number, { conduit: Conduit; running: Running }>();
 const report = batching<Report>((batch) => process.send!(batch));
 
 process.on('message', (batch: Batch<Order>) => {
   for (const [id, order] of batch) {
     if (order.is === 'kill') kill(id);
-    else if (order.is !== 'start') programs.get(id)?.lane.receive(order);
+    else if (order.is !== 'start') programs.get(id)?.conduit.receive(order);
     else run(id, order.program).catch(({ message }: Error) => report(id, { is: 'fault', message }));
   }
 });
@@ -19,21 +19,22 @@ for (const event of ['disconnect', 'error']) process.on(event, () => process.exi
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
 
 async function run(id: number, program: Program): Promise<void> {
-  const lane = new Lane((flow) => report(id, flow));
+  const conduit = new Conduit((flow) => report(id, flow));
   const running = startHere(program);
-  programs.set(id, { lane, running });
-  lane.pipe(running.stdin);
-  running.stdout.pipe(lane, { end: false });
+  programs.set(id, { conduit, running });
+  report(id, { is: 'started', pid: running.pid });
+  conduit.pipe(running.stdin);
+  running.stdout.pipe(conduit, { end: false });
   const exit = await running.ended;
-  await finished(lane.end(), { readable: false }).catch(() => undefined);
+  await finished(conduit.end(), { readable: false }).catch(() => undefined);
   programs.delete(id);
   report(id, { is: 'exit', exit });
 }
 
 function kill(id: number): void {
-  const { lane, running } = programs.get(id) ?? {};
+  const { conduit, running } = programs.get(id) ?? {};
   running?.kill();
   // Nobody may be left to read the rest.
   running?.stdout.destroy();
-  lane?.destroy();
+  conduit?.destroy();
 }

@@ -32,10 +32,10 @@ export interface Running {
 
 const MAX_STDERR_CHARS = 2000;
 
-export function startHere({ name, args, env, user }: Program): Running {
+export function startHere({ name, args, env, user }: Program): Running & { pid?: number } {
   // In a session of its own, nothing that it starts can reach a terminal to prompt on.
   const child = spawn(name, args, { env, ...user, cwd: '/', detached: true });
-  const { stdin, stdout } = child;
+  const { pid, stdin, stdout } = child;
   const exit: Omit<Exit, 'code'> = { stderr: '' };
   let hasEnded = false;
 
@@ -51,5 +51,5 @@ export function startHere({ name, args, env, user }: Program): Running {
       resolve({ ...exit, code });
     });
   });
-  return { stdin, stdout, ended, kill: () => void (hasEnded || killGroup(child.pid)) };
+  return { pid, stdin, stdout, ended, kill: () => void (hasEnded || killGroup(pid)) };
 }
