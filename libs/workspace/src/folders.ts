@@ -17,7 +17,7 @@ export async function unlockFolder(dir: string): Promise<void> {
 export async function sizesOf(dirs: string[]): Promise<Map<string, number>> {
   if (dirs.length === 0) return new Map();
   const du = { name: 'du', args: ['-sk', ...dirs], env: { PATH: process.env.PATH } };
-  const stdout = await outputOf(du, { mayFail: true });
+  const stdout = String(await outputOf(du, { mayFail: true }));
   const lines = [...stdout.matchAll(/^(\d+)\t(.*)$/gm)];
   return new Map(lines.map(([, kilobytes, dir = '']) => [dir, Number(kilobytes) * 1024]));
 }

@@ -1,7 +1,7 @@
 // Node starts a program by forking itself, and holds its event loop meanwhile: the larger the
 // process, the longer. So a service leaves that to a small process of its own.
 import { type ChildProcess, fork } from 'node:child_process';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { killGroup } from '../kill-group';
 import { type Batch, batching, Conduit, type Order, type Report } from './channel';
 import { type Exit, type Program, type Running, startHere } from './program';
@@ -19,10 +19,10 @@ export function start(program: Program): Running {
 }
 
 /** For a short program that reads nothing. `mayFail` takes its output whatever its exit code. */
-export async function outputOf(program: Program, { mayFail = false } = {}): Promise<string> {
+export async function outputOf(program: Program, { mayFail = false } = {}): Promise<Buffer> {
   const { stdin, stdout, ended } = start(program);
   stdin.end();
-  const [output, { code, stderr, obstacle }] = await Promise.all([text(stdout), ended]);
+  const [output, { code, stderr, obstacle }] = await Promise.all([buffer(stdout), ended]);
   if (obstacle === undefined && (code === 0 || mayFail)) return output;
   throw new Error(`${program.name} failed: ${obstacle ?? stderr.trim()}`);
 }

@@ -9,6 +9,8 @@ export interface Program {
   args: string[];
   /** The whole environment: nothing is inherited. */
   env: NodeJS.ProcessEnv;
+  /** The top of the file system, unless it is given. */
+  cwd?: string;
   user?: { uid: number; gid: number };
 }
 
@@ -32,9 +34,15 @@ export interface Running {
 
 const MAX_STDERR_CHARS = 2000;
 
-export function startHere({ name, args, env, user }: Program): Running & { pid?: number } {
+export function startHere({
+  name,
+  args,
+  env,
+  cwd = '/',
+  user,
+}: Program): Running & { pid?: number } {
   // In a session of its own, nothing that it starts can reach a terminal to prompt on.
-  const child = spawn(name, args, { env, ...user, cwd: '/', detached: true });
+  const child = spawn(name, args, { env, ...user, cwd, detached: true });
   const { pid, stdin, stdout } = child;
   const exit: Omit<Exit, 'code'> = { stderr: '' };
   let hasEnded = false;

@@ -13,9 +13,9 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { removeFolder, sizesOf, unlockFolder } from '../folders';
 import { foldersOf, pathOnDisk, type RawPath } from '../git/paths';
+import { outputOf } from '../launch/launcher';
 import { foldersIn, type Listing } from './listing';
 
 export interface Outputs {
@@ -38,6 +38,7 @@ const DOWNLOADS = [
   ...['v3/files', 'v10/files', 'v10/index'].map((part) => `.local/share/pnpm/store/${part}`),
 ];
 const COPY = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
+const ENV = { PATH: process.env.PATH, LC_ALL: 'C' };
 
 export const homeOf = (workDir: string): string => join(dirname(workDir), 'home');
 
@@ -68,8 +69,8 @@ export async function takeOutputs(
   await take('');
 
   const [files, links, sizes] = await Promise.all([
-    records(dir, 'find', ['.', '-type', 'f', '-exec', 'sh', '-c', GREP, madeIn, '{}', '+']),
-    records(dir, 'find', ['.', '-type', 'l', '-lname', `*${madeIn}*`, '-print0']),
+    found(dir, ['-type', 'f', '-exec', 'sh', '-c', GREP, madeIn, '{}', '+']),
+    found(dir, ['-type', 'l', '-lname', `*${madeIn}*`, '-print0']),
     sizesOf([dir]),
   ]);
   return { dir, madeIn, bound: [...files, ...links], bytes: sizes.get(dir) ?? 0 };
@@ -82,7 +83,7 @@ const GREP = 'grep -laF --null -e "$0" -- "$@"; [ $? -le 1 ]';
 export async function placeOutputs(outputs: Outputs, workDir: string): Promise<RawPath[]> {
   const root = dirname(workDir);
   return throughStaging(workDir, async (staging) => {
-    await execa('cp', [...COPY, `${outputs.dir}/.`, staging]);
+    await outputOf({ name: 'cp', args: [...COPY, `${outputs.dir}/.`, staging], env: ENV });
     for (const path of outputs.bound) await rebind(pathOnDisk(staging, path), outputs.madeIn, root);
     await removeFolder(homeOf(workDir));
     await rename(join(staging, 'home'), homeOf(workDir));
@@ -142,7 +143,7 @@ async function removeInside(folder: string, path: string): Promise<void> {
   await removeFolder(join(folder, path));
 }
 
-async function records(cwd: string, program: string, args: string[]): Promise<string[]> {
-  const { stdout } = await execa(program, args, { cwd, encoding: 'buffer', env: { LC_ALL: 'C' } });
-  return Buffer.from(stdout).toString('latin1').split('\0').filter(Boolean);
+async function found(cwd: string, tests: string[]): Promise<RawPath[]> {
+  const output = await outputOf({ name: 'find', args: ['.', ...tests], env: ENV, cwd });
+  return output.toString('latin1').split('\0').filter(Boolean);
 }
