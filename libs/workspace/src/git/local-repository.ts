@@ -17,22 +17,30 @@ export const BRANCH_FOLDER = 'echelon';
 const HEADS = 'refs/heads/';
 const STATUS_TIMEOUT_MS = 30_000;
 
+interface Place {
+  /** The top of the work tree. Null where there is none. */
+  workTree: string | null;
+  gitDir: string;
+  /** The git dir that all its worktrees share. */
+  commonDir: string;
+  /** It was found from a folder below its top. */
+  isSubfolder: boolean;
+}
+
 /** A user's repository on this machine. Nothing here writes to it or runs its programs. */
 export class LocalRepository {
   private knownSettings?: Promise<GitSettings>;
 
   private constructor(
     readonly git: Git,
-    /** The top of the work tree, or the git dir where there is none. */
-    readonly top: string,
-    private readonly gitDir: string,
-    /** The git dir that all its worktrees share. */
-    readonly commonDir: string,
-    readonly isSubfolder: boolean,
+    readonly place: Place,
     readonly format: ObjectFormat,
-    private readonly hasWorkTree: boolean,
     private readonly roots: Roots,
   ) {}
+
+  get top(): string {
+    return this.place.workTree ?? this.place.gitDir;
+  }
 
   static async find(given: string, roots = Roots.ANY): Promise<LocalRepository> {
     await roots.checkPath(given);
@@ -59,21 +67,12 @@ export class LocalRepository {
       ...['--absolute-git-dir', '--path-format=absolute', '--git-common-dir'],
       ...['--is-inside-work-tree', '--show-object-format', '--show-cdup'],
     );
-    const hasWorkTree = isInside === 'true';
-    const top = hasWorkTree ? resolve(path, wayUp) : gitDir;
-    const git = (await gitAsOwner(gitDir)).with(hasWorkTree ? { GIT_WORK_TREE: top } : {});
+    const workTree = isInside === 'true' ? resolve(path, wayUp) : null;
+    const top = workTree ?? gitDir;
+    const git = (await gitAsOwner(gitDir)).with(workTree ? { GIT_WORK_TREE: workTree } : {});
     await roots.checkRepository(git, top, given);
-    const objectFormat = format === 'sha256' ? format : 'sha1';
-    return new LocalRepository(
-      git,
-      top,
-      gitDir,
-      commonDir,
-      top !== path,
-      objectFormat,
-      hasWorkTree,
-      roots,
-    );
+    const place = { workTree, gitDir, commonDir, isSubfolder: top !== path };
+    return new LocalRepository(git, place, format === 'sha256' ? format : 'sha1', roots);
   }
 
   async commitAt(ref: string): Promise<string | null> {
@@ -113,29 +112,28 @@ export class LocalRepository {
   async clonesOf({ path, name }: Gitlink): Promise<LocalRepository[]> {
     const clones: LocalRepository[] = [];
     const folder = join(this.top, displayPath(path));
-    if (this.hasWorkTree && existsSync(join(folder, '.git'))) {
+    if (this.place.workTree && existsSync(join(folder, '.git'))) {
       const checkout = await LocalRepository.find(folder, this.roots).catch(nullIfUnusable);
-      if (checkout && !checkout.isSubfolder) clones.push(checkout);
+      if (checkout && !checkout.place.isSubfolder) clones.push(checkout);
     }
     if (name === null || name.split('/').includes('..')) return clones;
 
-    for (const gitDir of new Set([this.gitDir, this.commonDir])) {
+    for (const gitDir of new Set([this.place.gitDir, this.place.commonDir])) {
       const store = join(gitDir, 'modules', name);
       if (!existsSync(store)) continue;
       // Its config names a work tree that may be gone, and git would stop at that.
       const git = (await gitAsOwner(store)).with({ GIT_WORK_TREE: store });
       if ((await this.roots.checkRepository(git, store, store).catch(nullIfUnusable)) === null)
         continue;
-      clones.push(
-        new LocalRepository(git, store, store, store, false, this.format, false, this.roots),
-      );
+      const place = { workTree: null, gitDir: store, commonDir: store, isSubfolder: false };
+      clones.push(new LocalRepository(git, place, this.format, this.roots));
     }
     return clones;
   }
 
   /** Null if git could not tell in time. */
   async hasUncommittedEdits(): Promise<boolean | null> {
-    if (!this.hasWorkTree) return false;
+    if (!this.place.workTree) return false;
     // To compare a file, git would run the repository's filters on it.
     const keys = [...(await this.settings()).keys()];
     const filters = keys.filter((key) => key.startsWith('filter.'));

@@ -23,7 +23,7 @@ export async function deliverCommit(cache: ObjectCache, tip: Tip, target: Target
   await checkBranch(target.branch);
   const repository = await LocalRepository.find(target.repo, target.roots);
   // With no base to look for, a repository around the one that was removed must not stand in for it.
-  if (cache.isMadeUp ? repository.isSubfolder : !(await repository.commitAt(cache.base))) {
+  if (cache.isMadeUp ? repository.place.isSubfolder : !(await repository.commitAt(cache.base))) {
     throw new RepositoryError(
       'repo',
       `${target.repo} no longer holds the history that the run started from (${cache.base}). ` +

@@ -12,7 +12,10 @@ const STATE_FILES = [
 ];
 
 /** The branches that any worktree has checked out, or is rebasing or bisecting. */
-export async function branchesInUse({ git, commonDir }: LocalRepository): Promise<Set<string>> {
+export async function branchesInUse({
+  git,
+  place: { commonDir },
+}: LocalRepository): Promise<Set<string>> {
   const listing = await git.bytes(['worktree', 'list', '--porcelain']);
   // Git has `-z` here only from 2.36. Without it, a folder's name can at worst add a branch.
   const checkedOut = listing

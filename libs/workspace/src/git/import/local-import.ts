@@ -35,7 +35,7 @@ export async function importLocal(
   const notices = noticesOf({
     ...(await importSubmodules(top, means)),
     ...{ repo, isLocal: true, hasEdits, wantsSignatures: await wantsSignatures(repository) },
-    subfolder: repository.isSubfolder ? path : undefined,
+    subfolder: repository.place.isSubfolder ? path : undefined,
   });
   return { repo, isLocal: true, ref: ref === 'HEAD' ? currentBranch : ref, base, notices };
 }

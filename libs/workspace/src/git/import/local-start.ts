@@ -57,14 +57,14 @@ export async function findLocalStart(
 }
 
 /** A process answers this, since git may run as the repository's owner while Echelon is root. */
-async function readOnlyFolder({ git, commonDir }: LocalRepository): Promise<string | null> {
+async function readOnlyFolder({ git, place }: LocalRepository): Promise<string | null> {
   // Git makes a missing folder, so it is the nearest one around it that counts.
   const folders = WRITTEN.flatMap(
     (path) =>
       foldersOf(path)
-        .map((folder) => join(commonDir, folder))
+        .map((folder) => join(place.commonDir, folder))
         .findLast((folder) => existsSync(`${folder}/`)) ?? [],
   );
   const args = ['-c', PRINT_FIRST_READ_ONLY, 'sh', ...folders];
-  return (await outputOf({ name: '/bin/sh', args, env: {}, user: git.user })) || null;
+  return String(await outputOf({ name: '/bin/sh', args, env: {}, user: git.user })) || null;
 }
