@@ -62,6 +62,7 @@ export {
 export * from './step/step';
 export * from './step/task';
 export * from './text';
+export { problemsOf } from './text-schemas';
 export * from './view/attention-counts';
 export { caveatsOf } from './view/caveats';
 export * from './view/node-work';

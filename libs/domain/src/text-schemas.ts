@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 
 /** A model's text. */
 export const text = (maxLength: number): z.ZodString => z.string().trim().min(1).max(maxLength);
@@ -17,3 +18,11 @@ export const verbatim = (maxLength: number): z.ZodString =>
       .max(maxLength, `It is over ${maxLength} characters. Shorten it`)
       .regex(/\S/, 'It is empty. Write something'),
   );
+
+/** One line for each problem, led by the field that has it. */
+export function problemsOf({ issues }: z.ZodError): string[] {
+  return issues.map((issue) => {
+    const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
+    return `${toDotPath(issue.path) || 'the top level'}: ${message}`;
+  });
+}

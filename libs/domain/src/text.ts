@@ -20,7 +20,8 @@ export function linesOfSome(
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // Node's own errors can come from another realm, where instanceof misses them.
+  return String((error as Partial<Error> | null | undefined)?.message ?? error);
 }
 
 export function unique(values: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Config, configSchema, messageOf } from '@echelon/domain';
+import { type Config, configSchema, messageOf, problemsOf } from '@echelon/domain';
 import { SetupError } from './setup-error';
 import { parseYaml } from './yaml';
 
@@ -8,9 +8,7 @@ export function readConfig(path: string | null): Config {
   const result = configSchema.safeParse(path === null ? {} : (readYaml(path) ?? {}));
   if (result.success) return result.data;
 
-  const problems = result.error.issues.map(
-    (issue) => `  ${issue.path.join('.') || 'the top level'}: ${issue.message}`,
-  );
+  const problems = problemsOf(result.error).map((problem) => `  ${problem}`);
   throw new SetupError(`The config file ${path} is not valid. Fix these:\n${problems.join('\n')}`);
 }
 

@@ -45,7 +45,7 @@ it.each([
   [secret(''), /no secret to sign with. Set ECHELON_WEBHOOK_MY_CI_SECRET/],
   [secret('hidden'.repeat(8)), /must be "whsec_"/],
   [secret('whsec_hidden'), /24 to 64 bytes/],
-  [{ config: `webhooks: [{ name: ci, url: "${ADDRESS}" }]` }, /webhooks.0.url: It is a secret/],
+  [{ config: `webhooks: [{ name: ci, url: "${ADDRESS}" }]` }, /webhooks\[0\].url: It is a secret/],
   [{ config: `webhooks: "${ADDRESS}"` }, /Give a list/],
   [{ config: 'webhooks: [{ name: ci }, { name: ci }]' }, /a name of its own/],
   [{ config: 'webhooks: [{ name: My.CI }]' }, /lower-case letters/],

@@ -1,7 +1,6 @@
 import type { Tool as ToolDefinition } from '@anthropic-ai/sdk/resources/messages';
-import { toolInputOf } from '@echelon/domain';
+import { problemsOf, toolInputOf } from '@echelon/domain';
 import * as z from 'zod';
-import { toDotPath } from 'zod/v4/core';
 import type { AgentJob } from '../types';
 
 export const SUBMIT = 'submit';
@@ -23,12 +22,7 @@ export async function validate<Answer>(
   input: unknown,
 ): Promise<{ answer: Answer } | { problems: string[] }> {
   const parsed = schema.safeParse(input);
-  if (!parsed.success) {
-    const problems = parsed.error.issues.map(({ path, message }) =>
-      path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
-    );
-    return { problems };
-  }
+  if (!parsed.success) return { problems: problemsOf(parsed.error) };
   const problems = (await check?.(parsed.data)) ?? [];
   return problems.length > 0 ? { problems } : { answer: parsed.data };
 }

@@ -1,7 +1,12 @@
 import * as z from 'zod';
 import { absolutePath } from '../text-schemas';
 
-const host = z.string().regex(/^([a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(:\d+)?$/);
+const host = z
+  .string()
+  .regex(
+    /^([a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(:\d+)?$/,
+    'Give a host in lower case, such as git.example.com or git.example.com:8443',
+  );
 
 /** Every process reads the config, so it names the files that hold secrets and holds none itself. */
 const credentialFilesSchema = z
@@ -22,14 +27,7 @@ type CredentialFiles = z.infer<typeof credentialFilesSchema>;
 
 export const repositoriesSchema = z.strictObject({
   allowedRoots: z.array(absolutePath).optional(),
-  credentials: z
-    .record(host, credentialFilesSchema, {
-      error: ({ code }) =>
-        code === 'invalid_key'
-          ? 'Give a host in lower case, such as git.example.com or git.example.com:8443'
-          : undefined,
-    })
-    .default({}),
+  credentials: z.record(host, credentialFilesSchema).default({}),
 });
 
 export interface Login {

@@ -1,9 +1,8 @@
 // The repository's own file. It has no key for the sandbox or for hosts: those are the operator's.
 import * as z from 'zod';
-import { toDotPath } from 'zod/v4/core';
 import { EVERYTHING, normalisePath, pathProblem } from '../plan/ownership';
 import { unique } from '../text';
-import { withoutNul } from '../text-schemas';
+import { problemsOf, withoutNul } from '../text-schemas';
 import type { Project } from './project';
 import { variableName } from './variables';
 
@@ -96,7 +95,7 @@ export interface Declared {
 /** Takes the file's parsed YAML. Each problem names its key and the fix. */
 export function declaredIn(contents: unknown): Declared | { problems: string[] } {
   const parsed = fileSchema.safeParse(contents ?? {});
-  if (!parsed.success) return { problems: parsed.error.issues.map(problemOf) };
+  if (!parsed.success) return { problems: problemsOf(parsed.error) };
 
   const { setup = null, checks, services, bring } = parsed.data;
   const needs = (checks ?? [])
@@ -114,9 +113,4 @@ export function declaredIn(contents: unknown): Declared | { problems: string[] }
     },
     bring: { files: unique(bring.files), variables: unique(bring.variables) },
   };
-}
-
-function problemOf(issue: z.core.$ZodIssue): string {
-  const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
-  return `${toDotPath(issue.path) || 'the top level'}: ${message}`;
 }

@@ -1,7 +1,8 @@
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listProblems, messageOf } from '../problems';
+import { messageOf } from '@echelon/domain';
+import { listProblems } from '../problems';
 import { type Reply, replySchema } from '../reply';
 import type { Responder } from '../server/responder';
 import { renderRequest } from './render';

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { listProblems, messageOf } from '../problems';
+import { messageOf } from '@echelon/domain';
+import { listProblems } from '../problems';
 import { type Scenario, scenarioSchema } from './schema';
 
 export class ScenarioError extends Error {

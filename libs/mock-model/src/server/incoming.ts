@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { messageOf } from '@echelon/domain';
 import { ApiError, reject } from '../api/errors';
-import { messageOf } from '../problems';
 import type { Caller } from '../types';
 
 const MAX_BODY_BYTES = 32_000_000;

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@echelon/domain';
 import { ApiError } from '../api/errors';
 import type { StreamEvent } from '../api/wire';
-import { messageOf } from '../problems';
 
 const PING_MS = 200;
 /** Clients drop what they have not read when a socket dies. */
