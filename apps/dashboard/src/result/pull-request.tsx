@@ -1,4 +1,4 @@
-import { describePullRequest, isPullRequestCurrent, NEW_REPOSITORY } from '@echelon/domain';
+import { describePullRequest, isPullRequestCurrent, refusePullRequest } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { GitPullRequestDraft } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -14,7 +14,7 @@ export function PullRequestCard(): ReactNode {
   const asking = useMutation({ mutationFn: () => client.pullRequest.ask(view.id, { draft }) });
   const { status, url } = view.pullRequest ?? {};
   const mayAsk =
-    view.status === 'succeeded' && view.repo !== NEW_REPOSITORY && !isPullRequestCurrent(run);
+    view.status === 'succeeded' && !refusePullRequest(run) && !isPullRequestCurrent(run);
   if (!status && !mayAsk) return null;
   const isCurrent = status === 'opened' && !mayAsk;
 

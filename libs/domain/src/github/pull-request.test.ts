@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { child, Driver, plan } from '../../test/driver';
 import { messageFor } from '../step/task';
+import { NEW_REPOSITORY } from '../upload';
 import { evidenceOf, MAX_EVIDENCE_BYTES, withEvidence } from './evidence';
 
 const target = { repository: 'https://github.com/acme/app', base: 'main', draft: true };
@@ -26,6 +27,12 @@ describe('a pull request', () => {
 
     expect(driver.open).toEqual([]);
     expect(driver.send(ASK)).toMatchObject({ refused: 'wrong-state' });
+  });
+
+  it('is refused to a run that started a new repository', () => {
+    const driver = Driver.planned(plan([child('a')]), { repo: NEW_REPOSITORY });
+
+    expect(driver.send(ASK)).toMatchObject({ message: expect.stringContaining('no remote') });
   });
 
   it.each([

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { RunEvent } from '../run/events';
 import { type Refusal, wrongState } from '../run/input';
 import type { Run } from '../run/state';
+import { NEW_REPOSITORY } from '../upload';
 import type { RunView } from '../view/run-view';
 
 export const pullRequestAskSchema = z.strictObject({
@@ -35,7 +36,12 @@ export type PullRequestEventBody =
   | { type: 'pull-request.opened'; url: string; commit: string }
   | { type: 'pull-request.failed'; reason: string };
 
-export function refusePullRequest({ end }: Run): Refusal | null {
+export function refusePullRequest({ end, repo }: Run): Refusal | null {
+  if (repo === NEW_REPOSITORY) {
+    return wrongState(
+      'This run started a new repository, which has no remote. Fetch its branch, and push that yourself.',
+    );
+  }
   if (!end || end.status === 'succeeded') return null;
   return wrongState(
     'Only a run that succeeds gets a pull request, and this one has ended without. Export the ' +
