@@ -117,25 +117,35 @@ function isWarned({ run, now }: Decision, limit: Limit | 'day'): boolean {
 
 function stop(decision: Decision, limit: Limit | 'day', refused?: OverBudget): void {
   if (decision.run.pause) return;
-  const { limitNanos: ceilingNanos = 0, worstNanos } = refused ?? {};
-  const cost = worstNanos ? `: it can cost up to ${formatUsd(toUsd(worstNanos))}` : '';
-  const message =
-    limit === 'day'
-      ? `The next model call does not fit under the operator's ceiling of ` +
-        `${formatUsd(toUsd(ceilingNanos))} a day. All work is kept. Resume the run after ` +
-        'midnight UTC, or once the ceiling has been raised.'
-      : `${usage(decision, limit)}${limit === 'usd' ? `, and the next model call may not fit${cost}` : ''}. ` +
-        (limit === 'minutes'
-          ? 'Model calls in flight were stopped, and cost what they had reserved. '
-          : '') +
-        'All work is kept. Raise the budget to go on.';
-
+  const message = whyStopped(decision, limit, refused);
   warn(decision, limit);
   decision.emit({ type: 'budget.exceeded', limit, message });
   // Model calls in flight have their money reserved, but not their time.
   if (limit === 'minutes') decision.abortSteps();
   decision.emit({ type: 'run.paused', cause: limit, message });
   decision.raise({ kind: 'budget', nodeId: ROOT, message });
+}
+
+function whyStopped(decision: Decision, limit: Limit | 'day', refused?: OverBudget): string {
+  const { limitNanos: ceilingNanos = 0, worstNanos } = refused ?? {};
+  const fix = 'All work is kept. Raise the budget to go on.';
+  switch (limit) {
+    case 'usd': {
+      const cost = worstNanos ? `: it can cost up to ${formatUsd(toUsd(worstNanos))}` : '';
+      return `${usage(decision, limit)}, and the next model call may not fit${cost}. ${fix}`;
+    }
+    case 'minutes':
+      return (
+        `${usage(decision, limit)}. Model calls in flight were stopped, and cost what they had ` +
+        `reserved. ${fix}`
+      );
+    case 'day':
+      return (
+        `The next model call does not fit under the operator's ceiling of ` +
+        `${formatUsd(toUsd(ceilingNanos))} a day. All work is kept. Resume the run after ` +
+        'midnight UTC, or once the ceiling has been raised.'
+      );
+  }
 }
 
 function usage(decision: Decision, limit: Limit): string {
