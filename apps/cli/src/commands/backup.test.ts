@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '@echelon/settings';
-import { freePort, tempDir } from '@echelon/testing';
-import { expect, it, jest } from '@jest/globals';
+import { freePort, startPostgres, tempDir } from '@echelon/testing';
+import { afterEach, expect, it, jest } from '@jest/globals';
 import { backup } from './backup';
+
+afterEach(() => jest.restoreAllMocks());
 
 it('gives the cause and the fix when the database is down, and leaves no folder', async () => {
   const DATABASE_URL = `postgres://echelon@127.0.0.1:${await freePort()}/echelon`;
@@ -15,4 +17,17 @@ it('gives the cause and the fix when the database is down, and leaves no folder'
   await expect(failure).rejects.toThrow(SetupError);
   await expect(failure).rejects.toThrow(/Cannot use the database: .*ECONNREFUSED.*DATABASE_URL/);
   expect(readdirSync(backups)).toEqual([]);
+});
+
+it('says so when the database refuses the login', async () => {
+  const postgres = await startPostgres();
+  const url = new URL(postgres.url);
+  url.pathname = '/no_such_database';
+  jest.replaceProperty(process, 'env', { DATABASE_URL: url.href });
+
+  const failure = backup(join(tempDir(), 'monday'), { dataDir: tempDir() });
+
+  await expect(failure.finally(() => postgres.stop())).rejects.toThrow(
+    /Cannot use the database: .*no_such_database.*DATABASE_URL/,
+  );
 });

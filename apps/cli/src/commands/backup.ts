@@ -63,7 +63,8 @@ export async function restore(folder: string, flags: Flags): Promise<ExitCode> {
 async function onDatabase<T>(settings: Settings, work: (url: string) => Promise<T>): Promise<T> {
   const signal = interruption();
   const fail = (error: unknown): never => {
-    if (store.isOutage(error) || isRefusedLogin(error)) throw unusableDatabase(settings, error);
+    if (store.isOutage(error) || store.isRefusedLogin(error))
+      throw unusableDatabase(settings, error);
     return explain(error);
   };
   const on = (url: string): Promise<T> => unlessAborted(signal, work(url).catch(fail));
@@ -73,11 +74,6 @@ async function onDatabase<T>(settings: Settings, work: (url: string) => Promise<
   holdStack(settings.dataDir);
   const postgres = await reachLocalPostgres(clusterOf(settings));
   return on(postgres.url).finally(() => postgres.stop());
-}
-
-/** PostgreSQL's codes for a wrong user, a wrong password and a database that does not exist. */
-function isRefusedLogin(error: unknown): boolean {
-  return ['28000', '28P01', '3D000'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
 function clusterOf({ dataDir }: Settings): string {

@@ -9,6 +9,8 @@ const DISK_FULL = '53100';
  * stopping or starting, one that has become a standby, and a transaction that it ended as idle.
  */
 const PASSING_STATE = /^(08(?!P01)|53|57P0[123]|25006|25P03)/;
+/** A wrong user, a wrong password, and a database that does not exist. */
+const REFUSED_LOGIN = /^(28000|28P01|3D000)$/;
 const LOST_SOCKET = /^(ECONNRESET|EPIPE|ETIMEDOUT)$/;
 /** pg has no codes for these. */
 const LOST_CLIENT =
@@ -29,6 +31,10 @@ export function isOutage(error: unknown): boolean {
     LOST_CLIENT.test(message) ||
     isOutage(cause)
   );
+}
+
+export function isRefusedLogin(error: unknown): boolean {
+  return REFUSED_LOGIN.test((error as NodeJS.ErrnoException).code ?? '');
 }
 
 /** The cause and the fix of an outage. */

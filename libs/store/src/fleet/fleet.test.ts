@@ -51,10 +51,10 @@ describe('a claim', () => {
     await prepare();
 
     expect(await steps.claim(stepId, 'w')).toBe('unattested');
-    expect(await waits.steps(null)).toMatchObject([{ stepId, holderSaid: null }]);
+    expect((await waits.survey(null)).steps).toMatchObject([{ stepId, holderSaid: null }]);
 
     await attest('fit', { defects: [{ check: 'models', tier: 'opus' }] });
-    expect(await waits.steps(null)).toEqual([]);
+    expect((await waits.survey(null)).steps).toEqual([]);
     expect(await steps.claim(stepId, 'fit')).toMatchObject({
       lease: { epoch: 1 },
       hasPeers: false,
@@ -75,7 +75,7 @@ describe('a claim', () => {
 it('blames no worker for an outage, until it has had time to renew', async () => {
   await openStep(database);
   const waits = new Waits(database, workers);
-  const [{ runId }] = await waits.steps(null);
+  const [{ runId }] = await database.sql('SELECT run_id AS "runId" FROM steps');
   await attest('w');
   await database.sql("UPDATE pulse SET at = now() - interval '20 seconds'");
   await database.sql("UPDATE workers SET expires_at = now() - interval '10 seconds'");

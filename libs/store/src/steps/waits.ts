@@ -38,8 +38,7 @@ export class Waits {
     return { steps, fleet: await this.workers.attestations() };
   }
 
-  /** Of one run, or of all, whether or not the workers are about to renew. */
-  steps(runId: string | null): Promise<WaitingStep[]> {
+  private steps(runId: string | null): Promise<WaitingStep[]> {
     return this.database.sql(
       `SELECT run_id AS "runId", id AS "stepId", service, tier,
          CASE WHEN lease_until > now() THEN waits_because END AS "holderSaid"
