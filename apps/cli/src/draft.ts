@@ -44,7 +44,9 @@ export class Draft {
       return await work();
     } catch (error) {
       isKept = (await this.changed()) !== null;
-      if (isKept) tell(`\nYour text is kept in a file. To send it:\n  ${resend(this.path)}`);
+      const advice = `\nYour text is kept in a file. To send it:\n  ${resend(this.path)}`;
+      // Last, so that it follows the error.
+      if (isKept) process.once('exit', () => tell(advice));
       throw error;
     } finally {
       if (!isKept) await rm(this.path, { force: true });

@@ -1,5 +1,4 @@
 import { isAbsolute } from 'node:path';
-import { ProblemError } from '@echelon/client';
 import { type RunInput, runInputSchema, type RunRequest, type RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import { canAsk } from '../ask/can-ask';
@@ -75,7 +74,7 @@ export async function run(
         tell(`\nThe run may have been submitted. To see: ${connection.hint('list')}`);
         throw error;
       }
-      return error instanceof ProblemError ? asFlags(OTHER_NAMES)(error) : asBadField(error);
+      return asBadField(error);
     },
   );
   if (detach) return leave(connection, submitted, json);
@@ -113,7 +112,8 @@ async function checkRepository({ repo, ref }: RunInput): Promise<void> {
 
 async function asBadField(error: unknown): Promise<never> {
   const { RepositoryError } = await import('@echelon/workspace');
-  throw error instanceof RepositoryError ? badFields([error], OTHER_NAMES) : error;
+  if (error instanceof RepositoryError) throw badFields([error], OTHER_NAMES);
+  return asFlags(OTHER_NAMES)(error);
 }
 
 function sizeOf(bytes: number): string {
