@@ -1,6 +1,5 @@
 // The dashboard on a run of 1,000 nodes: opening each view, and scrolling it while events stream in.
-import { chromium } from 'playwright-core';
-import which from 'which';
+import { openPage, withBrowser } from './browser.js';
 import { median, ms, quantile, repeated } from './figures.js';
 import { Rig } from './rig.js';
 import { grid } from './shapes.js';
@@ -16,22 +15,19 @@ export async function* dashboard(options) {
   for (const { children } of scenario.root.children) {
     children.forEach((leaf, n) => (leaf.dependsOn = n % 3 === 2 ? [`l${n - 1}`] : []));
   }
-  // The whole browser would take a core to start each new window's own interface.
-  const browser = await chromium.launch({ executablePath: which.sync('chromium-headless-shell') });
-  yield* await Rig.serving(options, scenario, (rig) => measure(rig, browser)).finally(() =>
-    browser.close(),
+  yield* await withBrowser((browser) =>
+    Rig.serving(options, scenario, (rig) => measure(rig, browser)),
   );
 }
 
 async function measure(rig, browser) {
   let run = (await rig.run({ maxConcurrency: 16 })).view;
   const rows = [];
-  const urlOf = async (view) =>
-    `${rig.url}/runs/${run.id}/${view}#code=${(await rig.client.signInCode()).code}`;
+  const open = (view) => openPage(browser, rig, `/runs/${run.id}/${view}`, DRAWN[view]);
 
   for (const view of Object.keys(DRAWN)) {
     const times = await repeated(5, async () => {
-      const { page, tookMs } = await open(browser, await urlOf(view), view);
+      const { page, tookMs } = await open(view);
       await page.close();
       return tookMs;
     });
@@ -42,7 +38,7 @@ async function measure(rig, browser) {
   }
 
   for (const view of Object.keys(DRAWN)) {
-    const { page } = await open(browser, await urlOf(view), view);
+    const { page } = await open(view);
     // Only a large tree or graph opens collapsed.
     const expand = page.getByRole('button', { name: 'Expand all' });
     if (await expand.isVisible()) await expand.click();
@@ -58,18 +54,6 @@ async function measure(rig, browser) {
     run = await rig.finished(run.id);
   }
   return rows;
-}
-
-/** With an empty cache: from the start of navigation to the frame after the view is in the page. */
-async function open(browser, url, view) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(url, { waitUntil: 'commit' });
-  const tookMs = await page.evaluate(async (selector) => {
-    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
-    await new Promise(requestAnimationFrame);
-    return performance.now();
-  }, DRAWN[view]);
-  return { page, tookMs };
 }
 
 /** Has many leaves done again, all released at once, so that events stream onto the full log. */

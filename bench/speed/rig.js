@@ -113,6 +113,13 @@ export class Rig {
     throw new Error(`The run is ${view.status}. ${view.reason ?? view.attention[0]?.message}`);
   }
 
+  /** Submits a run, and follows it until it needs a person. */
+  async waiting(input) {
+    const until = ({ run }) => run.end !== null || run.attention.size > 0;
+    return (await this.client.follow((await this.submit(input)).id, () => undefined, { until }))
+      .view;
+  }
+
   /** Times a run from before it is submitted until a client hears that it has succeeded. */
   async run(input = {}) {
     const repo = input.repo ?? (await this.repository());

@@ -1,0 +1,28 @@
+// What an operator waits for. Pruning comes last, since it leaves no run.
+import { join } from 'node:path';
+import { times } from './shapes.js';
+
+export async function* upkeep(rig, { timed, cli }, { runs, side }) {
+  const { client } = rig;
+  const priorities = times(side ** 2 / 4, (n) => ({ id: `p${n}`, description: `Aim ${n}` }));
+  yield [
+    `Ranking ${priorities.length} priorities`,
+    {
+      HTTP: timed(() => client.board.setPriorities(priorities.reverse())),
+      CLI: cli('priorities', 'move', 'p1', '1'),
+    },
+  ];
+  yield [`A beat, with ${runs} runs`, { HTTP: timed(() => client.board.beat()), CLI: cli('beat') }];
+  yield [`Checking the machine, with ${runs} runs`, { CLI: timed(() => rig.echelon(['doctor'])) }];
+
+  const folder = join(rig.dir, 'backup');
+  yield [`Backing up ${runs} runs`, { CLI: timed(() => rig.echelon(['backup', folder])) }, 1];
+  await rig.postgres.rows('CREATE DATABASE restored');
+  const DATABASE_URL = new URL('/restored', rig.postgres.url).href;
+  yield [
+    `Restoring ${runs} runs`,
+    { CLI: timed(() => rig.echelon(['restore', folder], { DATABASE_URL })) },
+    1,
+  ];
+  yield [`Pruning ${runs} runs`, { CLI: cli('prune', '--older-than', '0') }, 1];
+}
