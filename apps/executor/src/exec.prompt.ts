@@ -1,5 +1,5 @@
-import { type Feedback, STUB_MARKER, type Task } from '@echelon/domain';
-import { assignmentSections, guidanceSection, joined, section, settledText } from '@echelon/worker';
+import { type Feedback, settledText, STUB_MARKER, type Task } from '@echelon/domain';
+import { assignmentSections, guidanceSection, joined, section } from '@echelon/worker';
 
 const LOG_LENGTH = 12_000;
 
@@ -58,6 +58,7 @@ const WHAT_NEXT: Record<Feedback['cause'], string> = {
 
 export function execBrief(task: Task<'exec'>): string {
   return joined(
+    task.station && 'This is a new ticket.',
     assignmentSections(task),
     section('what_its_planner_decided', task.plannerSaid),
     task.draft !== null &&

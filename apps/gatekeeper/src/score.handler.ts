@@ -50,7 +50,7 @@ function describe(node: NodeRecord): string {
   return [
     `${id} (${kind}, ${tier}): ${title}`,
     brief,
-    `Owns ${listSome(node.owns, 10) || 'nothing'}.`,
+    `Owned paths: ${listSome(node.owns, 10) || 'none'}`,
     `Version ${version}, attempt ${attempts}, cost ${formatUsd(actual.costUsd)}${forecast}.`,
     ...(node.origin ? [`The version before ended thus: ${node.origin}`] : []),
     ...(node.review ? [`Last review, ${node.review}`] : []),

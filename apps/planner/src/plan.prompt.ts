@@ -63,7 +63,8 @@ conversation again, mostly from cache at a tenth of the price. A small leaf take
 150,000 tokens and three minutes with its review; a large one takes ten times that.
 
 Flag a risk only for a real doubt that could sink the plan, or where the goal asks for a probe. One costs money and \
-holds up all your children, so most plans have none.`;
+holds up all your children, so most plans have none. Children never see a finding, so no brief can refer to one. \
+If a finding changes the plan, you are shown it, and plan again.`;
 
 export function planningSections(task: Task<'plan' | 'replan'>): string {
   const { bounds, budgetUsd, assignment } = task;

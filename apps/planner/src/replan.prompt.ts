@@ -17,7 +17,9 @@ that you neither keep nor write out is dropped with its work. The summary, the r
 gates are replaced whole, so repeat what still holds. The earlier seams stay if you keep any child and give no new ones. A risk that is worded the same keeps \
 its finding.`;
 
-export const PLAN_AGAIN = `The plan in <present_plan> was made before the change described above. Plan this task again.
+export const PLAN_AGAIN = `The plan in <present_plan> was made before the change described above. Plan this task again. \
+What the engineer has edited, a finding included, overrides any goal or criterion that differs. Say so in \
+your summary, since the children and their reviewers still read the goal.
 
 ${KEEPING}`;
 

@@ -16,7 +16,8 @@ settle that one doubt with evidence, as quickly as you can. Do not start on the 
 
 Report what you saw, with file names, commands and their output, and keep it apart from what you infer. \
 If you could not settle it, say so: a guess that reads like a finding is worse than no finding. Answer "changes" \
-only if the plan as written would fail or go wrong, since that stops the work and has it planned again.`;
+only if the plan as written would fail or go wrong, since that stops the work and has it planned again. \
+Those who do the work never see your report, so that includes a plan whose briefs cannot be followed without it.`;
 
 const METHOD = {
   research:

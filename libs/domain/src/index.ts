@@ -37,6 +37,7 @@ export * from './project/starter';
 export { isOwnVariable } from './project/variables';
 export type { Standards } from './question/decide-alone';
 export * from './question/schema';
+export * from './question/settled-text';
 export * from './revision';
 export { headOf } from './run/assembly';
 export * from './run/attention';

@@ -11,7 +11,11 @@ import { duration, oneLine } from './text';
 
 type Risk = NonNullable<NodeVersion['plan']>['risks'][number];
 
-const IMPACTS = { changes: 'changes the plan', confirms: 'confirms it', none: 'has no bearing' };
+const IMPACTS = {
+  changes: 'changes the plan',
+  confirms: 'confirms the plan',
+  none: 'has no bearing',
+};
 
 /** The whole tree, with all that a person needs in order to approve it. */
 export function planText(view: RunView, versions: NodeVersion[], page: Page): string {

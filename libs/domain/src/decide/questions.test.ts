@@ -53,6 +53,16 @@ it.each([
   });
 });
 
+it('tells the answer to the work that builds on the asker', () => {
+  const driver = asking([], { isReversible: false });
+  driver.answer({ answer: 'Green.' });
+  driver.finish('exec root/a');
+  driver.finish('review root/a');
+
+  const [{ text }] = driver.task('exec root/later').assignment.dependencies;
+  expect(text).toContain("The engineer's answer: Green.");
+});
+
 it('lets not even a person grant a path that would not merge, and offers a replan', () => {
   const driver = asking(['beside']);
   expect(driver.answer({ answer: 'allow' })).toMatchObject({ refused: 'invalid', field: 'answer' });

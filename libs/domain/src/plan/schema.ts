@@ -144,7 +144,7 @@ export const planSchema = z.object({
     .max(20)
     .optional()
     .describe(
-      "Only if the engineer's own edit of the goal has outdated its criteria: the new list.",
+      "Only in the plan of the whole goal, if the engineer's own edit or note has outdated its acceptance criteria: the whole new list.",
     ),
 });
 export type Plan = z.infer<typeof planSchema>;

@@ -2,6 +2,7 @@
 import type { Finding } from '../answers';
 import { isSeams, seamsOf } from '../plan/seams';
 import { grantedTo } from '../question/paths';
+import { settledText } from '../question/settled-text';
 import { gatesOf } from '../run/gates';
 import { briefOf, isSettled, type Node } from '../run/node';
 import { barredBySkips } from '../run/skips';
@@ -98,7 +99,13 @@ function accountOf(run: Run, node: Node): string {
     .filter((child) => child.phase === 'skipped')
     .map((child) => `Skipped, so not done: ${child.title}`);
   const report = node.work?.report;
-  return [...skipped, node.plan?.summary, report?.summary, report?.notes]
+  return [
+    ...skipped,
+    node.plan?.summary,
+    report?.summary,
+    report?.notes,
+    ...node.settled.map(settledText),
+  ]
     .filter(Boolean)
     .join('\n');
 }

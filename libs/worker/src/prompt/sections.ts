@@ -7,7 +7,7 @@ import {
   listSome,
   type ProbedRisk,
   type Project,
-  type SettledQuestion,
+  settledText,
 } from '@echelon/domain';
 
 /** A tagged section, or nothing if it would be empty. */
@@ -86,15 +86,6 @@ export function assignmentSections(task: { assignment: Assignment; guidance: str
     section('questions_already_settled', joined(...settled.map(settledText))),
     guidanceSection(task.guidance),
   );
-}
-
-export function settledText({ question, answer, granted, by }: SettledQuestion): string {
-  const paths = listSome(question.paths, 20);
-  return [
-    `Question: ${question.text}`,
-    `${by === 'person' ? "The engineer's answer" : 'Answer'}: ${answer}`,
-    ...(paths ? [`${paths} may ${granted.length > 0 ? 'now' : 'still not'} be changed.`] : []),
-  ].join('\n');
 }
 
 export function guidanceSection(guidance: string[]): string {
