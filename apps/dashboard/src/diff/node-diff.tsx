@@ -1,14 +1,12 @@
 import { counted, headOf, nodeOf } from '@echelon/domain';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { FileDiff } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useRun } from '../run/live-run';
 import { useClient } from '../shell/session';
 import { LineCounts } from '../ui/parts';
-import { Empty, Loaded, Notice } from '../ui/states';
+import { Empty, Loaded, Loading, Notice } from '../ui/states';
 import { useCalm } from './calm';
-
-const Patch = lazy(() => import('./patch'));
 
 /** What a node has changed so far, or in a version that has ended. The root's is the whole run's. */
 export function NodeDiff({ nodeId, ended }: { nodeId: string; ended?: number }): ReactNode {
@@ -21,6 +19,14 @@ export function NodeDiff({ nodeId, ended }: { nodeId: string; ended?: number }):
     placeholderData: keepPreviousData,
     gcTime: 10_000,
   });
+  // Not `lazy`, which would fetch it only after the diff, and then hold it back for 300 ms.
+  const { data: Patch } = useQuery({
+    queryKey: ['patch view'],
+    queryFn: async () => (await import('./patch')).Patch,
+    staleTime: Infinity,
+    throwOnError: true,
+  });
+  if (!Patch) return <Loading />;
   return (
     <Loaded query={query}>
       {({ patch, stat, truncated }) =>

@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useEffect, useMemo, useState } from 'react';
 import {
   Decoration,
   Diff,
@@ -28,12 +28,24 @@ const OPEN_LINES = 600;
 const OPEN_FILES = 20;
 const HIGHLIGHTED_CHARS = 200_000;
 
-export default memo(function Patch({ patch }: { patch: string }): ReactNode {
+export const Patch = memo(function Patch({ patch }: { patch: string }): ReactNode {
   const files = useMemo(() => filesOf(patch), [patch]);
+  // One file's lines at a time, so that the first shows at once and the page answers meanwhile.
+  const [drawn, setDrawn] = useState(1);
+  useEffect(() => {
+    if (drawn >= OPEN_FILES) return undefined;
+    const frame = requestAnimationFrame(() => setDrawn(drawn + 1));
+    return () => cancelAnimationFrame(frame);
+  }, [drawn]);
   return (
     <Some items={files} page={100}>
       {(file, index) => (
-        <FileDiff key={`${file.path} ${file.change}`} {...file} isEarly={index < OPEN_FILES} />
+        <FileDiff
+          key={`${file.path} ${file.change}`}
+          {...file}
+          isEarly={index < OPEN_FILES}
+          isDue={index < drawn || index >= OPEN_FILES}
+        />
       )}
     </Some>
   );
@@ -46,7 +58,8 @@ const FileDiff = memo(function FileDiff({
   change,
   text,
   isEarly,
-}: ChangedFile & { isEarly: boolean }): ReactNode {
+  isDue,
+}: ChangedFile & { isEarly: boolean; isDue: boolean }): ReactNode {
   const [file] = parseDiff(text);
   const lines = file?.hunks.flatMap((hunk) => hunk.changes) ?? [];
   const count = (type: string): number => lines.filter((line) => line.type === type).length;
@@ -60,7 +73,9 @@ const FileDiff = memo(function FileDiff({
   return (
     <Fold className="file" summary={summary} startsOpen={isEarly && lines.length <= OPEN_LINES}>
       {file && lines.length > 0 ? (
-        <Lines path={path} file={file} />
+        <div className="lines" style={{ minHeight: `${lines.length}lh` }}>
+          {isDue && <Lines path={path} file={file} />}
+        </div>
       ) : (
         <p className="muted padded">No lines to show: it is binary, empty, or only moved.</p>
       )}
