@@ -56,7 +56,8 @@ work needs no further reviewer.
 interface, "terminal" for a command, "api" for an HTTP service, "throwaway-ui" for a library that is best \
 tried through a small page, "slideshow" for a design that needs explaining. Each costs an agent, and one \
 that cannot be built fails the attempt, so put it on the node where the feature first works end to end.
-- Ask for approval only under an approval policy, and only on the work that it names.
+- Ask for approval only under an approval policy, and only on the work that it names. The policy says which \
+finished work the engineer wants to see and approve.
 
 Estimate honestly, since the engineer sets the budget by it. Every turn of an agent reads its whole \
 conversation again, mostly from cache at a tenth of the price. A small leaf takes about ten turns, \

@@ -95,7 +95,7 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
 
   const { summary, risks, criteria } = plan;
   // A planner may not lower its own bar: only a person's words can outdate the criteria.
-  if (criteria?.length && nodeId === ROOT && (node.pinned.brief || origin?.by === 'person')) {
+  if (criteria?.length && nodeId === ROOT && (node.pinned.brief || origin?.forPerson)) {
     decision.emit({ type: 'criteria.changed', criteria });
   }
   decision.emit({

@@ -158,6 +158,8 @@ export const replanSchema = z.object({
   redo: z
     .array(z.string())
     .default([])
-    .describe('Keys of leaves whose briefs still hold, but whose work must be done again.'),
+    .describe(
+      'Keys of leaves whose briefs still hold, but whose work must be done again. With a new plan, list them under its `keep` too.',
+    ),
 });
 export type Replan = z.infer<typeof replanSchema>;
