@@ -76,3 +76,16 @@ it('puts a password on no command line, and a key on that of its own host alone'
     expect.not.stringContaining('/my '),
   ]);
 });
+
+it('points to the known hosts, not to the login, when ssh refuses a host key', async () => {
+  write(world.root, {
+    'bin/ssh': '#!/bin/sh\necho "Host key verification failed." >&2\nexit 255\n',
+  });
+  chmodSync(world.path('bin/ssh'), 0o755);
+  process.env.PATH = `${world.path('bin')}:${process.env.PATH}`;
+
+  const loading = load('ssh://git@127.0.0.1:1/x', { '127.0.0.1:1': { sshKeyFile: '/key' } });
+
+  await expect(loading).rejects.toThrow(/SSH key is unknown or has changed.*knownHostsFile/);
+  await expect(loading).rejects.not.toThrow('needs credentials');
+});

@@ -100,10 +100,14 @@ export class RemoteRepository {
 
   private explain(error: unknown): never {
     if (!(error instanceof GitError)) throw error;
+    const advice = error.reason.includes('Host key verification failed')
+      ? "The host's SSH key is unknown or has changed. Check it with the host's owner, and put it in " +
+        "the `knownHostsFile` of the gateway's credentials, or else in its user's ~/.ssh/known_hosts."
+      : 'Check the URL. If it is private, the gateway needs credentials for its host, since git may ' +
+        'not ask for any.';
     throw new RepositoryError(
       'repo',
-      `Cannot read ${this.url}. Check the URL. If it is private, the gateway needs credentials for ` +
-        `its host, since git may not ask for any. Git said: ${error.reason}`,
+      `Cannot read ${this.url}. ${advice} Git said: ${error.reason}`,
     );
   }
 }
