@@ -11,7 +11,10 @@ interface Commands {
 
 const NONE: Commands = { setup: [], checks: [] };
 
-/** A later pnpm refuses these older formats. */
+/**
+ * A later pnpm refuses these older formats. Format 9 gets pnpm 10, not the latest: that ignores the
+ * settings in package.json, and then refuses a lockfile that was made with them.
+ */
 const PNPM_OF_LOCKFILE: Record<string, string> = { 5: '7', 6: '8' };
 
 const manifestSchema = z.object({
