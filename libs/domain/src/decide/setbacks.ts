@@ -1,7 +1,15 @@
 // Trouble that is not the work's fault, and so costs no attempt.
 import { MAX_RETRY_AFTER_MS } from '../fleet/model-limit';
 import { plainForm } from '../goal/refinement';
-import { type Delay, isOptional, type Outcome, type Setback, type Step } from '../step/step';
+import {
+  type Delay,
+  isOptional,
+  type OptionalKind,
+  type Outcome,
+  type Setback,
+  type Step,
+  type StepKind,
+} from '../step/step';
 import type { Decision } from './decision';
 import { stick } from './stuck';
 
@@ -65,6 +73,8 @@ export function giveUp(decision: Decision, { kind, nodeId, risk = 0 }: Step, rea
     case 'score':
       return decision.emit({ type: 'run.scored', tierFit: null });
     default:
+      // An optional step needs an empty result above, or it would be opened again without end.
+      kind satisfies Exclude<StepKind, OptionalKind>;
       return stick(decision, nodeId, `Its ${kind} step failed. ${reason}`);
   }
 }

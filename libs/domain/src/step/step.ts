@@ -72,9 +72,12 @@ export function isOnTree(kind: StepKind): boolean {
   );
 }
 
+const OPTIONAL = ['form', 'preview', 'score'] as const satisfies StepKind[];
+export type OptionalKind = (typeof OPTIONAL)[number];
+
 /** Whether the run goes on without it sooner than wait, pause or ask a person. */
 export function isOptional(kind: StepKind): boolean {
-  return ['form', 'preview', 'score'].includes(kind);
+  return OPTIONAL.some((optional) => optional === kind);
 }
 
 /** How a step ended. Workers report; only `decide` draws conclusions. */
