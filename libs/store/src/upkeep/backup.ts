@@ -66,9 +66,11 @@ export function backUp(url: string, dir: string): Promise<Manifest> {
 export async function readManifest(dir: string): Promise<Manifest> {
   const manifest = await readFile(join(dir, MANIFEST), 'utf8')
     .then((text) => manifestSchema.parse(JSON.parse(text)))
-    .catch(() => {
+    .catch(({ code }: NodeJS.ErrnoException) => {
       throw new BackupError(
-        `${dir} has no readable ${MANIFEST}. Give a folder that \`echelon backup\` wrote.`,
+        code === 'EACCES'
+          ? `This user may not read ${dir}. Restore as the one who owns it, or change its owner.`
+          : `${dir} has no readable ${MANIFEST}. Give a folder that \`echelon backup\` wrote.`,
       );
     });
   if (manifest.migrations.every((name) => MIGRATIONS.some((known) => known.name === name))) {
