@@ -14,10 +14,11 @@ import { AwakeTimer } from '../awake-timer';
 import { killGroup } from '../kill-group';
 import { PROXY_VARIABLES } from './environment';
 import type { FilesystemPolicy } from './policy';
+import { FINISH_WRITES, KEEP_LOOKUPS } from './proxy-patches';
 import { makeTempFolder, removeTempFolder } from './scratch';
 
 /** Source text, because the product is bundled and has no file for the host to run. */
-const HOST = `
+const HOST = `${KEEP_LOOKUPS}${FINISH_WRITES}
   import { rmSync } from 'node:fs';
   import { pathToFileURL } from 'node:url';
   const [entry, config] = process.argv.slice(1);

@@ -296,6 +296,23 @@ describeWith(['sandbox'], 'in the sandbox', () => {
     }
   });
 
+  it('gives a slow reader the whole of a download, though the server has closed', async () => {
+    const server = createServer(({ url }, reply) =>
+      reply.setHeader('connection', 'close').end(Buffer.alloc(Number(url!.slice(1)))),
+    );
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    // Whether the last bytes have to wait depends on the size.
+    const sizes = Array.from({ length: 40 }, (_, n) => 1_000_000 + n * 16_001);
+    const download = `curl -s --proxytunnel --noproxy '' ${host}/$n | (sleep 1; wc -c)`;
+
+    const { output } = await open({ allowedHosts: [host] })
+      .run(`for n in ${sizes.join(' ')}; do ${download} & done | sort -n`)
+      .finally(() => server.close());
+
+    expect(output.trim().split(/\s+/).map(Number)).toEqual(sizes);
+  });
+
   it('sets variables only once the command is confined', async () => {
     const escaped = join(tempDir(), 'escaped');
     const variables = { BASH_ENV: put(join(dir, 'hook'), `touch ${escaped}`), ODD: "'$(a)\n" };
