@@ -21,7 +21,11 @@ export async function openPage(browser, rig, path, drawn) {
 /** From a click on the button with this name to the frame after `drawn` is in the page. */
 export async function timePress(scope, name, drawn) {
   const button = scope.getByRole('button', { name, exact: true });
-  const clickedAt = await button.evaluate((element) => (element.click(), performance.now()));
+  const clickedAt = await button.evaluate((element) => {
+    const now = performance.now();
+    element.click();
+    return now;
+  });
   return (await button.page().evaluate(timeWhenDrawn, drawn)) - clickedAt;
 }
 

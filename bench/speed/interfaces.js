@@ -1,5 +1,7 @@
 // Each feature through each interface that offers it, small and large.
 import { median, ms, repeated } from './figures.js';
+import { outside, withOutside } from './outside.js';
+import { overseeing } from './overseeing.js';
 import { readings } from './readings.js';
 import { Rig } from './rig.js';
 import { grid } from './shapes.js';
@@ -14,18 +16,20 @@ const SIZES = [
 
 export async function* interfaces(options) {
   for (const size of SIZES) {
-    yield* await Rig.serving(options, grid(1, 1), async (rig) => {
-      await storeRuns(rig, size.runs);
-      return withWays(rig, (ways) => Array.fromAsync(measure(rig, ways, size)));
-    });
+    yield* await Rig.bare(options, (rig) =>
+      withOutside(rig, async (github) => {
+        await Promise.all([rig.script(grid(1, 1)), rig.serve()]);
+        await storeRuns(rig, size.runs);
+        return withWays(rig, (ways) => Array.fromAsync(measure(rig, { ...ways, github }, size)));
+      }),
+    );
   }
 }
 
 /** A row is a name, for each interface a function that gives one time, and the number of tries. */
 async function* measure(rig, ways, size) {
-  for (const group of [readings, steering, upkeep]) {
+  for (const group of [readings, steering, overseeing, outside, upkeep]) {
     for await (const [name, timers, tries = 5] of group(rig, ways, size)) {
-      if (!name.includes(rig.options.only)) continue;
       const times = [];
       for (const [way, time] of Object.entries(timers)) {
         times.push(`${way} ${ms(median(await repeated(tries, time)))}`);

@@ -33,7 +33,7 @@ const program = new Command('npm run bench --')
   .addArgument(new Argument('[measures...]', 'default: all').choices(Object.keys(MEASURES)))
   .addOption(new Option('--backend <name>').choices(['postgres', 'redis']).default('postgres'))
   .option('--repeat <n>', 'takes the median of this many tries of a timed run', Number, 1)
-  .option('--only <words>', 'of the shapes and interfaces, those whose names hold these words', '')
+  .option('--only <words>', 'of the shapes, those whose names hold these words', '')
   .option('--profile <dir>', "writes each service's CPU profile there", (dir) => resolve(dir))
   .parse();
 const options = program.opts();

@@ -57,15 +57,26 @@ export async function* readings(rig, { timed, cli, mcp, page }, { runs, side, tu
       page: view('graph', '.graph-card'),
     },
   ];
+  const events = async () => {
+    for (let read = await client.events(tree); read.length > 0;)
+      read = await client.events(tree, read.at(-1).seq);
+  };
   yield [
     `The timeline of ${leaves}`,
     {
-      HTTP: timed(() => client.events(tree)),
+      HTTP: timed(events),
       CLI: cli('timeline', tree),
       page: view('timeline', '.track'),
     },
   ];
-  const slideshow = async () => (await fetch((await client.previews(tree))[0].url)).text();
+  const slideshow = async () => {
+    const response = await fetch((await client.previews(tree))[0].url);
+    if (!response.ok) throw new Error(`The slideshow gave ${response.status}.`);
+    await response.text();
+  };
+  // A clone of the base alone, which has yet to get the branch.
+  const fetching = async () =>
+    cli('fetch', tree, '--repo', await rig.clone((await client.get(tree)).repo))();
   yield [
     `The previews of ${leaves}`,
     { HTTP: timed(slideshow), CLI: cli('preview', tree), page: view('previews', 'iframe') },
@@ -74,7 +85,7 @@ export async function* readings(rig, { timed, cli, mcp, page }, { runs, side, tu
     `The result of ${leaves}, and its bundle`,
     {
       HTTP: timed(() => client.bundle(tree)),
-      CLI: cli('fetch', tree, '--repo', (await client.get(tree)).repo),
+      CLI: fetching,
       page: view('result', 'main .card'),
     },
   ];

@@ -22,6 +22,8 @@ export const TOKEN = 'made-up-token';
 /** Never reached, but every call is still checked against it. */
 const INPUT = { prompt: 'Write the files.', budgetUsd: 10_000, poll: false };
 
+const isAtRest = ({ run }) => run.end !== null || run.pause !== null || run.attention.size > 0;
+
 export class Rig {
   services = [];
   made = 0;
@@ -101,23 +103,40 @@ export class Rig {
     return cwd;
   }
 
+  /** Holds only `main`. */
+  async clone(repo) {
+    const to = join(this.dir, `repo-${++this.made}`);
+    const git = execa({ env: this.env, extendEnv: false });
+    await git`git clone -q --no-local --single-branch -b main ${repo} ${to}`;
+    return to;
+  }
+
   async submit(input = {}) {
     return this.client.submit({ ...INPUT, ...input });
   }
 
   /** Follows a run over the socket. It throws unless the run succeeds. */
   async finished(id, options = {}) {
-    const until = ({ run }) => run.end !== null || run.pause !== null || run.attention.size > 0;
-    const { view } = await this.client.follow(id, () => undefined, { until, ...options });
+    const { view } = await this.client.follow(id, () => undefined, { until: isAtRest, ...options });
     if (view.status === 'succeeded') return view;
     throw new Error(`The run is ${view.status}. ${view.reason ?? view.attention[0]?.message}`);
   }
 
-  /** Submits a run, and follows it until it needs a person. */
-  async waiting(input) {
-    const until = ({ run }) => run.end !== null || run.attention.size > 0;
-    return (await this.client.follow((await this.submit(input)).id, () => undefined, { until }))
-      .view;
+  /** Submits a run, and follows it until it needs a person. It throws unless that is for `kind`. */
+  async waiting(kind, input) {
+    const { id } = await this.submit(input);
+    const { view } = await this.client.follow(id, () => undefined, { until: isAtRest });
+    if (view.attention[0]?.kind === kind) return view;
+    throw new Error(`The run is ${view.status}, and awaits no ${kind}.`);
+  }
+
+  /** Wraps a timer that submits a run, so that the run is cancelled afterwards. */
+  cancelling(time) {
+    return async () => {
+      const tookMs = await time();
+      await this.client.command((await this.client.list()).runs[0].id, 'cancel');
+      return tookMs;
+    };
   }
 
   /** Times a run from before it is submitted until a client hears that it has succeeded. */

@@ -17,11 +17,6 @@ async function* submitting(rig, { timed, cli, mcp, page }, { runs }) {
   await rig.script(grid(1, 1, { latencyMs: { refine: 600_000 } }));
   const repo = await rig.repository();
   const prompt = 'Write the files.';
-  const cancelled = (time) => async () => {
-    const tookMs = await time();
-    await rig.client.command((await rig.client.list()).runs[0].id, 'cancel');
-    return tookMs;
-  };
   const form = async (tab) => {
     await tab.getByLabel('What should be done?').fill(prompt);
     await tab.getByLabel('Repository').fill(repo);
@@ -30,10 +25,10 @@ async function* submitting(rig, { timed, cli, mcp, page }, { runs }) {
   yield [
     `Submitting, with ${runs} runs`,
     {
-      HTTP: cancelled(timed(() => rig.submit({ repo }))),
-      CLI: cancelled(cli('run', prompt, '--repo', repo, '--detach')),
-      MCP: cancelled(mcp('submit', { prompt, repo })),
-      page: cancelled(page('/new', 'form', form)),
+      HTTP: rig.cancelling(timed(() => rig.submit({ repo }))),
+      CLI: rig.cancelling(cli('run', prompt, '--repo', repo, '--detach')),
+      MCP: rig.cancelling(mcp('submit', { prompt, repo })),
+      page: rig.cancelling(page('/new', 'form', form)),
     },
   ];
 }
@@ -46,9 +41,10 @@ async function* planned(rig, { timed, cli, following, page }, { side }) {
   const onRun = (work) => (id) => page(`/runs/${id}/tree?node=${LEAF}`, '[role=treeitem]', work);
 
   /** Each way is tried on a run whose plan awaits approval, and must bring the event about. */
-  const row = (name, event, timers) => {
+  const row = (name, event, timers, prepare) => {
     const attempt = (timerOf) => async () => {
-      const { id, attention, seq } = await rig.waiting({ repo, approvePlan: true });
+      const { id, attention, seq } = await rig.waiting('plan', { repo, approvePlan: true });
+      await prepare?.(id);
       const tookMs = await timerOf(id, attention[0].id)();
       const types = (await client.events(id, seq)).map(({ type }) => type);
       if (!types.includes(event)) throw new Error(`${name} brought no ${event}.`);
@@ -78,6 +74,16 @@ async function* planned(rig, { timed, cli, following, page }, { side }) {
     CLI: (id) => cli('pause', id),
     page: onRun((tab) => timePress(tab, 'Pause', [STATUS, 'paused'])),
   });
+  const resuming = {
+    HTTP: http((id) => client.command(id, 'resume')),
+    CLI: (id) => following('resume', id),
+    page: onRun((tab) => timePress(tab, 'Resume', [STATUS, 'waiting'])),
+  };
+  yield row('Resuming', 'run.resumed', resuming, (id) => client.command(id, 'pause'));
+  yield row('Changing the budget', 'budget.changed', {
+    HTTP: http((id) => client.setBudget(id, { budgetUsd: 9000 })),
+    CLI: (id) => following('budget', id, '--usd', '9000'),
+  });
   yield row('Cancelling', 'run.cancelled', {
     HTTP: http((id) => client.command(id, 'cancel')),
     CLI: (id) => cli('cancel', id),
@@ -97,7 +103,10 @@ async function* exporting(rig, { timed, cli, page }, { side }) {
   chunks.at(-1).approval = true;
   await rig.script(scenario);
   const attempt = (timerOf) => async () => {
-    const { id } = await rig.waiting({ repo: await rig.repository(), approvalPolicy: 'The last.' });
+    const { id } = await rig.waiting('approval', {
+      repo: await rig.repository(),
+      approvalPolicy: 'The last.',
+    });
     const tookMs = await timerOf(id)();
     await rig.client.command(id, 'cancel');
     return tookMs;

@@ -1,17 +1,33 @@
 // What an operator waits for. Pruning comes last, since it leaves no run.
 import { join } from 'node:path';
-import { times } from './shapes.js';
+import { manyFiles, times } from './shapes.js';
 
-export async function* upkeep(rig, { timed, cli }, { runs, side }) {
+export async function* upkeep(rig, { timed, cli }, { runs, side, files }) {
   const { client } = rig;
   const priorities = times(side ** 2 / 4, (n) => ({ id: `p${n}`, description: `Aim ${n}` }));
   yield [
     `Ranking ${priorities.length} priorities`,
     {
       HTTP: timed(() => client.board.setPriorities(priorities.reverse())),
-      CLI: cli('priorities', 'move', 'p1', '1'),
+      CLI: async () =>
+        cli('priorities', 'move', (await client.board.priorities()).at(-1).id, '1')(),
     },
   ];
+  let tokens = 0;
+  yield [
+    `Making a token, with ${runs} runs`,
+    {
+      HTTP: timed(() => client.access.createToken({ name: `t${++tokens}`, scope: 'read' })),
+      CLI: () => cli('token', 'create', `t${++tokens}`)(),
+    },
+  ];
+  const init = async () =>
+    cli(
+      'init',
+      '--repo',
+      await rig.repository({ 'package.json': '{}', ...manyFiles(files * 10) }),
+    )();
+  yield [`Writing a project file, among ${files * 10} files`, { CLI: init }, 1];
   yield [`A beat, with ${runs} runs`, { HTTP: timed(() => client.board.beat()), CLI: cli('beat') }];
   yield [`Checking the machine, with ${runs} runs`, { CLI: timed(() => rig.echelon(['doctor'])) }];
 

@@ -44,9 +44,7 @@ export class Draft {
       return await work();
     } catch (error) {
       isKept = (await this.changed()) !== null;
-      const advice = `\nYour text is kept in a file. To send it:\n  ${resend(this.path)}`;
-      // Last, so that it follows the error.
-      if (isKept) process.once('exit', () => tell(advice));
+      if (isKept) tell(`\nYour text is kept in a file. To send it:\n  ${resend(this.path)}`);
       throw error;
     } finally {
       if (!isKept) await rm(this.path, { force: true });
