@@ -88,11 +88,8 @@ function answerEscalation(
 
 function answerPlan(decision: Decision, { approved, note }: AnswerTo<'plan'>): void {
   if (!approved) {
-    return invalidate(
-      decision,
-      ROOT,
-      byPerson(`The engineer sent the plan back. ${note || NO_REASON}`),
-    );
+    const ending = byPerson(`The engineer sent the plan back. ${note || NO_REASON}`);
+    return invalidate(decision, ROOT, { ...ending, hasWords: Boolean(note) });
   }
   passOn(decision, 'plan', note);
   return decision.emit({ type: 'plan.approved', byPerson: true });

@@ -24,7 +24,12 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
   const isAmended = field === 'preview' && node.kind === 'leaf' && node.showcase !== null;
   const summary = field === 'plan' && text !== null ? text : undefined;
   const work = text === null ? 'rejected' : isAmended ? 'amended' : undefined;
-  const ending: Ending = { ...byPerson(reasonFor(edit, text)), work, summary };
+  const ending: Ending = {
+    ...byPerson(reasonFor(edit, text)),
+    work,
+    summary,
+    hasWords: text !== null,
+  };
   invalidate(decision, nodeId, ending);
   const risk = edit.field === 'finding' ? (edit.risk ?? probedRisks(node)[0]) : undefined;
   decision.emit({ type: 'node.edited', nodeId, field, text, risk });

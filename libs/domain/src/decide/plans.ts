@@ -95,7 +95,8 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
 
   const { summary, risks, criteria } = plan;
   // A planner may not lower its own bar: only a person's words can outdate the criteria.
-  if (criteria?.length && nodeId === ROOT && (node.pinned.brief || origin?.forPerson)) {
+  const followsWords = origin ? origin.hasWords : node.pinned.brief !== undefined;
+  if (criteria?.length && nodeId === ROOT && followsWords) {
     decision.emit({ type: 'criteria.changed', criteria });
   }
   decision.emit({

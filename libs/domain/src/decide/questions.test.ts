@@ -53,14 +53,17 @@ it.each([
   });
 });
 
-it('tells the answer to the work that builds on the asker', () => {
-  const driver = asking([], { isReversible: false });
+it.each([
+  [[], true],
+  [['later'], false],
+])('tells work that builds on the asker of an answer about the paths %j: %s', (paths, isTold) => {
+  const driver = asking(paths, { isReversible: false });
   driver.answer({ answer: 'Green.' });
   driver.finish('exec root/a');
   driver.finish('review root/a');
 
   const [{ text }] = driver.task('exec root/later').assignment.dependencies;
-  expect(text).toContain("The engineer's answer: Green.");
+  expect(text.includes("The engineer's answer: Green.")).toBe(isTold);
 });
 
 it('lets not even a person grant a path that would not merge, and offers a replan', () => {

@@ -144,7 +144,7 @@ export const planSchema = z.object({
     .max(20)
     .optional()
     .describe(
-      "Only in the plan of the whole goal, if the engineer's own edit or note has outdated its acceptance criteria: the whole new list.",
+      'The whole new list of acceptance criteria, with each that still holds at its old number. It is read only if the engineer has just edited the goal, or the plan, a finding or the preview of the whole goal, or sent that plan back with a note. Give it only if their words outdate the criteria.',
     ),
 });
 export type Plan = z.infer<typeof planSchema>;

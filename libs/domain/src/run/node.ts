@@ -154,6 +154,8 @@ export interface Ending {
   reason: string;
   /** It is a person's edit, or follows from one. */
   forPerson: boolean;
+  /** A person has said in their own words what they want of this node instead. */
+  hasWords?: boolean;
   /** The summary that a person has given the next plan. */
   summary?: string;
   /** A person has seen the result, and wants none of it kept, or wants a leaf's work amended. */

@@ -99,13 +99,11 @@ function accountOf(run: Run, node: Node): string {
     .filter((child) => child.phase === 'skipped')
     .map((child) => `Skipped, so not done: ${child.title}`);
   const report = node.work?.report;
-  return [
-    ...skipped,
-    node.plan?.summary,
-    report?.summary,
-    report?.notes,
-    ...node.settled.map(settledText),
-  ]
+  // What was granted to one task says nothing of another's paths.
+  const answers = node.settled
+    .filter(({ question }) => question.paths.length === 0)
+    .map(settledText);
+  return [...skipped, node.plan?.summary, report?.summary, ...answers, report?.notes]
     .filter(Boolean)
     .join('\n');
 }
