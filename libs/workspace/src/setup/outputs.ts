@@ -34,7 +34,7 @@ export interface Outputs {
  */
 const DOWNLOADS = [
   ...['.npm/_cacache', '.npm/_logs', '.cache/pip', 'Library/Caches/pip'],
-  ...['.cache/yarn', 'Library/Caches/Yarn'],
+  ...['.cache/yarn', 'Library/Caches/Yarn', '.cache/pnpm', 'Library/Caches/pnpm'],
   ...['v3/files', 'v10/files', 'v10/index'].map((part) => `.local/share/pnpm/store/${part}`),
 ];
 const COPY = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-a'];
