@@ -19,15 +19,15 @@ it('gives the cause and the fix when the database is down, and leaves no folder'
   expect(readdirSync(backups)).toEqual([]);
 });
 
-it('says so when the database refuses the login', async () => {
+it.each(['pathname', 'username'])('says so when the server has no such %s', async (part) => {
   const postgres = await startPostgres();
   const url = new URL(postgres.url);
-  url.pathname = '/no_such_database';
+  url[part] = 'no_such_one';
   jest.replaceProperty(process, 'env', { DATABASE_URL: url.href });
 
   const failure = backup(join(tempDir(), 'monday'), { dataDir: tempDir() });
 
   await expect(failure.finally(() => postgres.stop())).rejects.toThrow(
-    /Cannot use the database: .*no_such_database.*DATABASE_URL/,
+    /Cannot use the database: .*no_such_one.*DATABASE_URL/,
   );
 });
