@@ -60,7 +60,7 @@ const FileDiff = memo(function FileDiff({
   isEarly,
   isDue,
 }: ChangedFile & { isEarly: boolean; isDue: boolean }): ReactNode {
-  const [file] = parseDiff(text);
+  const [file] = useMemo(() => parseDiff(text), [text]);
   const lines = file?.hunks.flatMap((hunk) => hunk.changes) ?? [];
   const count = (type: string): number => lines.filter((line) => line.type === type).length;
   const summary = (
