@@ -1,5 +1,5 @@
 import { counted, type Diff, type Diffstat, linesOfSome } from '@echelon/domain';
-import { oneLine, type Paint, type Style } from './text';
+import { oneLine, type Paint, type Style, unpainted } from './text';
 
 const STYLES: [RegExp, Style][] = [
   [/^(diff |\+\+\+ |--- )/, 'bold'],
@@ -23,9 +23,9 @@ export function hasControls({ patch }: Diff): boolean {
 export function patchText({ patch }: Diff, paint: Paint): string {
   const spell = (control: string): string =>
     `<U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`;
-  return patch
-    .replace(CONTROLS, spell)
-    .replace(/\n$/, '')
+  const text = patch.replace(CONTROLS, spell).replace(/\n$/, '');
+  if (paint === unpainted) return text;
+  return text
     .split('\n')
     .map((line) => {
       const style = STYLES.find(([start]) => start.test(line))?.[1];
