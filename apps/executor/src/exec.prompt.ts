@@ -5,7 +5,7 @@ const LOG_LENGTH = 12_000;
 
 export const EXEC_PROMPT = `Your job is to carry out one task of a larger goal, in your own checkout. \
 Other agents are doing the other tasks, so do yours completely and leave theirs alone. Any probe that the goal \
-asks for has been done, and the plan allows for it.
+asks for is its planner's business, and no part of your task.
 
 Good work is what this repository's maintainer would merge unchanged:
 - Read the code around a change first, and follow its style, names and tools. Use what is already there.
