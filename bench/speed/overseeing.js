@@ -46,6 +46,14 @@ export async function* overseeing(rig, { timed, cli, following, page }, { side }
     {
       HTTP: overturn((call) => timed(() => client.selfAudit.overturn(id, call, 'Green.'))),
       CLI: overturn((call) => following('overturn', id, call, 'Green.')),
+      page: overturn(() =>
+        page('/self-audit', CARD, async (tab) => {
+          const card = tab.locator(CARD).first();
+          await card.getByRole('button', { name: 'Overturn' }).click();
+          await card.getByLabel('Your answer').fill('Green.');
+          return timePress(card, 'Overturn', 'main:not(:has(textarea))');
+        }),
+      ),
     },
     1,
   ];

@@ -83,6 +83,11 @@ async function* planned(rig, { timed, cli, following, page }, { side }) {
   yield row('Changing the budget', 'budget.changed', {
     HTTP: http((id) => client.setBudget(id, { budgetUsd: 9000 })),
     CLI: (id) => following('budget', id, '--usd', '9000'),
+    page: onRun(async (tab) => {
+      await tab.getByTitle('Cost and budget').click();
+      await tab.getByLabel('Total in dollars').fill('9000');
+      return timePress(tab, 'Set budget', ['[title="Cost and budget"]', 'of $9000']);
+    }),
   });
   yield row('Cancelling', 'run.cancelled', {
     HTTP: http((id) => client.command(id, 'cancel')),

@@ -1,8 +1,10 @@
 // What an operator waits for. Pruning comes last, since it leaves no run.
 import { join } from 'node:path';
+import { timePress } from './browser.js';
 import { manyFiles, times } from './shapes.js';
+import { storeRuns } from './stored-runs.js';
 
-export async function* upkeep(rig, { timed, cli }, { runs, side, files }) {
+export async function* upkeep(rig, { timed, cli, page }, { runs, side, files }) {
   const { client } = rig;
   const priorities = times(side ** 2 / 4, (n) => ({ id: `p${n}`, description: `Aim ${n}` }));
   yield [
@@ -11,6 +13,10 @@ export async function* upkeep(rig, { timed, cli }, { runs, side, files }) {
       HTTP: timed(() => client.board.setPriorities(priorities.reverse())),
       CLI: async () =>
         cli('priorities', 'move', (await client.board.priorities()).at(-1).id, '1')(),
+      page: page('/board', '.priority', async (tab) => {
+        const [, { id }] = await client.board.priorities();
+        return timePress(tab, `Move ${id} up`, `.priority:first-child[aria-label=${id}]`);
+      }),
     },
   ];
   let tokens = 0;
@@ -28,7 +34,18 @@ export async function* upkeep(rig, { timed, cli }, { runs, side, files }) {
       await rig.repository({ 'package.json': '{}', ...manyFiles(files * 10) }),
     )();
   yield [`Writing a project file, among ${files * 10} files`, { CLI: init }, 1];
-  yield [`A beat, with ${runs} runs`, { HTTP: timed(() => client.board.beat()), CLI: cli('beat') }];
+  const beat = async (tab) => {
+    const [{ number }] = await client.board.beats(1);
+    return timePress(tab, 'Beat now', `[aria-label="Beat ${number + 1}"]`);
+  };
+  yield [
+    `A beat, with ${runs} runs`,
+    {
+      HTTP: timed(() => client.board.beat()),
+      CLI: cli('beat'),
+      page: page('/board', '.priority', beat),
+    },
+  ];
   yield [`Checking the machine, with ${runs} runs`, { CLI: timed(() => rig.echelon(['doctor'])) }];
 
   const folder = join(rig.dir, 'backup');
@@ -40,5 +57,14 @@ export async function* upkeep(rig, { timed, cli }, { runs, side, files }) {
     { CLI: timed(() => rig.echelon(['restore', folder], { DATABASE_URL })) },
     1,
   ];
-  yield [`Pruning ${runs} runs`, { CLI: cli('prune', '--older-than', '0') }, 1];
+  const pruneAndRefill = async () => {
+    const tookMs = await timed(() => client.operations.prune({ olderThanDays: 0 }))();
+    await storeRuns(rig, runs);
+    return tookMs;
+  };
+  yield [
+    `Pruning ${runs} runs`,
+    { HTTP: pruneAndRefill, CLI: cli('prune', '--older-than', '0') },
+    1,
+  ];
 }
