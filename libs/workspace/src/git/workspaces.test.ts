@@ -95,8 +95,8 @@ describe('the pool', () => {
     const files = { a: '1', kept: '1', 'src/b': '1', 'src/c': '1', '.gitignore': 'cache' };
     const { start } = await world.imported(files);
     const { dir, release } = await world.a.open(start);
-    // A second name keeps the inode from being used again, should the file be written anew.
-    fs.linkSync(join(dir, 'kept'), world.path('kept'));
+    // Open, its inode cannot be used again. A hard link would change its ctime, which git compares.
+    await using kept = await fs.promises.open(join(dir, 'kept'));
     write(dir, { a: '2', 'src/b': null, 'src/b/x': '', 'cache/deep/x': '', '.git': null });
     git(dir, 'init');
     git(dir, 'init', 'src');
@@ -109,7 +109,7 @@ describe('the pool', () => {
 
     expect(next.dir).toBe(dir);
     expect(contents(dir)).toEqual(files);
-    expect(fs.statSync(join(dir, 'kept')).ino).toBe(fs.statSync(world.path('kept')).ino);
+    expect(fs.statSync(join(dir, 'kept')).ino).toBe((await kept.stat()).ino);
     for (const name of ['src', 'src/c'])
       expect(fs.statSync(join(dir, name)).mode & 0o200).toBe(0o200);
     expect(git(dir, 'rev-parse', 'HEAD')).toBe(start.base);
