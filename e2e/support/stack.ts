@@ -189,8 +189,7 @@ export class Stack {
   }
 
   async events(id, type = undefined) {
-    const all = [];
-    for (let page; (page = await this.client.events(id, all.length)).length > 0;) all.push(...page);
+    const all = await this.client.allEvents(id);
     return all.filter((event) => type === undefined || event.type === type);
   }
 

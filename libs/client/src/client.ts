@@ -103,10 +103,19 @@ export class Client {
     return this.api.json(pathOf(runId));
   }
 
-  /** One page. Read on until a page is empty. */
+  /** One page. */
   async events(runId: string, after = 0): Promise<RunEvent[]> {
     const path = `${pathOf(runId, 'events')}?after=${after}`;
     return (await this.api.json<{ events: RunEvent[] }>(path)).events;
+  }
+
+  async allEvents(runId: string, after = 0): Promise<RunEvent[]> {
+    const events: RunEvent[] = [];
+    for (;;) {
+      const page = await this.events(runId, after + events.length);
+      if (page.length === 0) return events;
+      events.push(...page);
+    }
   }
 
   command(runId: string, name: 'pause' | 'resume' | 'cancel' | 'skip-previews'): Promise<RunView> {

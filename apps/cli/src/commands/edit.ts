@@ -4,7 +4,6 @@ import { editText } from '../editing';
 import { EXIT, type ExitCode } from '../exit';
 import { followAndReport } from '../following';
 import { givenText } from '../given-text';
-import { eventsOf } from '../history';
 import { readNode } from '../lookup';
 import { unlessAborted } from '../signals';
 import { print, printJson, tell } from '../view/output';
@@ -69,7 +68,7 @@ function checkFlags(argument: string | undefined, { invalidate, risk, field }: F
 async function showReach(id: string, name: string, flags: Flags): Promise<ExitCode> {
   const { connection, signal, run } = await openRun(id, flags);
   const { node } = await readNode(connection.client, run, name, flags.version);
-  const events = await unlessAborted(signal, eventsOf(connection.client, run));
+  const events = await unlessAborted(signal, connection.client.allEvents(run.id));
   const { field, risk, invalidate } = flags;
   const change = invalidate
     ? { field: 'preview' as const, value: null }

@@ -2,7 +2,6 @@ import { EventEmitter, once } from 'node:events';
 import type { Client, RunUpdate } from '@echelon/client';
 import { isSettled, ROOT, type RunEvent, runStatus } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
-import { eventsOf } from '../history';
 import { type LogEntry, type LogPart, LogReader } from '../logs/reader';
 import { logWriter } from '../logs/text';
 import { readNode } from '../lookup';
@@ -40,7 +39,7 @@ export async function logs(id: string, name: string | undefined, flags: Flags): 
     ? follow(client, run.id, node.id, show)
     : flags.only === 'transcripts'
       ? show([])
-      : eventsOf(client, run).then(show);
+      : client.allEvents(run.id).then(show);
   // A reader that has seen enough, such as `head`, closes the pipe.
   await unlessAborted(signal, Promise.race([reading, once(process.stdout, 'error')]));
 

@@ -1,6 +1,5 @@
 import { choicesOf, criticalPath, spansOf, toUsd } from '@echelon/domain';
 import { EXIT, type ExitCode } from '../exit';
-import { eventsOf } from '../history';
 import { unlessAborted } from '../signals';
 import { print, printJson } from '../view/output';
 import { paintFor } from '../view/text';
@@ -12,7 +11,7 @@ export async function timeline(
   flags: RunFlags & { all?: boolean; workers?: boolean; choices?: boolean },
 ): Promise<ExitCode> {
   const { connection, signal, run } = await openRun(id, flags);
-  const events = await unlessAborted(signal, eventsOf(connection.client, run));
+  const events = await unlessAborted(signal, connection.client.allEvents(run.id));
   const all = spansOf(events);
   const critical = new Set(criticalPath(all));
 
