@@ -88,8 +88,8 @@ function answerEscalation(
 
 function answerPlan(decision: Decision, { approved, note }: AnswerTo<'plan'>): void {
   if (!approved) {
-    const ending = byPerson(`The engineer sent the plan back. ${note || NO_REASON}`);
-    return invalidate(decision, ROOT, { ...ending, hasWords: Boolean(note) });
+    const ending = byPerson(`The engineer sent the plan back. ${note || NO_REASON}`, note);
+    return invalidate(decision, ROOT, ending);
   }
   passOn(decision, 'plan', note);
   return decision.emit({ type: 'plan.approved', byPerson: true });

@@ -24,12 +24,7 @@ export function takeEdit(decision: Decision, edit: Edit): Refusal | undefined {
   const isAmended = field === 'preview' && node.kind === 'leaf' && node.showcase !== null;
   const summary = field === 'plan' && text !== null ? text : undefined;
   const work = text === null ? 'rejected' : isAmended ? 'amended' : undefined;
-  const ending: Ending = {
-    ...byPerson(reasonFor(edit, text)),
-    work,
-    summary,
-    hasWords: text !== null,
-  };
+  const ending: Ending = { ...byPerson(reasonFor(edit, text), text), work, summary };
   invalidate(decision, nodeId, ending);
   const risk = edit.field === 'finding' ? (edit.risk ?? probedRisks(node)[0]) : undefined;
   decision.emit({ type: 'node.edited', nodeId, field, text, risk });
@@ -50,8 +45,9 @@ export function reopenRun(decision: Decision): void {
   decision.emit({ type: 'run.reopened' });
 }
 
-export function byPerson(reason: string): Ending {
-  return { by: 'person', reason, forPerson: true };
+/** `words` are what they want of the node instead, if they said. */
+export function byPerson(reason: string, words?: string | null): Ending {
+  return { by: 'person', reason, forPerson: true, hasWords: Boolean(words) };
 }
 
 // Other nodes' agents read this too, so it names the node, and keeps a finding for its planner.
