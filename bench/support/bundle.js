@@ -6,14 +6,11 @@ import { build } from 'esbuild';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
-/** `@jest/globals` loads only under Jest, so it is dropped where nothing uses it. */
 const packagesStayOut = {
   name: 'packages',
   setup: (bundler) =>
     bundler.onResolve({ filter: /^[^./]/ }, ({ path }) =>
-      path.startsWith('@echelon/')
-        ? undefined
-        : { path, external: true, sideEffects: path !== '@jest/globals' },
+      path.startsWith('@echelon/') ? undefined : { path, external: true },
     ),
 };
 

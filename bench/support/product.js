@@ -8,7 +8,6 @@ export const product = await fromSource(`
   export { parseScenario, startMockModel } from './libs/mock-model/src';
   export { parseCreateParams } from './libs/mock-model/src/api/params';
   export { followScenario } from './libs/mock-model/src/scenario/script';
-  export { freePort } from './libs/testing/src/free-port';
-  export { until } from './libs/testing/src/until';
+  export { freePort, until } from './libs/testing/src';
   export { QueueBackend } from './libs/worker/src/queues/backend';
   export { OUTCOMES, queueName } from './libs/worker/src/queues/names';`);

@@ -1,8 +1,9 @@
 export { seedCluster } from './cluster';
+export { describeWith } from './describe-with';
 export { freePort } from './free-port';
 export * from './git-server';
 export { startPostgres, type TestPostgres } from './postgres';
-export { describeWith, findChromium, hasProgram, type Program } from './programs';
+export { findChromium, hasProgram, type Program } from './programs';
 export { startRedis, type TestRedis } from './redis';
 export { tempDir } from './temp-dir';
 export { until } from './until';

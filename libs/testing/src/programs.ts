@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { describe, it } from '@jest/globals';
 import which from 'which';
 import { hasDocker } from './docker';
 
@@ -51,22 +50,8 @@ export function hasProgram(program: Program): boolean {
   return PROGRAMS[program].works();
 }
 
-/** `describe`, for a suite that needs these programs. Without them it is skipped, or fails in CI. */
-export function describeWith(programs: Program[], name: string, body: () => void): void {
-  const missing = programs.filter((program) => !hasProgram(program));
-  if (missing.length === 0) return describe(name, body);
-
-  const reason = missing.map((program) => `${PROGRAMS[program].missing}.`).join(' ');
-  if (process.env.CI === 'true') {
-    return describe(name, () => {
-      it('has the programs it needs', () => {
-        throw new Error(reason);
-      });
-    });
-  }
-  // Jest hides the console of a file whose tests are all skipped.
-  process.stderr.write(`Skipping "${name}". ${reason}\n`);
-  describe.skip(name, body);
+export function howToGet(program: Program): string {
+  return `${PROGRAMS[program].missing}.`;
 }
 
 /** Being installed is not enough: many containers, and Ubuntu, withhold user namespaces. */

@@ -2,9 +2,12 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '@echelon/settings';
 import { freePort, startPostgres, tempDir } from '@echelon/testing';
-import { afterEach, expect, it, jest } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, expect, it, jest } from '@jest/globals';
 import { backup } from './backup';
 
+let postgres;
+beforeAll(async () => (postgres = await startPostgres()));
+afterAll(() => postgres.stop());
 afterEach(() => jest.restoreAllMocks());
 
 it('gives the cause and the fix when the database is down, and leaves no folder', async () => {
@@ -20,14 +23,11 @@ it('gives the cause and the fix when the database is down, and leaves no folder'
 });
 
 it.each(['pathname', 'username'])('says so when the server has no such %s', async (part) => {
-  const postgres = await startPostgres();
   const url = new URL(postgres.url);
   url[part] = 'no_such_one';
   jest.replaceProperty(process, 'env', { DATABASE_URL: url.href });
 
   const failure = backup(join(tempDir(), 'monday'), { dataDir: tempDir() });
 
-  await expect(failure.finally(() => postgres.stop())).rejects.toThrow(
-    /Cannot use the database: .*no_such_one.*DATABASE_URL/,
-  );
+  await expect(failure).rejects.toThrow(/Cannot use the database: .*no_such_one.*DATABASE_URL/);
 });
