@@ -4,6 +4,9 @@ import which from 'which';
 
 /* global document, requestAnimationFrame */
 
+/** What is in the page once a view of a run is drawn. */
+export const DRAWN = { tree: '[role=treeitem]', graph: '.graph-card', timeline: '.track' };
+
 export async function withBrowser(work) {
   // The whole browser would take a core to start each new window's own interface.
   const browser = await chromium.launch({ executablePath: which.sync('chromium-headless-shell') });

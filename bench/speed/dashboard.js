@@ -1,5 +1,5 @@
 // The dashboard on a run of 1,000 nodes: opening each view, and scrolling it while events stream in.
-import { openPage, withBrowser } from './browser.js';
+import { DRAWN, openPage, withBrowser } from './browser.js';
 import { median, ms, quantile, repeated } from './figures.js';
 import { Rig } from './rig.js';
 import { grid } from './shapes.js';
@@ -8,7 +8,6 @@ import { grid } from './shapes.js';
 
 const STREAM_MS = 8000;
 const EDITED_LEAVES = 100;
-const DRAWN = { tree: '[role=treeitem]', graph: '.graph-card', timeline: '.track' };
 
 export async function* dashboard(options) {
   const scenario = grid(27, 36);

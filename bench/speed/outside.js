@@ -29,7 +29,11 @@ export async function withOutside(rig, work) {
   }
 }
 
-export async function* outside(rig, { timed, cli, page, github }, { side, runs, files }) {
+export async function* outside(
+  rig,
+  { timed, cli, page, cancelling, github },
+  { side, runs, files },
+) {
   const { client } = rig;
   const sendTest = async () => {
     const { error } = await client.webhooks.test('team');
@@ -50,8 +54,8 @@ export async function* outside(rig, { timed, cli, page, github }, { side, runs, 
   yield [
     `Submitting an issue of ${comments.length} comments`,
     {
-      HTTP: rig.cancelling(timed(() => rig.submit({ repo, issue }))),
-      CLI: rig.cancelling(cli('run', '--issue', issue, '--repo', repo, '--detach')),
+      HTTP: cancelling(timed(() => rig.submit({ repo, issue }))),
+      CLI: cancelling(cli('run', '--issue', issue, '--repo', repo, '--detach')),
     },
   ];
 

@@ -4,7 +4,7 @@ import { grid } from './shapes.js';
 
 const CARD = 'main article';
 
-export async function* overseeing(rig, { timed, cli, following, page }, { side }) {
+export async function* overseeing(rig, { timed, cli, following, page, bringing }, { side }) {
   const { client } = rig;
   const scenario = grid(side, side);
   // One for each way to grade, and to overturn.
@@ -20,10 +20,7 @@ export async function* overseeing(rig, { timed, cli, following, page }, { side }
 
   /** It must bring the event about, and the run is left to finish again. */
   const attempt = (event, timerOf) => async () => {
-    const { seq } = await client.get(id);
-    const tookMs = await timerOf(calls.pop())();
-    const types = (await client.events(id, seq)).map(({ type }) => type);
-    if (!types.includes(event)) throw new Error(`There was no ${event}.`);
+    const tookMs = await bringing(event, id, timerOf(calls.pop()));
     await rig.finished(id);
     return tookMs;
   };

@@ -1,4 +1,5 @@
 // What a person or an agent waits for when they look at runs.
+import { DRAWN } from './browser.js';
 import { bigDiff, grid, longTalk } from './shapes.js';
 
 export async function* readings(rig, { timed, cli, mcp, page }, { runs, side, turns, files }) {
@@ -38,7 +39,7 @@ export async function* readings(rig, { timed, cli, mcp, page }, { runs, side, tu
 
   const tree = await finished(grid(side, side));
   const leaves = `${side ** 2} leaves`;
-  const view = (name, drawn) => page(`/runs/${tree}/${name}`, drawn);
+  const view = (name, drawn = DRAWN[name]) => page(`/runs/${tree}/${name}`, drawn);
   yield [
     `A run of ${leaves}`,
     {
@@ -46,7 +47,7 @@ export async function* readings(rig, { timed, cli, mcp, page }, { runs, side, tu
       socket: timed(() => client.follow(tree, () => undefined)),
       CLI: cli('status', tree),
       MCP: mcp('status', { run: tree }),
-      page: view('tree', '[role=treeitem]'),
+      page: view('tree'),
     },
   ];
   yield [
@@ -54,19 +55,15 @@ export async function* readings(rig, { timed, cli, mcp, page }, { runs, side, tu
     {
       HTTP: timed(() => client.nodes(tree)),
       CLI: cli('show', tree),
-      page: view('graph', '.graph-card'),
+      page: view('graph'),
     },
   ];
-  const events = async () => {
-    for (let read = await client.events(tree); read.length > 0;)
-      read = await client.events(tree, read.at(-1).seq);
-  };
   yield [
     `The timeline of ${leaves}`,
     {
-      HTTP: timed(events),
+      HTTP: timed(() => client.allEvents(tree)),
       CLI: cli('timeline', tree),
-      page: view('timeline', '.track'),
+      page: view('timeline'),
     },
   ];
   const slideshow = async () => {

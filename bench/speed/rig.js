@@ -26,7 +26,6 @@ const isAtRest = ({ run }) => run.end !== null || run.pause !== null || run.atte
 
 export class Rig {
   services = [];
-  made = 0;
 
   /** Gives `work` a rig with nothing of the product started, and removes it afterwards. */
   static async bare(options, work) {
@@ -90,13 +89,18 @@ export class Rig {
     await says(service, 'Echelon is up');
   }
 
+  /** A new folder, and a way to run git in it. */
+  async folder() {
+    const cwd = await mkdtemp(join(this.dir, 'repo-'));
+    return { cwd, git: execa({ cwd, env: this.env, extendEnv: false }) };
+  }
+
   async repository(files = { 'README.md': '# Files\n' }) {
-    const cwd = join(this.dir, `repo-${++this.made}`);
+    const { cwd, git } = await this.folder();
     for (const [path, text] of Object.entries(files)) {
       await mkdir(dirname(join(cwd, path)), { recursive: true });
       await writeFile(join(cwd, path), text);
     }
-    const git = execa({ cwd, env: this.env, extendEnv: false });
     await git`git init -q -b main`;
     await git`git add .`;
     await git`git -c user.name=Bench -c user.email=bench@example.invalid -c gc.auto=0 commit -qm Start`;
@@ -105,10 +109,9 @@ export class Rig {
 
   /** Holds only `main`. */
   async clone(repo) {
-    const to = join(this.dir, `repo-${++this.made}`);
-    const git = execa({ env: this.env, extendEnv: false });
-    await git`git clone -q --no-local --single-branch -b main ${repo} ${to}`;
-    return to;
+    const { cwd, git } = await this.folder();
+    await git`git clone -q --no-local --single-branch -b main ${repo} .`;
+    return cwd;
   }
 
   async submit(input = {}) {
@@ -128,15 +131,6 @@ export class Rig {
     const { view } = await this.client.follow(id, () => undefined, { until: isAtRest });
     if (view.attention[0]?.kind === kind) return view;
     throw new Error(`The run is ${view.status}, and awaits no ${kind}.`);
-  }
-
-  /** Wraps a timer that submits a run, so that the run is cancelled afterwards. */
-  cancelling(time) {
-    return async () => {
-      const tookMs = await time();
-      await this.client.command((await this.client.list()).runs[0].id, 'cancel');
-      return tookMs;
-    };
   }
 
   /** Times a run from before it is submitted until a client hears that it has succeeded. */

@@ -1,5 +1,5 @@
 // What a person waits for when they start or steer a run. Each try has a run of its own.
-import { timePress } from './browser.js';
+import { DRAWN, timePress } from './browser.js';
 import { grid } from './shapes.js';
 
 /** No leaf ends, so that the machine is otherwise idle. */
@@ -13,41 +13,39 @@ export async function* steering(rig, ways, size) {
   yield* exporting(rig, ways, size);
 }
 
-async function* submitting(rig, { timed, cli, mcp, page }, { runs }) {
+async function* submitting(rig, { timed, cli, mcp, page, cancelling }, { runs }) {
   await rig.script(grid(1, 1, { latencyMs: { refine: 600_000 } }));
   const repo = await rig.repository();
   const prompt = 'Write the files.';
   const form = async (tab) => {
     await tab.getByLabel('What should be done?').fill(prompt);
     await tab.getByLabel('Repository').fill(repo);
-    return timePress(tab, 'Start run', '[role=treeitem]');
+    return timePress(tab, 'Start run', DRAWN.tree);
   };
   yield [
     `Submitting, with ${runs} runs`,
     {
-      HTTP: rig.cancelling(timed(() => rig.submit({ repo }))),
-      CLI: rig.cancelling(cli('run', prompt, '--repo', repo, '--detach')),
-      MCP: rig.cancelling(mcp('submit', { prompt, repo })),
-      page: rig.cancelling(page('/new', 'form', form)),
+      HTTP: cancelling(timed(() => rig.submit({ repo }))),
+      CLI: cancelling(cli('run', prompt, '--repo', repo, '--detach')),
+      MCP: cancelling(mcp('submit', { prompt, repo })),
+      page: cancelling(page('/new', 'form', form)),
     },
   ];
 }
 
-async function* planned(rig, { timed, cli, following, page }, { side }) {
+async function* planned(rig, { timed, cli, following, page, bringing }, { side }) {
   const { client } = rig;
   await rig.script(grid(side, side, STILL));
   const repo = await rig.repository();
   const http = (send) => (id, item) => timed(() => send(id, item));
-  const onRun = (work) => (id) => page(`/runs/${id}/tree?node=${LEAF}`, '[role=treeitem]', work);
+  const onRun = (work) => (id) => page(`/runs/${id}/tree?node=${LEAF}`, DRAWN.tree, work);
 
   /** Each way is tried on a run whose plan awaits approval, and must bring the event about. */
   const row = (name, event, timers, prepare) => {
     const attempt = (timerOf) => async () => {
-      const { id, attention, seq } = await rig.waiting('plan', { repo, approvePlan: true });
+      const { id, attention } = await rig.waiting('plan', { repo, approvePlan: true });
       await prepare?.(id);
-      const tookMs = await timerOf(id, attention[0].id)();
-      const types = (await client.events(id, seq)).map(({ type }) => type);
-      if (!types.includes(event)) throw new Error(`${name} brought no ${event}.`);
+      const tookMs = await bringing(event, id, timerOf(id, attention[0].id));
       if (event !== 'run.cancelled') await client.command(id, 'cancel');
       return tookMs;
     };

@@ -1,6 +1,7 @@
 // What an operator waits for. Pruning comes last, since it leaves no run.
 import { join } from 'node:path';
 import { timePress } from './browser.js';
+import { millisecondsOf } from './figures.js';
 import { manyFiles, times } from './shapes.js';
 import { storeRuns } from './stored-runs.js';
 
@@ -58,7 +59,7 @@ export async function* upkeep(rig, { timed, cli, page }, { runs, side, files }) 
     1,
   ];
   const pruneAndRefill = async () => {
-    const tookMs = await timed(() => client.operations.prune({ olderThanDays: 0 }))();
+    const tookMs = await millisecondsOf(() => client.operations.prune({ olderThanDays: 0 }));
     await storeRuns(rig, runs);
     return tookMs;
   };

@@ -18,6 +18,7 @@ export async function withWays(rig, work) {
 }
 
 function waysOf(rig, env, agent, browser) {
+  const { client } = rig;
   const timed = (work) => () => millisecondsOf(work);
   const onPage = (path, drawn, work) => async () => {
     const { page, tookMs } = await openPage(browser, rig, path, drawn);
@@ -30,11 +31,12 @@ function waysOf(rig, env, agent, browser) {
     following:
       (...args) =>
       async () => {
-        const startedAt = performance.now();
-        const child = rig.echelon(args, env);
-        child.catch(() => undefined);
-        await Promise.any([once(child.stdout, 'data'), once(child.stderr, 'data')]);
-        const tookMs = performance.now() - startedAt;
+        let child;
+        const tookMs = await millisecondsOf(() => {
+          child = rig.echelon(args, env);
+          child.catch(() => undefined);
+          return Promise.any([once(child.stdout, 'data'), once(child.stderr, 'data')]);
+        });
         await end(child);
         return tookMs;
       },
@@ -45,5 +47,18 @@ function waysOf(rig, env, agent, browser) {
       }),
     /** Times its opening, unless `work` gives a time of its own. */
     page: onPage,
+    /** For a timer that submits a run, which is cancelled afterwards. */
+    cancelling: (time) => async () => {
+      const tookMs = await time();
+      await client.command((await client.list()).runs[0].id, 'cancel');
+      return tookMs;
+    },
+    /** Gives the time, and throws unless what was timed brought this event to the run. */
+    async bringing(event, id, time) {
+      const { seq } = await client.get(id);
+      const tookMs = await time();
+      if ((await client.allEvents(id, seq)).some(({ type }) => type === event)) return tookMs;
+      throw new Error(`There was no ${event}.`);
+    },
   };
 }
