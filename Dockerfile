@@ -1,4 +1,4 @@
-# One image for all five services. docs/deployment.md says how to run it and how to add to it.
+# One image for all five services. docs/operations.md says how to run it and how to add to it.
 ARG BASE=node:26-bookworm-slim
 
 FROM ${BASE} AS build

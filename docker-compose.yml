@@ -1,10 +1,10 @@
-# Each service in a container of its own. docs/deployment.md has the .env that this needs.
+# Each service in a container of its own. docs/operations.md has the .env that this needs.
 name: echelon
 
 x-environment: &environment
-  DATABASE_URL: postgres://echelon:${POSTGRES_PASSWORD:?see docs/deployment.md}@postgres/echelon
-  REDIS_URL: redis://:${REDIS_PASSWORD:?see docs/deployment.md}@redis
-  ECHELON_SECRET_KEY: ${ECHELON_SECRET_KEY:?see docs/deployment.md}
+  DATABASE_URL: postgres://echelon:${POSTGRES_PASSWORD:?see docs/operations.md}@postgres/echelon
+  REDIS_URL: redis://:${REDIS_PASSWORD:?see docs/operations.md}@redis
+  ECHELON_SECRET_KEY: ${ECHELON_SECRET_KEY:?see docs/operations.md}
   ECHELON_CONFIG: /etc/echelon.yml
 
 x-supervised: &supervised
@@ -31,7 +31,7 @@ x-worker: &worker
   <<: *echelon
   environment:
     <<: *environment
-    ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:?see docs/deployment.md}
+    ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:?see docs/operations.md}
     ANTHROPIC_BASE_URL: ${ANTHROPIC_BASE_URL:-}
   # What the sandbox needs to make namespaces of its own. It needs no capability.
   security_opt:
@@ -46,7 +46,7 @@ services:
     command: [serve, --only, gateway]
     environment:
       <<: *environment
-      ECHELON_TOKEN: ${ECHELON_TOKEN:?see docs/deployment.md}
+      ECHELON_TOKEN: ${ECHELON_TOKEN:?see docs/operations.md}
       ECHELON_PUBLIC_URL: ${ECHELON_PUBLIC_URL:-}
       ECHELON_GIT_CREDENTIALS: ${ECHELON_GIT_CREDENTIALS:-}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
@@ -81,7 +81,7 @@ services:
     command: [postgres, -c, max_connections=400]
     environment:
       POSTGRES_USER: echelon
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deployment.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/operations.md}
     volumes: ['postgres:/var/lib/postgresql/data']
     shm_size: 256mb
     healthcheck:
@@ -100,9 +100,9 @@ services:
       - --maxmemory-policy
       - noeviction
       - --requirepass
-      - ${REDIS_PASSWORD:?see docs/deployment.md}
+      - ${REDIS_PASSWORD:?see docs/operations.md}
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/deployment.md}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/operations.md}
     volumes: ['redis:/data']
     healthcheck:
       test: [CMD-SHELL, 'redis-cli ping | grep -qx PONG']

@@ -1,4 +1,4 @@
-// npm run chaos -- --runs 200 --seed 1. See docs/faults.md.
+// npm run chaos -- --runs 200 --seed 1. See docs/guarantees.md.
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
