@@ -14,7 +14,7 @@ const LOGS_LENGTH = 24_000;
 const KEEPING = `Work is money, so change as little as will do. Name under \`keep\` every child that can \
 stay: it keeps its work. A child that you write out again with any change starts from nothing, and one \
 that you neither keep nor write out is dropped with its work. The summary, the risks and the plan's own \
-gates are replaced whole, so repeat what still holds. The earlier seams stay if you keep any child and give no new ones. A risk that is worded the same keeps \
+gates are replaced whole, so repeat what still holds. The earlier seams and \`stream\` stay if you keep any child and give no new ones. A risk that is worded the same keeps \
 its finding.`;
 
 export const PLAN_AGAIN = `The plan in <present_plan> was made before the change described above. Plan this task again. \
@@ -45,6 +45,7 @@ export function presentPlanSections(task: Planning, logs: string[]): string {
         joined(
           present.summary,
           bullets(gateLines(present.gates)),
+          present.stream && `stream: ${JSON.stringify(present.stream)}`,
           ...present.children.map(describe),
         ),
       ),
@@ -65,10 +66,11 @@ export function presentPlanSections(task: Planning, logs: string[]): string {
 }
 
 function describe(child: PresentChild): string {
-  const { key, kind, tier, state, title, brief, owns, dependsOn, isByPerson } = child;
+  const { key, kind, tier, state, title, brief, owns, dependsOn, covers, isByPerson } = child;
   const facts = [
     `owns: ${listSome(owns, 30) || 'nothing'}`,
     ...(dependsOn.length > 0 ? [`dependsOn: ${dependsOn.join(', ')}`] : []),
+    ...(covers.length > 0 ? [`covers: ${covers.join(', ')}`] : []),
     ...gateLines(child.gates),
     ...(isByPerson ? ['The engineer wrote this brief. It stays for as long as its key does.'] : []),
   ];

@@ -106,8 +106,10 @@ export function adopt(decision: Decision, nodeId: string, plan: Plan, redo: stri
     children,
   });
   const tickets = children.filter(({ id }) => !isSeams(id));
-  const staffing = staffingFor(tickets, plan.stream, run.ladder.prices);
-  if (staffing) decision.emit({ type: 'node.staffed', nodeId, staffing });
+  // A plan that keeps a station's leaves must not cost it its branch by saying nothing.
+  const stream = plan.stream ?? (plan.keep.length > 0 ? node.stream : undefined);
+  const staffing = staffingFor(tickets, stream, run.ladder.prices);
+  if (staffing) decision.emit({ type: 'node.staffed', nodeId, staffing, stream });
 
   if (origin?.by !== 'person') holdSkips(decision, children, before);
   for (const id of moved) {

@@ -11,7 +11,7 @@ import type { AskedQuestion, Assessment, SettledQuestion } from '../question/sch
 import type { ChangeId } from '../revision';
 import type { Call, Grading } from '../self-audit/call';
 import type { Showcase } from '../showcase/showcase';
-import type { Staffing } from '../station/stream';
+import type { Staffing, Stream } from '../station/stream';
 import type { Delay, Outcome, Step } from '../step/step';
 import type { Attention } from './attention';
 import type { Edit } from './input';
@@ -71,7 +71,7 @@ export type NodeEventBody =
   | { type: 'node.narrowed'; tier: string }
   | { type: 'node.previewed'; preview: string | null }
   | { type: 'node.probed'; risk: number; finding: Finding | null }
-  | { type: 'node.staffed'; staffing: Staffing }
+  | { type: 'node.staffed'; staffing: Staffing; stream?: Stream }
   /** The station of this lead begins a conversation. */
   | { type: 'station.started'; conversation: string; reason: string }
   | { type: 'node.executed'; work: Work }

@@ -49,11 +49,12 @@ export function updateToNode(run: Run, node: Node, event: NodeEventBody): Partia
         children,
         isPlanned: true,
         staffing: null,
+        stream: undefined,
         findings: findingsKept(node, plan),
       };
     }
     case 'node.staffed':
-      return { staffing: event.staffing };
+      return { staffing: event.staffing, stream: event.stream };
     case 'station.started':
       return { station: { ...node.station, started: event.conversation, outdatedBy: null } };
     case 'node.delivered': {

@@ -6,7 +6,7 @@ import type { OpenQuestion, SettledQuestion } from '../question/schema';
 import type { ChangeId } from '../revision';
 import type { Showcase } from '../showcase/showcase';
 import type { Station } from '../station/station';
-import type { Staffing } from '../station/stream';
+import type { Staffing, Stream } from '../station/stream';
 import type { Delivered } from './state';
 
 /**
@@ -88,6 +88,8 @@ interface Lasting {
   settled: SettledQuestion[];
   /** Null unless its children are a chain of leaves. */
   staffing: Staffing | null;
+  /** What its planner said of that chain. */
+  stream?: Stream;
   station: Station;
   /** The latest branch of its own. */
   delivery: Delivered | null;

@@ -1,4 +1,4 @@
-import { expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import { choicesOf } from '..';
 import { child, Driver, plan, STREAM } from '../../test/driver';
 
@@ -127,4 +127,30 @@ it.each([
     { nodeId: 'root', reason: 'It takes its first ticket.' },
     { nodeId: 'root', choice: 'A new conversation for its station', reason },
   ]);
+});
+
+describe('a later plan', () => {
+  const OWN_BRANCH = { ...STREAM, needs: 'own-branch' };
+  const chain = [child('a'), child('b', { dependsOn: ['a'] })];
+  const more = [child('c', { dependsOn: ['b'] })];
+  const replanning = () => {
+    const driver = Driver.planned(plan(chain, { stream: OWN_BRANCH }));
+    driver.edit('root', 'plan', 'One more.');
+    return driver;
+  };
+
+  it('is shown what was said of the chain', () => {
+    expect(replanning().task('plan root').present.stream).toEqual(OWN_BRANCH);
+  });
+
+  it.each([
+    ['keeps the station with the leaves', plan(more, { keep: ['a', 'b'] }), 'station', true],
+    ['can give it up', plan(more, { keep: ['a', 'b'], stream: STREAM }), 'sub-agents', false],
+    ['starts anew if it keeps no leaf', plan(chain), 'sub-agents', false],
+  ])('%s', (_rule, next, by, hasOwnBranch) => {
+    const driver = replanning();
+    driver.finish('plan root', { type: 'planned', plan: next });
+
+    expect(driver.run.nodes.get('root').staffing).toMatchObject({ by, hasOwnBranch });
+  });
 });

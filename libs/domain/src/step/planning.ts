@@ -47,6 +47,7 @@ function presentPlanOf(run: Run, node: Node): PresentPlan | null {
   return {
     summary,
     gates,
+    stream: node.stream,
     risks: findingsOf(run, node),
     children: childNodes(run, node).map((child) => ({
       ...{
@@ -54,6 +55,7 @@ function presentPlanOf(run: Run, node: Node): PresentPlan | null {
         tier: tierOf(child),
         title: child.title,
         owns: child.owns,
+        covers: child.covers,
         gates: child.gates,
       },
       key: keyOf(child.id),

@@ -11,6 +11,7 @@ import type { Project } from '../project/project';
 import type { AskedQuestion, SettledQuestion } from '../question/schema';
 import { type ChangeId, commitMessageOf, type Revision } from '../revision';
 import type { Doubt, Feedback, Gates, NodeSpec } from '../run/node';
+import type { Stream } from '../station/stream';
 import type { Step, StepKind } from './step';
 
 export interface Assignment extends Boundary, Pick<NodeSpec, 'kind' | 'title' | 'brief' | 'reads'> {
@@ -41,13 +42,14 @@ export interface Digest {
 export interface PresentPlan {
   summary: string;
   gates: Gates;
+  stream?: Stream;
   children: PresentChild[];
   risks: ProbedRisk[];
 }
 
 export interface PresentChild extends Pick<
   NodeSpec,
-  'kind' | 'tier' | 'title' | 'brief' | 'owns' | 'gates'
+  'kind' | 'tier' | 'title' | 'brief' | 'owns' | 'covers' | 'gates'
 > {
   key: string;
   dependsOn: string[];
