@@ -28,7 +28,8 @@ Environment:
   ECHELON_URL        a gateway to use instead of the local stack, with ECHELON_TOKEN
   ECHELON_CONFIG     the config file (default: config.yml in the data folder)
 
-Exit codes: 0 succeeded, 1 failed or cancelled, 2 bad input, 3 needs a person.`;
+Exit codes: 0 succeeded, 1 failed or cancelled, 2 bad input, 3 needs a person,
+130 interrupted.`;
 
 export function program(): Command {
   const echelon = new Command('echelon')

@@ -29,7 +29,7 @@ export function addServing(echelon: Command): void {
 
   echelon
     .command('mock-model')
-    .description('run the stand-in Messages API alone')
+    .description('run the stand-in Messages API, with --scenario or --hold')
     .option('--scenario <file>', 'what the model says', filled)
     .option('--port <n>', 'its port; 0 picks a free one', port, 0)
     .option('--hold <dir>', 'hold each request in this folder until a reply is written', filled)
