@@ -48,6 +48,7 @@ export { type Lapse, LAPSE_MS } from './run/lapses';
 export * from './run/node';
 export * from './run/short-id';
 export * from './run/state';
+export * from './run/status';
 export * from './run/tree';
 export type { Scores } from './score/run-scores';
 export * from './self-audit/call';

@@ -1,6 +1,7 @@
 // Who has the slots at this moment. It is shown, and no rule reads it.
 import * as z from 'zod';
-import { nodeOf, ROOT, type Run, RUN_STATUSES } from '../run/state';
+import { nodeOf, ROOT, type Run } from '../run/state';
+import { RUN_STATUSES } from '../run/status';
 import { type Board, unheldOf } from './board';
 import { concurrencyOf } from './measures';
 import { queueOf } from './order';

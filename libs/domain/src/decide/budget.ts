@@ -1,7 +1,8 @@
 // The ledger holds each model call to the limit. These rules warn, pause and resume.
 import { formatUsd, type Nanos, toNanos, toUsd } from '../money';
 import type { BudgetChange, Command, Refusal, RunCeilings } from '../run/input';
-import { type Budget, clocksAt, isActive, type Limit, ROOT, type Run } from '../run/state';
+import { type Budget, type Limit, ROOT, type Run } from '../run/state';
+import { clocksAt, isActive } from '../run/status';
 import type { Setback } from '../step/step';
 import type { Decision } from './decision';
 

@@ -12,7 +12,8 @@ import { updateToNode, newNode } from './evolve-node';
 import { updateToRun } from './evolve-run';
 import { NO_GATES, type Node, type NodeSpec } from './node';
 import { skipsAfter } from './skips';
-import { clocksAt, nodeOf, ROOT, type Run } from './state';
+import { nodeOf, ROOT, type Run } from './state';
+import { clocksAt } from './status';
 import { leadOf } from './tree';
 
 /** A private copy of a run, which events are applied to in place. Nodes are replaced, never changed. */

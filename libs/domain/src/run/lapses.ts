@@ -1,4 +1,5 @@
-import { isActive, type Run } from './state';
+import type { Run } from './state';
+import { isActive } from './status';
 
 /** A time in which no gateway was alive and awake. */
 export interface Lapse {

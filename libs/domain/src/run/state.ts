@@ -1,5 +1,5 @@
 import type { Goal, Misfit } from '../answers';
-import { isHeldUp, type Measures } from '../board/measures';
+import type { Measures } from '../board/measures';
 import type { Ladder } from '../config/config';
 import type { PullRequest } from '../github/pull-request';
 import type { Answered, Refinement } from '../goal/refinement';
@@ -10,7 +10,7 @@ import type { Diffstat, Revision } from '../revision';
 import type { Penalty, Scoring } from '../score/scoring';
 import type { Call } from '../self-audit/call';
 import type { Step } from '../step/step';
-import { type Attention, isAbout } from './attention';
+import type { Attention } from './attention';
 import type { RunOptions } from './input';
 import type { Node, Retired } from './node';
 import type { Skip } from './skips';
@@ -123,37 +123,4 @@ export function nodeOf(run: Run, id: string): Node {
   const node = run.nodes.get(id);
   if (!node) throw new Error(`Run ${run.id} has no node ${id}.`);
   return node;
-}
-
-export const RUN_STATUSES = [
-  'running',
-  'waiting',
-  'paused',
-  'succeeded',
-  'failed',
-  'cancelled',
-] as const;
-export type RunStatus = (typeof RUN_STATUSES)[number];
-
-export function runStatus(run: Run): RunStatus {
-  if (run.end) return run.end.status;
-  if (run.pause) return 'paused';
-  if (run.steps.size > 0) return 'running';
-  // No work waits for an answer to the board.
-  return [...run.attention.values()].every((item) => isAbout(item, 'board'))
-    ? 'running'
-    : 'waiting';
-}
-
-/** Whether time counts against its budget. */
-export function isActive(run: Run): boolean {
-  return runStatus(run) === 'running' && !isHeldUp(run);
-}
-
-/** The run's two clocks, read at `now`. */
-export function clocksAt(run: Run, now: number): Pick<Run, 'activeMs' | 'waitedMs'> {
-  const sinceMs = run.end ? 0 : Math.max(0, now - run.at);
-  return isActive(run)
-    ? { activeMs: run.activeMs + sinceMs, waitedMs: run.waitedMs }
-    : { activeMs: run.activeMs, waitedMs: run.waitedMs + sinceMs };
 }
