@@ -5,8 +5,8 @@ import { obeyBoard } from './board';
 import { changeBudget, isLimit, resume } from './budget';
 import type { Decision } from './decision';
 import { takeEdit } from './edits';
+import { overturn } from './overturn';
 import { askForPullRequest } from './pull-request';
-import { overturn } from './questions';
 import { takeGrade } from './self-audit';
 import { strand } from './stranding';
 

@@ -6,17 +6,15 @@ import { formFor, type PathChoice, pathChoiceIn } from '../question/form';
 import { grantedTo, ownersOf, protectedAmong, rivalsOf } from '../question/paths';
 import type { AskedQuestion, Assessment, OpenQuestion } from '../question/schema';
 import { type Escalation, isAbout } from '../run/attention';
-import { invalid, type Refusal, wrongState } from '../run/input';
+import { invalid, type Refusal } from '../run/input';
 import type { Node } from '../run/node';
 import type { Run } from '../run/state';
 import { lineageOf } from '../run/tree';
-import { clip, listSome, unique } from '../text';
+import { listSome, unique } from '../text';
 import { invalidate } from './cascade';
 import type { Decision } from './decision';
-import { doubtDependents } from './doubts';
-import { byPerson, reopenRun } from './edits';
 import type { Want } from './opening';
-import { grade, noSuchCall, record } from './self-audit';
+import { record } from './self-audit';
 import { failAttempt } from './stuck';
 
 export function pursueQuestion(decision: Decision, node: Node, question: OpenQuestion): Want[] {
@@ -73,7 +71,7 @@ export function answerEscalated(
   const node = decision.node(nodeId);
   const { question } = node;
   if (!question) return undefined;
-  const refusal = refusalOf(question, answer, choicesFor(decision.run, node, question.paths));
+  const refusal = refuseChoice(question, answer, choicesFor(decision.run, node, question.paths));
   if (refusal) return refusal;
 
   if (pathChoiceIn(question, answer) !== 'replan')
@@ -82,37 +80,6 @@ export function answerEscalated(
     `It needs to change ${listSome(question.paths, 20)}, and the engineer wants the work divided ` +
     `again so that this can be done. It asked: ${question.text}`;
   failAttempt(decision, nodeId, { cause: 'blocked', text, stepId: null });
-  return undefined;
-}
-
-/** A person puts their own answer in place of code's. It is an edit of the asker. */
-export function overturn(decision: Decision, callId: string, answer: string): Refusal | undefined {
-  const { run } = decision;
-  const call = run.calls.get(callId);
-  if (!call) return noSuchCall(callId);
-  const node = run.nodes.get(call.nodeId);
-  const standing = node?.settled.find((each) => each.callId === callId && each.by === 'code');
-  if (!node || !standing) {
-    return wrongState(
-      call.kind === 'answer'
-        ? 'That answer no longer stands: it was overturned, or its work was thrown away. Edit the node instead.'
-        : 'That is a recommendation, not an automatic answer. Grade it, or edit the node.',
-    );
-  }
-  const { question } = standing;
-  const choices = choicesFor(run, node, question.paths).filter((choice) => choice !== 'replan');
-  const refusal = refusalOf(question, answer, choices);
-  if (refusal) return refusal;
-
-  reopenRun(decision);
-  grade(decision, callId, 'contradicted', 'A person overturned it.');
-  const ending = byPerson(
-    `The engineer overturned an answer that ${node.id} was given. It had asked: ` +
-      `${clip(question.text, 500)} Their answer: ${answer}`,
-  );
-  invalidate(decision, node.id, ending);
-  settle(decision, node.id, question, answer, callId);
-  if (node.kind === 'leaf') doubtDependents(decision, decision.node(node.id), ending);
   return undefined;
 }
 
@@ -132,7 +99,7 @@ export function revokeClashingGrants(decision: Decision): void {
   }
 }
 
-function settle(
+export function settle(
   decision: Decision,
   nodeId: string,
   { text, options, paths }: AskedQuestion,
@@ -145,7 +112,7 @@ function settle(
   decision.emit({ type: 'question.settled', nodeId, settled });
 }
 
-function choicesFor(run: Run, node: Node, paths: string[]): PathChoice[] {
+export function choicesFor(run: Run, node: Node, paths: string[]): PathChoice[] {
   return [
     ...(rivalsOf(run, node, paths).length === 0 ? ['allow' as const] : []),
     'refuse',
@@ -153,7 +120,7 @@ function choicesFor(run: Run, node: Node, paths: string[]): PathChoice[] {
   ];
 }
 
-function refusalOf(
+export function refuseChoice(
   question: AskedQuestion,
   answer: string,
   open: PathChoice[],
