@@ -5,16 +5,8 @@ import { headOf } from '../run/assembly';
 import type { Feedback, Gate, Node } from '../run/node';
 import { ROOT } from '../run/state';
 import { tierFitOf } from '../score/run-scores';
-import {
-  type Executed,
-  isOptional,
-  type Outcome,
-  type Result,
-  type Setback,
-  type Step,
-} from '../step/step';
+import type { Executed, Outcome, Result, Step } from '../step/step';
 import { listSome, unique } from '../text';
-import { takeOverBudget } from './budget';
 import { disturb, invalidate, reopen } from './cascade';
 import type { StepReport } from './decide';
 import type { Decision } from './decision';
@@ -24,7 +16,7 @@ import { takePlan, takeReplan } from './plans';
 import { takePublication } from './pull-request';
 import { takeAssessment } from './questions';
 import { takeVerdict } from './reviews';
-import { delayFor, giveUp, halt } from './setbacks';
+import { delayFor, giveUp, takeSetback } from './setbacks';
 import { failAttempt } from './stuck';
 
 export function takeOutcome(
@@ -146,24 +138,6 @@ function conclude(decision: Decision, step: Step, outcome: Outcome): void {
       return takeConflict(decision, step, outcome);
     default:
       return takeSetback(decision, step, outcome);
-  }
-}
-
-function takeSetback(decision: Decision, step: Step, setback: Setback): void {
-  if (setback.type === 'stopped') return undefined;
-  if (isOptional(step.kind)) return giveUp(decision, step, setback.type);
-  switch (setback.type) {
-    case 'crowded':
-      return undefined;
-    case 'over-budget':
-      return takeOverBudget(decision, setback);
-    case 'halted':
-    case 'hindered':
-    case 'unavailable':
-      return halt(decision, setback);
-    case 'errored':
-    case 'failed':
-      return giveUp(decision, step, setback.reason);
   }
 }
 

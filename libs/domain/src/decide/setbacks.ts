@@ -10,6 +10,7 @@ import {
   type Step,
   type StepKind,
 } from '../step/step';
+import { takeOverBudget } from './budget';
 import type { Decision } from './decision';
 import { stick } from './stuck';
 
@@ -43,8 +44,27 @@ function isPassing(outcome: Outcome): outcome is Setback & { type: keyof typeof 
   return outcome.type in PATIENCE;
 }
 
+/** For a step that has ended without a result. */
+export function takeSetback(decision: Decision, step: Step, setback: Setback): void {
+  if (setback.type === 'stopped') return undefined;
+  if (isOptional(step.kind)) return giveUp(decision, step, setback.type);
+  switch (setback.type) {
+    case 'crowded':
+      return undefined;
+    case 'over-budget':
+      return takeOverBudget(decision, setback);
+    case 'halted':
+    case 'hindered':
+    case 'unavailable':
+      return halt(decision, setback);
+    case 'errored':
+    case 'failed':
+      return giveUp(decision, step, setback.reason);
+  }
+}
+
 /** Pauses the run once, however many steps meet the same trouble. */
-export function halt(
+function halt(
   decision: Decision,
   { type, reason }: Setback & { type: 'halted' | 'hindered' | 'unavailable' },
 ): void {
