@@ -1,7 +1,5 @@
 import type { Client } from '@echelon/client';
-import { needsAnswer, type RunSummary } from '@echelon/domain';
-
-export const UNFINISHED: RunSummary['status'][] = ['running', 'waiting', 'paused'];
+import { needsAnswer, type RunSummary, UNFINISHED } from '@echelon/domain';
 
 /** Every run that has not ended, each in one list, newest first. */
 export type Overview = Record<'needsPerson' | 'running', RunSummary[]>;

@@ -1,7 +1,6 @@
 import type { Client, RunUpdate } from '@echelon/client';
-import { type Attention, isAbout, type RunView, shortId } from '@echelon/domain';
+import { type Attention, isAbout, type RunView, shortId, UNFINISHED } from '@echelon/domain';
 import { Feed } from './feed';
-import { UNFINISHED } from './overview';
 import { dashboardLink } from './sign-in-link';
 import type { Connection } from './stack/connect';
 import { boardNote } from './view/board';

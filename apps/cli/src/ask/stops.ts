@@ -1,5 +1,5 @@
 // The items that stop work: a stuck node, and a spent budget.
-import { type Attention, formatUsd, isWorthSkipping } from '@echelon/domain';
+import { type Attention, formatUsd, isLimit, isWorthSkipping } from '@echelon/domain';
 import { changeOf, isLimitFlag, LIMIT_HELP } from '../parsers';
 import { stuckText } from '../view/item';
 import { suggestedLimit } from '../view/next-steps';
@@ -35,7 +35,7 @@ export async function askStuck({ prompts, page, send }: Asking, item: Attention)
 export async function askBudget(asking: Asking, { message }: Attention): Promise<Result> {
   const { connection, view, prompts, page } = asking;
   const cause = view.pauseCause;
-  const limit = cause === 'usd' || cause === 'minutes' ? cause : null;
+  const limit = isLimit(cause) ? cause : null;
   const { forecastUsd } = view;
   const forecast = forecastUsd === null ? '' : ` The forecast is ${formatUsd(forecastUsd)}.`;
   tell(`\n${page.paint('yellow', block(page, message + forecast, ''))}\n`);

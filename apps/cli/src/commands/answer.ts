@@ -1,4 +1,4 @@
-import type { RunView } from '@echelon/domain';
+import { isLimit, type RunView } from '@echelon/domain';
 import { SetupError } from '@echelon/settings';
 import type { ExitCode } from '../exit';
 import { followAndReport } from '../following';
@@ -29,7 +29,7 @@ async function send({ client, hint }: Connection, run: RunView, reply: Reply): P
   if (item.kind !== 'budget') return client.answer(run.id, item.id, answerOf(reply, item));
 
   const cause = run.pauseCause;
-  if (cause !== 'usd' && cause !== 'minutes') {
+  if (!isLimit(cause)) {
     throw new SetupError(`${item.message} To try again:\n  ${hint('resume', run.id)}`);
   }
   const total = reply.words.join(' ');

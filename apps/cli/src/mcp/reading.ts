@@ -1,10 +1,9 @@
 // The tools that spend nothing and decide nothing.
 import type { RunUpdate } from '@echelon/client';
-import { ROOT, type RunView } from '@echelon/domain';
+import { ROOT, type RunView, UNFINISHED } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { ifNoNode, nodeIdOf, readRun } from '../lookup';
-import { UNFINISHED } from '../overview';
 import type { Connection } from '../stack/connect';
 import { diffstat, PATCH_IS_CUT, patchText } from '../view/patch';
 import { unpainted } from '../view/text';

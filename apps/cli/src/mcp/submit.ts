@@ -1,7 +1,6 @@
-import { DEFAULT_USD, runInputSchema, type RunView } from '@echelon/domain';
+import { DEFAULT_USD, runInputSchema, type RunView, UNFINISHED } from '@echelon/domain';
 import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { UNFINISHED } from '../overview';
 import { locate, submitRun } from '../remote/submit';
 import type { Connection } from '../stack/connect';
 import type { Gateway } from './gateway';

@@ -1,4 +1,5 @@
 import {
+  isLimit,
   NEW_REPOSITORY,
   type Attention,
   isAbout,
@@ -130,8 +131,7 @@ export function takeBranch(
 }
 
 function unpause(view: RunView, cause: Pause['cause'], hint: Hint): string {
-  if (cause !== 'usd' && cause !== 'minutes')
-    return commands('To go on:', [hint('resume', view.id)]);
+  if (!isLimit(cause)) return commands('To go on:', [hint('resume', view.id)]);
   return commands('To go on, raise the limit. For example:', [
     hint('budget', view.id, `--${cause}`, suggestedLimit(view, cause)),
   ]);

@@ -1,6 +1,7 @@
 import {
   counted,
   formatUsd,
+  IMPACT_WORDS,
   isOverBudget,
   type NodeVersion,
   type NodeView,
@@ -10,12 +11,6 @@ import { block, type Page, paragraphs } from './page';
 import { duration, oneLine } from './text';
 
 type Risk = NonNullable<NodeVersion['plan']>['risks'][number];
-
-const IMPACTS = {
-  changes: 'changes the plan',
-  confirms: 'confirms the plan',
-  none: 'has no bearing',
-};
 
 /** The whole tree, with all that a person needs in order to approve it. */
 export function planText(view: RunView, versions: NodeVersion[], page: Page): string {
@@ -46,7 +41,7 @@ export function riskText({ description, probe, finding }: Risk, index: number): 
   const risk = `Risk ${index} (${probe ?? 'routine'}): ${description}`;
   if (!finding) return probe ? `${risk}\nNo finding.` : risk;
   const sources = finding.sources.length > 0 ? `\nSources: ${finding.sources.join(', ')}` : '';
-  return `${risk}\nFinding (${IMPACTS[finding.impact]}): ${finding.report}${sources}`;
+  return `${risk}\nFinding (${IMPACT_WORDS[finding.impact]}): ${finding.report}${sources}`;
 }
 
 function nodeText(node: NodeView, version: NodeVersion, page: Page): string {

@@ -1,4 +1,11 @@
-import { type Estimate, formatDuration, formatUsd, type NodeVersion, ROOT } from '@echelon/domain';
+import {
+  type Estimate,
+  formatDuration,
+  formatUsd,
+  IMPACT_WORDS,
+  type NodeVersion,
+  ROOT,
+} from '@echelon/domain';
 import type { ReactNode } from 'react';
 import { RunCalls } from '../calls/run-calls';
 import { useRun } from '../run/live-run';
@@ -7,12 +14,6 @@ import { Copyable } from '../ui/copyable';
 import { ListSection, Section, Some } from '../ui/parts';
 import { Prose } from '../ui/prose';
 import { Editable } from './editable';
-
-const IMPACTS = {
-  changes: 'changes the plan',
-  confirms: 'confirms the plan',
-  none: 'has no bearing',
-};
 
 export function Overview({ node }: { node: NodeVersion }): ReactNode {
   const { view } = useRun();
@@ -50,7 +51,7 @@ export function Overview({ node }: { node: NodeVersion }): ReactNode {
               </div>
               <Editable
                 title="Finding"
-                tag={finding ? IMPACTS[finding.impact] : undefined}
+                tag={finding ? IMPACT_WORDS[finding.impact] : undefined}
                 node={node}
                 field="finding"
                 risk={risk}

@@ -1,4 +1,4 @@
-import type { Run } from '@echelon/domain';
+import { isLimit } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useClient } from '../shell/session';
@@ -10,6 +10,7 @@ export function BudgetForm({ onDone }: { onDone?: () => void }): ReactNode {
   const { run, view } = useRun();
   const client = useClient();
   const { budget, pause } = run;
+  const isAtLimit = isLimit(pause?.cause);
   const enough = Math.ceil(
     Math.max((budget.usd ?? 0) * 1.5, view.spentUsd + (view.predictedUsd ?? 0)),
   );
@@ -53,15 +54,10 @@ export function BudgetForm({ onDone }: { onDone?: () => void }): ReactNode {
             />
           </Field>
         )}
-        <button className={isAtLimit(run) ? 'button primary' : 'button'}>
-          {isAtLimit(run) ? 'Top up and resume' : 'Set budget'}
+        <button className={isAtLimit ? 'button primary' : 'button'}>
+          {isAtLimit ? 'Top up and resume' : 'Set budget'}
         </button>
       </div>
     </Form>
   );
-}
-
-/** Whether only a higher budget can resume it. */
-export function isAtLimit({ pause }: Run): boolean {
-  return pause?.cause === 'usd' || pause?.cause === 'minutes';
 }

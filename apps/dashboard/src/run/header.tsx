@@ -1,5 +1,5 @@
 import type { Client } from '@echelon/client';
-import { clocksAt, counted, formatDuration, needsAnswer, ROOT } from '@echelon/domain';
+import { clocksAt, counted, formatDuration, isLimit, needsAnswer, ROOT } from '@echelon/domain';
 import { useMutation } from '@tanstack/react-query';
 import { Clock, Ellipsis, FolderGit2, ListChecks, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -12,7 +12,6 @@ import { Menu, MenuItem } from '../ui/menu';
 import { useNow } from '../ui/now';
 import { Notice } from '../ui/states';
 import { StatusPill } from '../ui/status';
-import { isAtLimit } from './budget-form';
 import { CostBar } from './cost-bar';
 import { useRun } from './live-run';
 
@@ -87,12 +86,13 @@ function Elapsed(): ReactNode {
 function Controls({ send }: { send: (name: Command) => void }): ReactNode {
   const { run } = useRun();
   const [isCancelling, setCancelling] = useState(false);
+  const isAtLimit = isLimit(run.pause?.cause);
   return (
     <div className="actions">
       <button
         className="button"
-        disabled={isAtLimit(run)}
-        title={isAtLimit(run) ? 'Raise the budget to go on' : undefined}
+        disabled={isAtLimit}
+        title={isAtLimit ? 'Raise the budget to go on' : undefined}
         onClick={() => send(run.pause ? 'resume' : 'pause')}
       >
         {run.pause ? <Play /> : <Pause />}

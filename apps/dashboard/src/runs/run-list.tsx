@@ -1,5 +1,5 @@
 import type { Client, RunPage } from '@echelon/client';
-import { formatUsd, needsAnswer, type RunSummary } from '@echelon/domain';
+import { formatUsd, needsAnswer, type RunSummary, UNFINISHED } from '@echelon/domain';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { GitBranch, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -63,7 +63,7 @@ export function RunList(): ReactNode {
 async function firstPage(client: Client): Promise<RunPage> {
   const page = await client.list();
   if (page.next === null) return page;
-  for await (const run of client.allRuns(['running', 'waiting', 'paused'])) page.runs.push(run);
+  for await (const run of client.allRuns(UNFINISHED)) page.runs.push(run);
   return page;
 }
 

@@ -1,7 +1,7 @@
 // The ledger holds each model call to the limit. These rules warn, pause and resume.
 import { formatUsd, type Nanos, toNanos, toUsd } from '../money';
 import type { BudgetChange, Command, Refusal, RunCeilings } from '../run/input';
-import { type Budget, type Limit, ROOT, type Run } from '../run/state';
+import { type Budget, isLimit, type Limit, LIMITS, ROOT, type Run } from '../run/state';
 import { clocksAt, isActive } from '../run/status';
 import type { Setback } from '../step/step';
 import type { Decision } from './decision';
@@ -10,7 +10,6 @@ export const DEFAULT_USD = 20;
 export const WARNING_SHARE = 0.8;
 const MS_PER_MINUTE = 60_000;
 const MS_PER_DAY = 86_400_000;
-const LIMITS: Limit[] = ['usd', 'minutes'];
 
 /** The budget of a new run. Its defaults bend to the operator's ceilings; a request does not. */
 export function openingBudget(asked: BudgetChange, ceilings: RunCeilings): Budget | Refusal {
@@ -84,10 +83,6 @@ export function changeBudget(
 export function resume(decision: Decision): void {
   decision.closeAttention((item) => item.kind === 'budget');
   decision.emit({ type: 'run.resumed' });
-}
-
-export function isLimit(cause: string | undefined): cause is Limit {
-  return LIMITS.some((limit) => limit === cause);
 }
 
 function changedBudget(before: Budget, change: BudgetChange, max: RunCeilings): Budget | Refusal {

@@ -1,8 +1,8 @@
 import { type Command, type Refusal, wrongState } from '../run/input';
-import type { Run } from '../run/state';
+import { isLimit, type Run } from '../run/state';
 import { takeAnswer } from './attention';
 import { obeyBoard } from './board';
-import { changeBudget, isLimit, resume } from './budget';
+import { changeBudget, resume } from './budget';
 import type { Decision } from './decision';
 import { takeEdit } from './edits';
 import { overturn } from './overturn';

@@ -93,7 +93,8 @@ export interface Run extends RunSpec {
   end: End | null;
 }
 
-export type Limit = 'usd' | 'minutes';
+export const LIMITS = ['usd', 'minutes'] as const;
+export type Limit = (typeof LIMITS)[number];
 
 /** Null is no limit. */
 export type Budget = Record<Limit, number | null>;
@@ -102,6 +103,11 @@ export interface Pause {
   /** A limit of the run, the operator's ceiling for the day, the model provider, or a person. */
   cause: Limit | 'day' | 'provider' | 'person';
   message: string;
+}
+
+/** Whether only a higher budget ends a pause with this cause. */
+export function isLimit(cause: Pause['cause'] | null | undefined): cause is Limit {
+  return LIMITS.some((limit) => limit === cause);
 }
 
 export interface Delivery {

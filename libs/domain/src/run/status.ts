@@ -12,6 +12,8 @@ export const RUN_STATUSES = [
 ] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
+export const UNFINISHED: RunStatus[] = ['running', 'waiting', 'paused'];
+
 export function runStatus(run: Run): RunStatus {
   if (run.end) return run.end.status;
   if (run.pause) return 'paused';

@@ -1,6 +1,6 @@
 // All that one version of a node holds.
 import * as z from 'zod';
-import { findingSchema, reportSchema, reviewSchema } from '../answers';
+import { type Finding, findingSchema, reportSchema, reviewSchema } from '../answers';
 import { estimateSchema } from '../plan/schema';
 import { settledSchema } from '../question/schema';
 import { gatesOf } from '../run/gates';
@@ -128,6 +128,12 @@ export function viewVersion(run: Run, node: Node | Retired): NodeVersion {
         : null,
   };
 }
+
+export const IMPACT_WORDS: Record<Finding['impact'], string> = {
+  changes: 'changes the plan',
+  confirms: 'confirms the plan',
+  none: 'has no bearing',
+};
 
 const ENDERS = { person: 'a person', planner: 'its planner', lead: 'its lead', code: 'Echelon' };
 
