@@ -1,4 +1,4 @@
-import type { Nanos, Tier, Usage } from '@echelon/domain';
+import type { Charge, Nanos, ReservationRequest, Tier } from '@echelon/domain';
 import type * as z from 'zod';
 
 /** One round of one conversation: from a message that opens it to a valid answer. */
@@ -77,20 +77,9 @@ export interface Journal {
   settle(reservation: Reservation, charge: Charge | null, entry?: unknown): Promise<void>;
 }
 
-export interface ReservationRequest {
-  model: string;
-  worstNanos: Nanos;
-  floorNanos: Nanos;
-}
-
 export interface Reservation {
   id: string;
   nanos: Nanos;
-}
-
-export interface Charge {
-  nanos: Nanos;
-  usage: Usage;
 }
 
 /** Unless the model itself failed, the same round can be run again and buys no turn twice. */

@@ -1,4 +1,5 @@
-import type { Charge, Journal, Reservation, ReservationRequest } from '../src';
+import type { Charge, ReservationRequest } from '@echelon/domain';
+import type { Journal, Reservation } from '../src';
 
 export class Crash extends Error {}
 

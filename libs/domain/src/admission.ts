@@ -8,6 +8,12 @@ export interface Account {
   reservedNanos: Nanos;
 }
 
+export interface ReservationRequest {
+  model: string;
+  worstNanos: Nanos;
+  floorNanos: Nanos;
+}
+
 export type Admission =
   | { type: 'grant'; nanos: Nanos; loweredBy: Account | null }
   | { type: 'wait' }

@@ -10,19 +10,6 @@ export interface ObjectStore {
   read(keys: string[]): AsyncIterable<{ key: string; bytes: Buffer }>;
 }
 
-export interface ImportedRepository {
-  /** The absolute path of the repository's top, or its URL without credentials. */
-  repo: string;
-  /** Of an upload, whose own the gateway cannot read. */
-  remote?: string;
-  isLocal: boolean;
-  /** The branch or ref that was asked for or found at HEAD; null on a detached HEAD. */
-  ref: string | null;
-  base: string;
-  /** What the person should know up front, such as uncommitted edits that were left out. */
-  notices: string[];
-}
-
 export interface Capture {
   /** Names a change even when nothing changed, so that it can serve as a checkpoint. */
   id: ChangeId;

@@ -1,6 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { type GitHubRepository, type PullRequestTarget, repositoryAt } from '@echelon/domain';
-import { type ImportedRepository, Repositories } from '@echelon/workspace';
+import {
+  type GitHubRepository,
+  type ImportedRepository,
+  type PullRequestTarget,
+  repositoryAt,
+} from '@echelon/domain';
+import { Repositories } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { GitHubError, nullIfMissing } from './errors';
 import { type Api, GitHub } from './github';

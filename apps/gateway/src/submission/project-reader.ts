@@ -1,6 +1,7 @@
 import {
   type Brought,
   type Declared,
+  type ImportedRepository,
   isOwnVariable,
   type Project,
   PROJECT_FILE,
@@ -12,7 +13,6 @@ import { Packs } from '@echelon/store';
 import {
   type Baggage,
   baggageOf,
-  type ImportedRepository,
   MAX_PROJECT_FILE_BYTES,
   projectFileDrift,
   readBroughtFiles,

@@ -4,6 +4,7 @@ import {
   checkPriority,
   createRun,
   type Identity,
+  type ImportedRepository,
   invalid,
   obstaclesTo,
   openingBudget,
@@ -15,12 +16,7 @@ import {
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
-import {
-  type ImportedRepository,
-  Repositories,
-  RepositoryError,
-  withoutLogin,
-} from '@echelon/workspace';
+import { Repositories, RepositoryError, withoutLogin } from '@echelon/workspace';
 import { Injectable } from '@nestjs/common';
 import { Coordinator } from '../coordinator/coordinator';
 import { Issues } from '../github/issues';

@@ -1,5 +1,6 @@
+import type { Charge } from '@echelon/domain';
 import { wellFormed } from '../text';
-import type { Charge, Journal, Reservation } from '../types';
+import type { Journal, Reservation } from '../types';
 import type { Entry, Fact } from './facts';
 import { History } from './history';
 import { advance, NO_PROGRESS, type Progress } from './progress';

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
-import type { Nanos } from '@echelon/domain';
-import type { Charge, Journal, Reservation, ReservationRequest } from '../types';
+import type { Charge, Nanos, ReservationRequest } from '@echelon/domain';
+import type { Journal, Reservation } from '../types';
 
 /** Money for calls that belong to no run. As a journal it stores nothing, so many jobs can share it. */
 export class Allowance implements Journal {

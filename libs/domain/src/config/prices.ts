@@ -29,6 +29,12 @@ export interface Usage {
   isUsOnly?: boolean;
 }
 
+/** What one model call cost. */
+export interface Charge {
+  nanos: Nanos;
+  usage: Usage;
+}
+
 /** $10 for a thousand, on every model. */
 const WEB_SEARCH_NANOS = 10_000_000;
 const RESULT_TOKENS_PER_SEARCH = 20_000;

@@ -17,20 +17,26 @@ import type { Skip } from './skips';
 
 export const ROOT = 'root';
 
+export interface ImportedRepository {
+  /** The absolute path of the repository's top, or its URL without credentials. */
+  repo: string;
+  /** The address of an uploaded repository's remote, which the gateway cannot read for itself. */
+  remote?: string;
+  /** A local repository gets the branch. Nothing is pushed unless a person asks. */
+  isLocal: boolean;
+  /** The branch or ref that was asked for or found at HEAD; null on a detached HEAD. */
+  ref: string | null;
+  base: string;
+  /** What the person should know up front, such as uncommitted edits that were left out. */
+  notices: string[];
+}
+
 /** What was submitted. Only a person changes an option afterwards. */
-export interface RunSpec {
+export interface RunSpec extends ImportedRepository {
   id: string;
   prompt: string;
   /** The URL of the GitHub issue that is quoted in the prompt. */
   issue?: string;
-  repo: string;
-  /** The address of an uploaded repository's remote. */
-  remote?: string;
-  /** A local repository gets the branch. Nothing is pushed unless a person asks. */
-  isLocal: boolean;
-  ref: string | null;
-  base: string;
-  notices: string[];
   project: Project;
   options: RunOptions;
   ladder: Ladder;

@@ -5,11 +5,12 @@ import {
   type Account,
   type Admission,
   admit,
+  type Charge,
   type Nanos,
   type Permit,
   promptTokens,
+  type ReservationRequest,
   type Spend,
-  type Usage,
 } from '@echelon/domain';
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql } from '../database/database';
@@ -18,12 +19,6 @@ import { HELD, type Lease, LeaseLostError } from '../steps/steps';
 import { APPEND, type TranscriptEntry, valuesToAppend } from '../steps/transcripts';
 import { askPermit } from './model-limits';
 import { CeilingRow } from './rows';
-
-export interface ModelCallRequest {
-  model: string;
-  worstNanos: Nanos;
-  floorNanos: Nanos;
-}
 
 /** `id` names the reservation, if one was granted. `isLimited` says that its model has a limit. */
 export type Reserved =
@@ -42,11 +37,6 @@ export interface Settled {
   nanos: Nanos;
 }
 
-interface Charge {
-  nanos: Nanos;
-  usage: Usage;
-}
-
 interface Taken {
   isTaken: boolean;
   isLimited: boolean;
@@ -59,7 +49,7 @@ const TOTALS = `spent_nanos AS "spentNanos", reserved_nanos AS "reservedNanos",
 export class Ledger {
   constructor(private readonly database: Database) {}
 
-  async reserve(lease: Lease, request: ModelCallRequest): Promise<Reserved> {
+  async reserve(lease: Lease, request: ReservationRequest): Promise<Reserved> {
     const { model, worstNanos, floorNanos } = request;
     const id = randomUUID();
     const take = async (sql: Sql, nanos: Nanos, isLocked: boolean): Promise<Taken> => {

@@ -1,11 +1,5 @@
-import {
-  type Charge,
-  countTurns,
-  type Journal,
-  type Reservation,
-  type ReservationRequest,
-} from '@echelon/agent';
-import type { Account, Setback } from '@echelon/domain';
+import { countTurns, type Journal, type Reservation } from '@echelon/agent';
+import type { Account, Charge, ReservationRequest, Setback } from '@echelon/domain';
 import {
   type Lease,
   LeaseLostError,

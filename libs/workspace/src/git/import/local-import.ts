@@ -1,5 +1,5 @@
+import type { ImportedRepository } from '@echelon/domain';
 import { inProcessFolder } from '../../process-folder';
-import type { ImportedRepository } from '../../types';
 import { operatorGit } from '../environment';
 import { nullIfRefused } from '../errors';
 import type { LocalRepository } from '../local-repository';

@@ -1,4 +1,5 @@
 import {
+  type ImportedRepository,
   NEW_REPOSITORY,
   type PackOutline,
   type RepositoryAccess,
@@ -6,7 +7,7 @@ import {
   type Upload,
 } from '@echelon/domain';
 import { inProcessFolder } from '../../process-folder';
-import type { ImportedRepository, ObjectStore } from '../../types';
+import type { ObjectStore } from '../../types';
 import { Bases } from '../bases';
 import { RepositoryError } from '../errors';
 import { LocalRepository } from '../local-repository';
