@@ -6,3 +6,11 @@ export function dataDirFrom(flag: string | undefined, env: NodeJS.ProcessEnv): s
   const dataHome = env.XDG_DATA_HOME || join(homedir(), '.local', 'share');
   return resolve(flag || env.ECHELON_DATA_DIR || join(dataHome, 'echelon'));
 }
+
+export function postgresDirIn(dataDir: string): string {
+  return join(dataDir, 'postgres');
+}
+
+export function workspacesDirIn(dataDir: string): string {
+  return join(dataDir, 'workspaces');
+}

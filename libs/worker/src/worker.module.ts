@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import { Settings } from '@echelon/settings';
+import { Settings, workspacesDirIn } from '@echelon/settings';
 import { Packs } from '@echelon/store';
 import { Sandbox, Workspaces } from '@echelon/workspace';
 import { BullModule } from '@nestjs/bullmq';
@@ -39,7 +38,7 @@ export class WorkerModule implements OnApplicationShutdown {
         inject: [Packs],
         useFactory: (store: Packs) =>
           new Workspaces({
-            dir: join(dataDir, 'workspaces'),
+            dir: workspacesDirIn(dataDir),
             store,
             maxIdleBytes: config.storage.idleBytes,
           }),

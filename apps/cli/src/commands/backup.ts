@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { counted, messageOf } from '@echelon/domain';
 import { hasLocalPostgres, reachLocalPostgres } from '@echelon/local-postgres';
-import { Settings, SetupError } from '@echelon/settings';
+import { postgresDirIn, Settings, SetupError } from '@echelon/settings';
 import * as store from '@echelon/store';
 import { EXIT, type ExitCode } from '../exit';
 import { interruption, unlessAborted } from '../signals';
@@ -24,7 +24,7 @@ export async function backup(folder: string, flags: Flags): Promise<ExitCode> {
   const settings = new Settings(flags, process.env);
   const target = resolve(folder);
   if (existsSync(target)) throw new SetupError(`${target} exists already. Name a new folder.`);
-  if (settings.databaseUrl === null && !hasLocalPostgres(clusterOf(settings))) {
+  if (settings.databaseUrl === null && !hasLocalPostgres(postgresDirIn(settings.dataDir))) {
     throw new SetupError(
       `${settings.dataDir} holds no database. Check --data-dir, or set DATABASE_URL.`,
     );
@@ -72,12 +72,8 @@ async function onDatabase<T>(settings: Settings, work: (url: string) => Promise<
 
   prepareDataFolder(settings.dataDir);
   holdStack(settings.dataDir);
-  const postgres = await reachLocalPostgres(clusterOf(settings));
+  const postgres = await reachLocalPostgres(postgresDirIn(settings.dataDir));
   return on(postgres.url).finally(() => postgres.stop());
-}
-
-function clusterOf({ dataDir }: Settings): string {
-  return join(dataDir, 'postgres');
 }
 
 function explain(error: unknown): never {

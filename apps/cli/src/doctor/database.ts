@@ -1,9 +1,8 @@
 // Looks, and changes nothing: a check by a newer build must not upgrade a database that is in use.
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { messageOf } from '@echelon/domain';
 import { reachLocalPostgres } from '@echelon/local-postgres';
-import type { Settings } from '@echelon/settings';
+import { postgresDirIn, type Settings } from '@echelon/settings';
 import { NewerSchemaError, SCHEMA_VERSION, schemaVersionOf, type Sql } from '@echelon/store';
 import { within } from '@echelon/workspace/waiting';
 import { DEFAULT_SCHEMA } from 'bullmq';
@@ -61,7 +60,7 @@ export async function examineDatabase(settings: Settings, folder: Finding): Prom
 
   try {
     holdStack(dataDir);
-    const postgres = await reachLocalPostgres(join(dataDir, 'postgres'));
+    const postgres = await reachLocalPostgres(postgresDirIn(dataDir));
     return await examine(postgres.url, 'in the data folder').finally(() => postgres.stop());
   } catch (error) {
     return alone(failed('database', messageOf(error)));

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { type AddressInfo, createServer, type Server } from 'node:net';
-import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '@echelon/domain';
 import { Audience, configureHttp } from '@echelon/gateway';
 import { startLocalPostgres } from '@echelon/local-postgres';
-import { localUrl, type Settings, SetupError } from '@echelon/settings';
+import { localUrl, postgresDirIn, type Settings, SetupError } from '@echelon/settings';
 import { Database, NewerSchemaError } from '@echelon/store';
 import { Fitness, log, QueueBackend, queuesOf, StepRunner } from '@echelon/worker';
 import { useLauncher } from '@echelon/workspace';
@@ -96,7 +95,7 @@ async function openMonitor(
 async function openDatabase(settings: Settings, closers: Closer[]): Promise<Database> {
   let url = settings.databaseUrl;
   if (url === null) {
-    const postgres = await startLocalPostgres(join(settings.dataDir, 'postgres'));
+    const postgres = await startLocalPostgres(postgresDirIn(settings.dataDir));
     closers.push(() => postgres.stop());
     url = postgres.url;
   }

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { messageOf } from '@echelon/domain';
+import { workspacesDirIn } from '@echelon/settings';
 import { isOutage } from '@echelon/store';
 import { fullDiskAmong, HindranceError } from '@echelon/workspace';
 
@@ -9,5 +9,5 @@ export async function hindranceBehind(error: unknown, dataDir: string): Promise<
   if (error instanceof HindranceError) return error.message;
   const message = messageOf(error);
   if (isOutage(error)) return `The database was unavailable: ${message.replace(/\.$/, '')}.`;
-  return fullDiskAmong([dataDir, join(dataDir, 'workspaces'), tmpdir()], message);
+  return fullDiskAmong([dataDir, workspacesDirIn(dataDir), tmpdir()], message);
 }
