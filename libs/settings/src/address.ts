@@ -36,7 +36,7 @@ export function monitorPortFrom(given: string | undefined): number | null {
 export function publicUrlFrom(given: string | undefined): string | null {
   const text = given?.trim();
   if (!text) return null;
-  const url = URL.canParse(text) ? new URL(text) : null;
+  const url = URL.parse(text);
   // It goes into pages' policies, where a semicolon would add to the rules.
   if (url && /^https?:\/\/[\w.:[\]-]+\/$/.test(url.href)) return url.origin;
   throw new SetupError(

@@ -28,7 +28,7 @@ function rootsIn(list: string): string[] | null {
 // The value is never quoted: it holds passwords.
 function loginsIn(list: string): [host: string, Login][] {
   return (list.match(/\S+/g) ?? []).map((entry, index) => {
-    const url = URL.canParse(entry) ? new URL(entry) : null;
+    const url = URL.parse(entry);
     const login = url && { username: unescape(url.username), password: unescape(url.password) };
     const isPlain = url?.protocol === 'https:' && url.pathname + url.search + url.hash === '/';
     if (isPlain && login?.password && !/\p{Cc}/u.test(login.username + login.password)) {

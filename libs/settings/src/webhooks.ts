@@ -41,7 +41,7 @@ export function webhookVariable(name: string, part: 'URL' | 'SECRET'): string {
 }
 
 function isPlainHttp(text: string): boolean {
-  const url = URL.canParse(text) ? new URL(text) : null;
+  const url = URL.parse(text);
   return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password;
 }
 

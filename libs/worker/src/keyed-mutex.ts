@@ -5,8 +5,7 @@ export class KeyedMutex {
   private readonly mutexes = new Map<string, Mutex>();
 
   async runExclusive<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const mutex = this.mutexes.get(key) ?? new Mutex();
-    this.mutexes.set(key, mutex);
+    const mutex = this.mutexes.getOrInsertComputed(key, () => new Mutex());
     const release = await mutex.acquire();
     try {
       return await work();

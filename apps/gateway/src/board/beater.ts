@@ -61,8 +61,7 @@ export class Beater implements OnModuleInit, OnModuleDestroy {
 
   // A run that has ended meanwhile refuses, which is as it should be.
   private async carryOut(all: Act[]): Promise<void> {
-    for (const runId of new Set(all.map((act) => act.runId))) {
-      const acts = all.filter((act) => act.runId === runId);
+    for (const [runId, acts] of Map.groupBy(all, (act) => act.runId)) {
       await this.coordinator.command(runId, { type: 'board', acts }, undefined);
     }
   }

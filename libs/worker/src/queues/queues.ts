@@ -31,8 +31,7 @@ export class Queues implements OnApplicationShutdown {
 
   enqueue(jobs: Job[]): void {
     for (const { id, priority, isMoved } of jobs) if (!isMoved) this.places.set(id, priority);
-    for (const queue of new Set(jobs.map(queueOf))) {
-      const own = jobs.filter((job) => queueOf(job) === queue);
+    for (const [queue, own] of Map.groupBy(jobs, queueOf)) {
       for (const job of own.filter(({ isMoved }) => isMoved)) {
         this.move(job).catch((err: unknown) => warnOfQueue(err, queue));
       }
@@ -72,8 +71,7 @@ export class Queues implements OnApplicationShutdown {
 
   /** The id is the same for as long as the due time is, so the sweep piles up no copies. */
   enqueueWebhooks(deliveries: DueDelivery[]): void {
-    for (const name of new Set(deliveries.map(({ endpoint }) => endpoint))) {
-      const own = deliveries.filter(({ endpoint }) => endpoint === name);
+    for (const [name, own] of Map.groupBy(deliveries, ({ endpoint }) => endpoint)) {
       this.send(
         webhookQueue(name),
         own.map(({ number, dueAt, inMs }) => [

@@ -7,10 +7,10 @@ const folderSets = new WeakMap<Listing, Set<RawPath>>();
 
 /** The top folder is ''. */
 export function foldersIn(listing: Listing): Set<RawPath> {
-  const folders =
-    folderSets.get(listing) ?? new Set(['', ...[...listing.keys()].flatMap(foldersOf)]);
-  folderSets.set(listing, folders);
-  return folders;
+  return folderSets.getOrInsertComputed(
+    listing,
+    () => new Set(['', ...[...listing.keys()].flatMap(foldersOf)]),
+  );
 }
 
 export function modeOf(version = ''): string {
