@@ -65,8 +65,8 @@ export class Client {
   }
 
   /** Sends again if the answer is lost, which the key makes safe. */
-  async submit(body: RunRequest, key: string = crypto.randomUUID()): Promise<RunView> {
-    const headers = { 'idempotency-key': key };
+  async submit(body: RunRequest): Promise<RunView> {
+    const headers = { 'idempotency-key': crypto.randomUUID() };
     const attempt = (): Promise<RunView> =>
       this.api.json('/runs', { method: 'POST', body, headers, timeoutMs: LONG_TIMEOUT_MS });
 

@@ -28,8 +28,7 @@ export class PartialController {
     if ('refused' in plan) throw refusalError(plan);
 
     const { revision } = plan;
-    const start = { base: run.base, changes: [] };
-    const { to: commit, stat: diffstat } = await this.workspaces.diff(start, revision, 0);
+    const { to: commit, stat: diffstat } = await this.workspaces.diffFromBase(revision);
     const branch = await this.branches
       .place(revision, { id, repo: run.isLocal ? run.repo : null }, plan.branch)
       .catch((error: unknown) => {

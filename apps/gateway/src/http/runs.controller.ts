@@ -1,5 +1,6 @@
 import {
   type Identity,
+  invalid,
   type RunEvent,
   type RunInput,
   runInputSchema,
@@ -78,7 +79,7 @@ export class RunsController {
   ): Promise<RunView> {
     if (key && key.length > MAX_KEY_LENGTH) {
       const message = `It is over ${MAX_KEY_LENGTH} characters. Use a UUID.`;
-      throw refusalError({ refused: 'invalid', field: 'Idempotency-Key', message });
+      throw refusalError(invalid('Idempotency-Key', message));
     }
     this.rates.count(caller.name, 'runs');
     const submitted = await this.submissions.submit(input, key || null, caller);

@@ -13,6 +13,7 @@ import {
   type RunInput,
   type RunSpec,
   whyNot,
+  wrongState,
 } from '@echelon/domain';
 import { Settings } from '@echelon/settings';
 import { Priorities, type RunRequestKey, Runs, Workers } from '@echelon/store';
@@ -131,9 +132,7 @@ export class Submissions {
 
   private async unfitness(): Promise<Refusal | null> {
     const obstacles = obstaclesTo(this.settings.config.ladder, await this.workers.attestations());
-    return obstacles.length === 0
-      ? null
-      : { refused: 'wrong-state', message: obstacles.join('\n') };
+    return obstacles.length === 0 ? null : wrongState(obstacles.join('\n'));
   }
 
   private async import(runId: string, repo?: string, ref?: string): Promise<ImportedRepository> {

@@ -1,6 +1,12 @@
 // The ledger holds each model call to the limit. These rules warn, pause and resume.
 import { formatUsd, type Nanos, toNanos, toUsd } from '../money';
-import type { BudgetChange, Command, Refusal, RunCeilings } from '../run/input';
+import {
+  type BudgetChange,
+  type Command,
+  invalid,
+  type Refusal,
+  type RunCeilings,
+} from '../run/input';
 import { type Budget, isLimit, type Limit, LIMITS, ROOT, type Run } from '../run/state';
 import { clocksAt, isActive } from '../run/status';
 import type { Setback } from '../step/step';
@@ -65,13 +71,11 @@ export function changeBudget(
   const budget = changedBudget(before, change, ceilings);
   if ('refused' in budget) return budget;
   if ((limitNanos(budget) ?? Infinity) < committedNanos) {
-    return {
-      refused: 'invalid',
-      field: 'budgetUsd',
-      message:
-        `${formatUsd(toUsd(committedNanos))} is already spent or reserved. ` +
+    return invalid(
+      'budgetUsd',
+      `${formatUsd(toUsd(committedNanos))} is already spent or reserved. ` +
         'Give a higher total, or cancel the run.',
-    };
+    );
   }
 
   decision.emit({ type: 'budget.changed', budget });
@@ -94,7 +98,7 @@ function changedBudget(before: Budget, change: BudgetChange, max: RunCeilings): 
     const asked = change[field];
     if (asked !== undefined && (asked ?? Infinity) > (ceiling ?? Infinity)) {
       const message = `The operator's ceiling for a run is ${ceiling}. Ask for that or less.`;
-      return { refused: 'invalid', field, message };
+      return invalid(field, message);
     }
   }
   const { budgetUsd: usd = before.usd, budgetMinutes: minutes = before.minutes } = change;
