@@ -14,6 +14,7 @@ import {
   type Baggage,
   baggageOf,
   MAX_PROJECT_FILE_BYTES,
+  PROJECT_FILE_READ_BYTES,
   projectFileDrift,
   readBroughtFiles,
   RepositoryError,
@@ -38,7 +39,7 @@ export class ProjectReader {
     upload?: Upload,
   ): Promise<{ project: Project; notices: string[] }> {
     const { base, repo, isLocal } = imported;
-    const text = await this.workspaces.readFile(base, PROJECT_FILE, MAX_PROJECT_FILE_BYTES + 4);
+    const text = await this.workspaces.readFile(base, PROJECT_FILE, PROJECT_FILE_READ_BYTES);
     const drift = isLocal ? await projectFileDrift(repo, text) : null;
     const notices = drift === null ? [] : [drift];
     if (text === null) return { project: NO_PROJECT, notices };

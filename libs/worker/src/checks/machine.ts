@@ -1,18 +1,13 @@
 // Each check gives what is wrong, with its cause and its fix, or null.
 import { statfs } from 'node:fs/promises';
 import { type Defect, messageOf } from '@echelon/domain';
-import { isolatedGit, type Sandbox } from '@echelon/workspace';
+import { isolatedGit, type Sandbox, TOOLCHAINS } from '@echelon/workspace';
 import which from 'which';
 
 /** Before this, git cannot be kept from the user's own settings. No flag may need a newer one. */
 const OLDEST_GIT = { major: 2, minor: 32 };
 const GIT_ANSWER_MS = 5000;
 const MB = 1024 * 1024;
-
-const TOOLCHAINS = [
-  ...['node', 'npm', 'pnpm', 'yarn', 'bun', 'deno', 'python3', 'uv', 'go', 'cargo'],
-  ...['java', 'mvn', 'gradle', 'ruby', 'php', 'dotnet', 'cc', 'make', 'cmake'],
-];
 
 export async function checkGit(git = isolatedGit()): Promise<Defect | null> {
   try {

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { PROJECT_FILE } from '@echelon/domain';
 
 export const MAX_PROJECT_FILE_BYTES = 64 * 1024;
+/** One whole character more, which shows that a file is too long. */
+export const PROJECT_FILE_READ_BYTES = MAX_PROJECT_FILE_BYTES + 4;
 
 /** Says so if the file that the person sees is not the committed one, which a run goes by. */
 export async function projectFileDrift(

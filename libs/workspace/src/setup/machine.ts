@@ -1,9 +1,10 @@
 import { realpath, stat } from 'node:fs/promises';
 import which from 'which';
 
-const TOOLCHAINS = [
+export const TOOLCHAINS = [
   ...['node', 'npm', 'pnpm', 'yarn', 'bun', 'deno', 'python', 'python3', 'uv', 'poetry'],
   ...['go', 'cargo', 'rustc', 'ruby', 'java', 'mvn', 'gradle', 'php', 'dotnet', 'cc', 'c++'],
+  ...['make', 'cmake'],
 ];
 
 /** Changes when a toolchain is upgraded or swapped, which a native addon or a virtualenv would mind. */

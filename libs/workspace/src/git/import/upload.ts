@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type PackOutline, PROJECT_FILE, type StoredBases, type Upload } from '@echelon/domain';
 import { inProcessFolder } from '../../process-folder';
-import { MAX_PROJECT_FILE_BYTES, projectFileDrift } from '../../setup/drift';
+import { PROJECT_FILE_READ_BYTES, projectFileDrift } from '../../setup/drift';
 import { BaseKeeper, type BaseRecord, cutAt, packOf } from '../bases';
 import { nullIfRefused } from '../errors';
 import type { Git } from '../git';
@@ -44,7 +44,7 @@ export async function uploadRepository(
   const { repo, ref: name, notices } = await importLocal(start, { path, ref }, means);
 
   const projectFile =
-    commit && (await readFileAt(repository.git, commit, PROJECT_FILE, MAX_PROJECT_FILE_BYTES + 4));
+    commit && (await readFileAt(repository.git, commit, PROJECT_FILE, PROJECT_FILE_READ_BYTES));
   const drift = await projectFileDrift(repo, projectFile);
   if (drift) notices.push(drift);
   const remote = await remoteOf(repository, name);
