@@ -14,7 +14,7 @@ each tier fitted its task.
 A tier was too weak if the task failed or was redone for want of skill, and not because its brief changed. \
 It was too strong if the task was plainly mechanical and a cheaper tier would surely have done it. Where the \
 record does not show either, it fitted. The root's tier is set before anyone knows the task, so it cannot be \
-too strong. A cost is that of the node's own steps: refining and planning for the root, and work and review for \
+too strong. A cost is that of the present version's own steps: refining and planning for the root, and work and review for \
 a leaf. Call \`submit\` straight away.`;
 
 @Injectable()

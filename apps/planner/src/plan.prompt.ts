@@ -2,7 +2,7 @@ import { formatUsd, type Task } from '@echelon/domain';
 import { assignmentSections, bullets, joined, section } from '@echelon/worker';
 
 export const PLAN_PROMPT = `Your job is to plan one task: to split it into children that other agents \
-carry out. You can read the repository as it was at the start, but not change it. The goal holds what \
+carry out. You can read the repository, but not change it. It is as it was at the start, unless you are told otherwise below. The goal holds what \
 is already known; read more only where the split depends on it.
 
 Use the fewest children that will do. Each one costs an agent that must learn the code, and a review. \
@@ -31,7 +31,7 @@ delivery. Seams cost an agent and a review: use none for a single child or for c
 nothing, and where the work does not cut cleanly, put it in sequence instead.
 
 If your children are all leaves and each follows the one before, fill in \`stream\`. From it code decides \
-whether each leaf gets a fresh agent, or one agent takes them all in a single conversation. Most chains \
+whether each leaf gets a fresh agent, or one agent takes them all in a single conversation, with scouts to search for it. Most chains \
 need neither an owner nor a branch.
 
 Checks are the only hard evidence that the work is right, so choose them with care:

@@ -19,7 +19,7 @@ its finding.`;
 
 export const PLAN_AGAIN = `The plan in <present_plan> was made before the change described above. Plan this task again. \
 What the engineer has edited, a finding included, overrides any goal or criterion that differs. Say so in \
-your summary, since the children and their reviewers still read the goal.
+the briefs that you write, and in your summary, since the children and their reviewers still read the goal.
 
 ${KEEPING}`;
 

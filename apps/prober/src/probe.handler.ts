@@ -22,8 +22,8 @@ Those who do the work never see your report, so that includes a plan whose brief
 const METHOD = {
   research:
     'Read the code, its history and its documentation, and search the web if you have a tool for it. ' +
-    'Name every source. You cannot change files.',
-  poc: 'Write and run the smallest experiment that settles it. This checkout is thrown away afterwards.',
+    'Name every source. You cannot change files, and dependencies are not installed.',
+  poc: 'Write and run the smallest experiment that settles it. This checkout is set up, and is thrown away afterwards.',
 };
 
 @Injectable()

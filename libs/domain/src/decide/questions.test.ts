@@ -125,3 +125,18 @@ it('overturns an answer as an edit, even after delivery, and only once', () => {
   ]);
   expect(driver.send({ type: 'overturn', callId, answer: 'allow' }).refused).toBe('wrong-state');
 });
+
+it("tells a lead what a person has said to the nodes below it, and not code's answers", () => {
+  const driver = asking([], { confidence: 0.1 });
+  driver.answer({ answer: 'Pink.' });
+  driver.finish('exec root/beside', asked());
+  driver.finish('decide root/beside');
+  driver.edit('root/a', 'brief', 'Paint it.');
+  driver.tick(2000);
+
+  expect(driver.task('replan root').assignment.saidBelow).toEqual([
+    'On "Do a": Paint it.',
+    `On "Do a": Question: Which colour?\nThe engineer's answer: Pink.`,
+  ]);
+  expect(driver.task('exec root/a').assignment.saidBelow).toEqual([]);
+});

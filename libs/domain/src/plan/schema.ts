@@ -119,7 +119,7 @@ const riskSchema = z.object({
     .enum(['poc', 'research'])
     .nullable()
     .describe(
-      '"poc" tries it in a throwaway workspace, "research" reads up on it, null is routine.',
+      '"poc" tries it in a throwaway workspace, "research" reads up on it without the dependencies installed, null is routine.',
     ),
 });
 export type Risk = z.infer<typeof riskSchema>;
@@ -144,7 +144,7 @@ export const planSchema = z.object({
     .max(20)
     .optional()
     .describe(
-      'The whole new list of acceptance criteria, with each that still holds at its old number. It is read only if the engineer has just edited the goal, or the plan, a finding or the preview of the whole goal, or sent that plan back with a note. Give it only if their words outdate the criteria.',
+      'The whole new list of acceptance criteria, with each that still holds at its old number. It is read only if the engineer has just edited the goal, or the plan, a finding or the preview of the whole goal, or sent that plan back with a note: not after their words on one child. Give it only if their words outdate or add to the criteria.',
     ),
 });
 export type Plan = z.infer<typeof planSchema>;
@@ -153,7 +153,9 @@ export const replanSchema = z.object({
   decision: z
     .enum(['reaffirmed', 'invalidated'])
     .describe('Whether your plan still stands, or must be replaced.'),
-  reason: text(2000).describe('In a sentence or two, for the engineer.'),
+  reason: text(2000).describe(
+    'In a sentence or two. The engineer and the agents both read it, so call neither "you".',
+  ),
   plan: planSchema.optional().describe('If invalidated: the plan that replaces it.'),
   redo: z
     .array(z.string())

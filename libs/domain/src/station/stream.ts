@@ -9,7 +9,7 @@ export const streamSchema = z.object({
     .enum(['nothing', 'one-owner', 'own-branch'])
     .describe(
       '"one-owner" if it would go wrong without one long-lived owner. "own-branch" if the ' +
-        'engineer needs its result as a branch of its own too.',
+        'engineer needs its result as a branch of its own, which brings one owner too.',
     ),
   isLasting: z.boolean().describe('It is a lasting stream rather than one-off work.'),
   expectsQuestions: z.boolean().describe('It will need several rounds of questions.'),

@@ -7,7 +7,7 @@ import { gatesOf } from '../run/gates';
 import { briefOf, isSettled, type Node } from '../run/node';
 import { barredBySkips } from '../run/skips';
 import { nodeOf, type Run } from '../run/state';
-import { childNodes, leadOf, lineageOf, waitsFor } from '../run/tree';
+import { childNodes, leadOf, lineageOf, subtreeOf, waitsFor } from '../run/tree';
 import { clip, unique } from '../text';
 import type { Assignment, Digest, ProbedRisk, Task } from './task';
 
@@ -33,22 +33,38 @@ export function assignmentOf(run: Run, node: Node): Assignment {
       unique(lineageOf(run, node).flatMap((each) => upstreamOf(run, each))),
     ),
     children: digests(run, node.children),
+    saidBelow: saidBelow(run, node),
   };
+}
+
+/** Whoever replans, repairs or reviews the whole must not undo it, nor hold the work to what it replaced. */
+function saidBelow(run: Run, node: Node): string[] {
+  const below = subtreeOf(run, node).filter(({ id }) => id !== node.id);
+  return sharingRoom(
+    below.flatMap((each) => {
+      const answers = each.settled.filter(({ by }) => by === 'person').map(settledText);
+      return [...wordsOn(each), ...answers].map((text) => `On "${each.title}": ${text}`);
+    }),
+  );
+}
+
+function wordsOn({ parentId, pinned: { brief, plan, preview }, guidance }: Node): string[] {
+  // The root's brief is the goal, which every agent has.
+  const edits = [parentId === null ? undefined : brief, plan, preview];
+  return [...edits.filter((text) => text !== undefined), ...guidance];
+}
+
+function sharingRoom(texts: string[]): string[] {
+  return texts.map((text) => clip(text, Math.ceil(DIGESTS_LENGTH / texts.length)));
 }
 
 /** What a reviewer needs in order to judge as the lead would. */
 export function leadKnowledge(run: Run, node: Node): Task<'review'>['leadKnew'] {
   const [, ...leads] = lineageOf(run, node);
   const planners = [node, ...leads.slice(0, 1)];
-  // The root's brief is the goal, which every agent has.
-  const said = leads.flatMap(({ parentId, pinned: { brief, plan, preview }, guidance }) => [
-    ...[parentId === null ? undefined : brief, plan, preview].filter((text) => text !== undefined),
-    ...guidance,
-  ]);
-  const length = Math.ceil(DIGESTS_LENGTH / said.length);
   return {
     risks: planners.flatMap((planner) => findingsOf(run, planner)),
-    fromPerson: said.map((text) => clip(text, length)),
+    fromPerson: sharingRoom(leads.flatMap(wordsOn)),
   };
 }
 

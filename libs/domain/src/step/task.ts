@@ -29,6 +29,8 @@ export interface Assignment extends Boundary, Pick<NodeSpec, 'kind' | 'title' | 
   dependencies: Digest[];
   /** For a chunk, what became of its children. */
   children: Digest[];
+  /** What a person has written for the nodes below it, or answered them. */
+  saidBelow: string[];
 }
 
 export interface Digest {

@@ -63,7 +63,8 @@ export function answersSection(answers: Answered[]): string {
 
 export function assignmentSections(task: { assignment: Assignment; guidance: string[] }): string {
   const { kind, title, brief, owns, checks, lead, dependencies, children } = task.assignment;
-  const { isByPerson, expected, origin, reads, barred, granted, settled } = task.assignment;
+  const { isByPerson, expected, origin, reads, barred, granted, settled, saidBelow } =
+    task.assignment;
   return joined(
     section('plan_this_is_part_of', lead?.summary),
     section('other_tasks_in_that_plan', bullets(lead?.siblings ?? [])),
@@ -83,6 +84,8 @@ export function assignmentSections(task: { assignment: Assignment; guidance: str
     section('contracts_to_read_and_keep_to', listSome(reads, 100)),
     section('checks', bullets(checks)),
     section('parts_of_this_task', digests(children)),
+    section('what_the_engineer_said_of_its_parts', joined(...saidBelow)),
+    saidBelow.length > 0 && 'Those words override any plan or criterion that differs.',
     section('questions_already_settled', joined(...settled.map(settledText))),
     guidanceSection(task.guidance),
   );
