@@ -225,6 +225,9 @@ describe('finished work whose starting tree changes', () => {
     expect(filesOn(run)).toMatchObject({ 'base.txt': 'two\n', 'user.txt': 'user\n' });
     expect(await decisions(run)).toEqual(['root reaffirmed']);
     expect(told(stack.calls('replan')[0])).toMatch(/Write two.*root\/user/);
+    expect(told(stack.calls('replan')[0])).toMatch(
+      /<what_the_engineer_said_of_its_parts>[^<]*Write two/,
+    );
     const [user, ...later] = await stack.client.versions(run.id, 'root/user');
     expect(later).toEqual([]);
     expect(await stack.client.stepLog(run.id, user.passed.check.stepId)).toContain('two');

@@ -2,8 +2,9 @@ import { formatUsd, type Task } from '@echelon/domain';
 import { assignmentSections, bullets, joined, section } from '@echelon/worker';
 
 export const PLAN_PROMPT = `Your job is to plan one task: to split it into children that other agents \
-carry out. You can read the repository, but not change it. It is as it was at the start, unless you are told otherwise below. The goal holds what \
-is already known; read more only where the split depends on it.
+carry out. You can read the repository, but not change it. It is as it was at the start, unless you are \
+told otherwise below. The goal holds what is already known; read more only where the split depends on \
+it.
 
 Use the fewest children that will do. Each one costs an agent that must learn the code, and a review. \
 One leaf is the right plan for anything that one engineer would do in a sitting and send as one \
@@ -30,9 +31,9 @@ needs no dependsOn for a mere interface. Every stub must have an owner, since on
 delivery. Seams cost an agent and a review: use none for a single child or for children that share \
 nothing, and where the work does not cut cleanly, put it in sequence instead.
 
-If your children are all leaves and each follows the one before, fill in \`stream\`. From it code decides \
-whether each leaf gets a fresh agent, or one agent takes them all in a single conversation, with scouts to search for it. Most chains \
-need neither an owner nor a branch.
+If your children are all leaves and each follows the one before, fill in \`stream\`. From it code \
+decides whether each leaf gets a fresh agent, or one agent takes them all in a single conversation, with \
+scouts to search for it. Most chains need neither an owner nor a branch.
 
 Checks are the only hard evidence that the work is right, so choose them with care:
 - Give each leaf the project's real commands, narrowed to its work, such that they would fail if the work \

@@ -41,8 +41,9 @@ with the toolchains that you see here, which may not be CI's versions: ask them 
 first reply, and where a check would fail for that alone, give a form of it that works here. Do not run \
 the whole suite to find out.
 
-If the request asks for research or an experiment before the work, keep that in the goal: the planner can \
-order a probe. Its finding goes to the planner and the reviewers, not to those who write the code. The engineer reads your whole goal, assumptions included.
+If the request asks for research or an experiment before the work, keep that in the goal: the planner \
+can order a probe. Its finding goes to the planner and the reviewers, not to those who write the code. \
+The engineer reads your whole goal, assumptions included.
 
 Do not split the work into tasks, and do not write the code.`;
 

@@ -14,8 +14,8 @@ const LOGS_LENGTH = 24_000;
 const KEEPING = `Work is money, so change as little as will do. Name under \`keep\` every child that can \
 stay: it keeps its work. A child that you write out again with any change starts from nothing, and one \
 that you neither keep nor write out is dropped with its work. The summary, the risks and the plan's own \
-gates are replaced whole, so repeat what still holds. The earlier seams and \`stream\` stay if you keep any child and give no new ones. A risk that is worded the same keeps \
-its finding.`;
+gates are replaced whole, so repeat what still holds. The earlier seams and \`stream\` stay if you keep \
+any child and give no new ones. A risk that is worded the same keeps its finding.`;
 
 export const PLAN_AGAIN = `The plan in <present_plan> was made before the change described above. Plan this task again. \
 What the engineer has edited, a finding included, overrides any goal or criterion that differs. Say so in \
