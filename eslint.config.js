@@ -51,7 +51,10 @@ export default defineConfig(
     files: ['**/*.{ts,tsx}'],
     ignores: TESTS,
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    // Quicker than the project service, when every file is linted once.
+    languageOptions: {
+      parserOptions: { project: ['tsconfig.json', 'apps/dashboard/tsconfig.json'] },
+    },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [
